@@ -1,0 +1,1 @@
+"""Trestle referees tabletop games played with real pieces."""

@@ -1,0 +1,1 @@
+"""Commands: the only place that wires the parts together."""

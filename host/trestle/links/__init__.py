@@ -1,0 +1,1 @@
+"""How nodes reach the host: the wire protocol, MQTT and USB serial."""

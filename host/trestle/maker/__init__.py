@@ -1,0 +1,1 @@
+"""Putting the firmware and its settings on a board."""

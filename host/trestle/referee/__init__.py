@@ -1,0 +1,1 @@
+"""Referees turn what the sensors observe into moves."""

@@ -1,0 +1,1 @@
+"""Raw load-cell counts to observations. Streaming, causal, and blind to any game."""

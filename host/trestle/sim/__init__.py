@@ -1,0 +1,1 @@
+"""A virtual world (dice, plate, radio, players) that drives the real firmware."""

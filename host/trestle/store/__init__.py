@@ -1,0 +1,1 @@
+"""Everything that Trestle remembers, in one SQLite file."""

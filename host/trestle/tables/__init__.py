@@ -1,0 +1,1 @@
+"""Live tables: take inputs in order, commit, apply, notify."""

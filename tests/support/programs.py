@@ -1,0 +1,42 @@
+"""Finding the programs and the data that tests and benchmarks need."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+TOOLS = ROOT / ".tools"
+DATA_DIR = Path(os.environ.get("TRESTLE_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def find(name):
+    folders = [os.environ.get("PATH", ""), "/usr/sbin", str(TOOLS / "bin"), str(TOOLS / "sbin")]
+    return shutil.which(name, path=os.pathsep.join(folders))
+
+
+def how_to_get(name):
+    if name in ("micropython", "mosquitto"):
+        return f"No {name}. Install micromamba and run the tests again, or put {name} on PATH."
+    return f"No {name}. Install it with your system's package manager and put it on PATH."
+
+
+@contextmanager
+def launch_chromium(executable):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()

@@ -1,0 +1,40 @@
+"""The boards and their default wiring. It imports nothing, so a desktop can read it too."""
+
+# A row for each load-cell channel: the GPIO on the HX711's DOUT, the GPIO on its PD_SCK, and the
+# PIO state machine that clocks it. Machine 4 belongs to the radio.
+PICO_CELLS = (
+    {"data": 2, "clock": 3, "machine": 0},
+    {"data": 6, "clock": 7, "machine": 1},
+    {"data": 10, "clock": 11, "machine": 2},
+    {"data": 14, "clock": 15, "machine": 3},
+    {"data": 16, "clock": 17, "machine": 5},
+)
+
+# GPIO 23-25 and 29 are wired to the radio.
+PICO_GPIOS = tuple(range(23)) + (26, 27, 28)
+
+
+class Board:
+    def __init__(
+        self, title: str, mark: str, max_links: int, machines: tuple[int, ...], spool_bytes: int
+    ) -> None:
+        self.title = title
+        self.mark = mark  # found in MicroPython's name for the board
+        self.max_links = max_links  # Bluetooth connections in the stock build
+        self.machines = machines  # PIO state machines that are ours to use
+        self.spool_bytes = spool_bytes  # for samples that the host has not acknowledged
+
+
+BOARDS = {
+    "pico2w": Board("Raspberry Pi Pico 2 W", "Pico 2 W", 1, (0, 1, 2, 3, 5, 6, 7), 192_000),
+    "picow": Board("Raspberry Pi Pico W", "Pico W", 1, (0, 1, 2, 3, 5, 6, 7), 76_000),
+    "esp32s3": Board("ESP32-S3", "ESP32S3", 4, (), 0),
+}
+
+
+def board_for(machine: str) -> str | None:
+    """The key in BOARDS for `sys.implementation._machine`."""
+    for name, board in BOARDS.items():
+        if board.mark in machine.replace("ESP32-S3", "ESP32S3"):
+            return name
+    return None

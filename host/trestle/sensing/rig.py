@@ -1,26 +1,112 @@
 """A rig: surfaces on load cells, and the pieces that stand on them."""
 
-from dataclasses import dataclass
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Annotated
 
-from trestle.sensing.observation import Point
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+MAX_CELL = 9999
+DEFAULT_RIG = files("trestle.sensing") / "default_rig.toml"
+
+# The bounds are checked when a rig is read. They also keep out NaN and infinity.
+CellNumber = Annotated[int, Meta(ge=0, le=MAX_CELL)]
+Channel = Annotated[int, Meta(ge=0, le=255)]
+Name = Annotated[str, Meta(min_length=1, max_length=64)]
+Gain = Annotated[float, Meta(ge=-1e7, le=1e7)]
+Size = Annotated[float, Meta(gt=0, le=1e5)]
+Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
 
 
 @dataclass(frozen=True)
 class Cell:
-    cell: int  # unique in the rig; the `cell` column of a recording
-    counts_per_g: float
-    at_mm: Point = (0.0, 0.0)
-    node: str | None = None  # None: whichever node the table has
-    channel: int | None = None  # on that node; None: the same as `cell`
+    cell: CellNumber  # unique in the rig; the `cell` column of a recording
+    counts_per_g: Gain  # negative if the cell is wired or mounted the other way round
+    at_mm: tuple[Coordinate, Coordinate] = (0.0, 0.0)
+    node: Name | None = None  # None: whichever node the table has
+    channel: Channel | None = None  # on that node; None: the same as `cell`
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A cell under a fixed mass, which therefore feels only the table."""
+
+    cell: CellNumber
+    counts_per_g: Gain
+    mass_g: Size
+    node: Name | None = None
+    channel: Channel | None = None
 
 
 @dataclass(frozen=True)
 class Surface:
-    name: str
-    size_mm: Point
-    cells: tuple[Cell, ...]
+    name: Name
+    size_mm: tuple[Size, Size]
+    cells: Annotated[tuple[Cell, ...], Meta(min_length=1, max_length=16)]
+
+    @property
+    def locates(self) -> bool:
+        """Whether it can tell where a weight is, which takes three cells that are not in line."""
+        places = np.array([cell.at_mm for cell in self.cells])
+        return int(np.linalg.matrix_rank(places - places[0], tol=1.0)) == 2
+
+
+@dataclass(frozen=True)
+class Disc:
+    mass_g: Size
+    diameter_mm: Size
+    height_mm: Size
+
+
+@dataclass(frozen=True)
+class Stick:
+    mass_g: Size
+    length_mm: Size
+    width_mm: Size
+    height_mm: Size
+
+
+@dataclass(frozen=True)
+class Car:
+    mass_g: Size
+
+
+@dataclass(frozen=True)
+class Pieces:
+    disc: Disc
+    stick: Stick
+    car: Car
+
+
+@cache
+def default_pieces() -> Pieces:
+    """Estimates, which hold until a set is weighed."""
+    return msgspec.convert(tomllib.loads(DEFAULT_RIG.read_text("utf-8"))["pieces"], Pieces)
 
 
 @dataclass(frozen=True)
 class Rig:
     surfaces: tuple[Surface, ...]
+    reference: Reference | None = None
+    pieces: Pieces = field(default_factory=default_pieces)
+
+    @property
+    def cells(self) -> tuple[Cell | Reference, ...]:
+        weighing = tuple(cell for surface in self.surfaces for cell in surface.cells)
+        return (*weighing, self.reference) if self.reference else weighing
+
+    @property
+    def nodes(self) -> set[str | None]:
+        return {cell.node for cell in self.cells}
+
+    def wiring(self, node: str | None) -> dict[int, int]:
+        """The cell on each channel of `node`."""
+        return {channel_of(cell): cell.cell for cell in self.cells if cell.node in (node, None)}
+
+
+def channel_of(cell: Cell | Reference) -> int:
+    return cell.cell if cell.channel is None else cell.channel

@@ -1,0 +1,121 @@
+"""Games: their players, their append-only logs and their results."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Entry:
+    at_s: float
+    kind: str
+    body: dict[str, Any]
+    tap: str | None = None  # identifies the request behind it, so that a repeat counts once
+
+
+@dataclass(frozen=True)
+class StoredPlayer:
+    name: str
+    token_hash: str | None = None
+    score: int = 0  # with `won`, a copy of the log's result that lists read without a replay
+    won: bool = False
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: str
+    game: str
+    options: Mapping[str, Any]
+    table_name: str
+    started_s: float
+    players: tuple[StoredPlayer, ...]
+    ended_s: float | None = None
+    stopped: bool = False
+
+
+_GAME = "SELECT number, id, game, options, table_name, started_s, ended_s, stopped FROM games"
+_NUMBER = "(SELECT number FROM games WHERE id = ?)"
+
+
+class Games:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql = connection.execute
+
+    def add(self, game: StoredGame) -> None:
+        self._sql(
+            "INSERT INTO games (id, game, options, table_name, started_s) VALUES (?, ?, ?, ?, ?)",
+            (game.id, game.game, json.dumps(game.options), game.table_name, game.started_s),
+        )
+        self.update(game)
+
+    def update(self, game: StoredGame) -> None:
+        """Store the players and the result."""
+        self._sql(
+            "UPDATE games SET ended_s = ?, stopped = ? WHERE id = ?",
+            (game.ended_s, game.stopped, game.id),
+        )
+        for seat, player in enumerate(game.players):
+            self._sql(
+                f"INSERT OR REPLACE INTO players VALUES ({_NUMBER}, ?, ?, ?, ?, ?)",
+                (game.id, seat, player.name, player.token_hash, player.score, player.won),
+            )
+
+    def append(self, game_id: str, seq: int, entry: Entry) -> None:
+        body = json.dumps(entry.body, separators=(",", ":"))
+        self._sql(
+            f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?, ?, ?)",
+            (game_id, seq, entry.at_s, entry.kind, body, entry.tap),
+        )
+
+    def delete(self, game_id: str) -> None:
+        self._sql("DELETE FROM games WHERE id = ?", (game_id,))
+
+    def get(self, game_id: str) -> StoredGame | None:
+        row = self._sql(f"{_GAME} WHERE id = ?", (game_id,)).fetchone()
+        return self._game(row) if row else None
+
+    def entries(self, game_id: str) -> list[Entry]:
+        rows = self._sql(
+            f"SELECT at_s, kind, body, tap FROM entries WHERE game_number = {_NUMBER} ORDER BY seq",
+            (game_id,),
+        )
+        return [Entry(at_s, kind, json.loads(body), tap) for at_s, kind, body, tap in rows]
+
+    def length(self, game_id: str) -> int:
+        query = f"SELECT count(*) FROM entries WHERE game_number = {_NUMBER}"
+        return int(self._sql(query, (game_id,)).fetchone()[0])
+
+    def ended(self, before_id: str | None, limit: int) -> list[StoredGame]:
+        """Newest first, starting after the game `before_id`."""
+        older = "AND (started_s, number) < (SELECT started_s, number FROM games WHERE id = :id)"
+        rows = self._sql(
+            f"{_GAME} WHERE ended_s IS NOT NULL {older if before_id else ''}"
+            " ORDER BY started_s DESC, number DESC LIMIT :limit",
+            {"id": before_id, "limit": limit},
+        )
+        return [self._game(row) for row in rows.fetchall()]
+
+    def records(self) -> Iterator[tuple[str, str, int, int, int]]:
+        """Name, game, games played, games won and best score, over games played to the end."""
+        return self._sql(
+            "SELECT name, game, count(*), sum(won), max(score)"
+            " FROM players JOIN games ON number = game_number"
+            " WHERE name != '' AND ended_s IS NOT NULL AND NOT stopped"
+            " GROUP BY name, game ORDER BY sum(won) DESC, count(*) DESC, name"
+        )
+
+    def _game(self, row: Sequence[Any]) -> StoredGame:
+        number, game_id, game, options, table_name, started_s, ended_s, stopped = row
+        seats = self._sql(
+            "SELECT name, token_hash, score, won FROM players WHERE game_number = ? ORDER BY seat",
+            (number,),
+        )
+        players = tuple(
+            StoredPlayer(name, token_hash, score, bool(won))
+            for name, token_hash, score, won in seats
+        )
+        return StoredGame(
+            game_id, game, json.loads(options), table_name, started_s, players, ended_s, stopped > 0
+        )

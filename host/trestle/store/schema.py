@@ -1,0 +1,77 @@
+"""The database's layout. A released step never changes; a new layout is a new step."""
+
+APPLICATION_ID = 0x54525354  # "TRST"
+
+# Step N takes a database from version N to N + 1.
+MIGRATIONS = (
+    """
+    CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE tables (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        game_id TEXT REFERENCES games (id) ON DELETE SET NULL
+    );
+
+    CREATE TABLE games (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        game TEXT NOT NULL,
+        options TEXT NOT NULL,
+        table_name TEXT NOT NULL,
+        started_s REAL NOT NULL,
+        ended_s REAL,
+        stopped INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX ended_games ON games (started_s, number) WHERE ended_s IS NOT NULL;
+    CREATE TABLE players (
+        game_number INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        seat INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        token_hash TEXT,
+        score INTEGER NOT NULL DEFAULT 0,
+        won INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (game_number, seat)
+    ) WITHOUT ROWID;
+    CREATE TABLE entries (
+        game_number INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        seq INTEGER NOT NULL,
+        at_s REAL NOT NULL,
+        kind TEXT NOT NULL,
+        body TEXT NOT NULL,
+        tap TEXT,
+        PRIMARY KEY (game_number, seq)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE nodes (
+        id TEXT PRIMARY KEY,
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE
+    ) WITHOUT ROWID;
+    CREATE TABLE boots (
+        node_id TEXT NOT NULL REFERENCES nodes ON DELETE CASCADE,
+        boot TEXT NOT NULL,
+        first_heard_s REAL NOT NULL,
+        offset_s REAL NOT NULL,
+        events INTEGER NOT NULL,
+        samples INTEGER NOT NULL,
+        gap_s REAL,
+        PRIMARY KEY (node_id, boot)
+    ) WITHOUT ROWID;
+    CREATE TABLE dice (
+        id TEXT PRIMARY KEY,
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+        slot INTEGER NOT NULL,
+        faces TEXT NOT NULL,
+        UNIQUE (table_id, slot)
+    ) WITHOUT ROWID;
+    CREATE TABLE rigs (
+        table_id INTEGER PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
+        toml TEXT NOT NULL
+    );
+    CREATE TABLE spool (
+        table_id INTEGER NOT NULL,
+        node_id TEXT NOT NULL,
+        at_s REAL NOT NULL,
+        records BLOB NOT NULL
+    );
+    """,
+)

@@ -1,0 +1,43 @@
+"""What the owner chose: the venue's tables and its switches."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    id: str
+    name: str
+    game_id: str | None = None
+
+
+class Settings:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql = connection.execute
+
+    def switch(self, key: str, default: bool) -> bool:
+        row = self._sql("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()
+        return bool(json.loads(row[0])) if row else default
+
+    def set_switch(self, key: str, value: bool) -> None:
+        self._sql("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
+
+    def tables(self) -> list[StoredTable]:
+        rows = self._sql("SELECT id, name, game_id FROM tables ORDER BY id")
+        return [StoredTable(str(number), name, game_id) for number, name, game_id in rows]
+
+    def add_table(self, name: str) -> StoredTable:
+        """An id is never used twice, so a printed QR code cannot lead to another table."""
+        number = self._sql("INSERT INTO tables (name) VALUES (?)", (name,)).lastrowid
+        return StoredTable(str(number), name)
+
+    def update_table(self, table: StoredTable) -> None:
+        self._sql(
+            "UPDATE tables SET name = ?, game_id = ? WHERE id = ?",
+            (table.name, table.game_id, table.id),
+        )
+
+    def remove_table(self, table_id: str) -> None:
+        """Its nodes, dice and rig go with it. Its games stay."""
+        self._sql("DELETE FROM tables WHERE id = ?", (table_id,))

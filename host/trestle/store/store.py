@@ -1,0 +1,54 @@
+"""A data folder, held by one host at a time."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from trestle.store import database
+from trestle.store.database import StoreError, explaining
+from trestle.store.devices import Devices
+from trestle.store.games import Games
+from trestle.store.settings import Settings
+from trestle.store.spool import Spool
+
+
+class Store:
+    """All but `past_games` and `check` is for one thread at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / database.FILE_NAME
+        with explaining(self.path), ExitStack() as opened:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                opened.enter_context(FileLock(folder / "lock", timeout=0, thread_local=False))
+            except Timeout:
+                raise StoreError(
+                    f"Another Trestle is using {folder}. Stop it, or choose another with --data."
+                ) from None
+            self.connection = database.open_for_writing(self.path)
+            opened.callback(self.connection.close)
+            self._opened = opened.pop_all()
+        self.games = Games(self.connection)
+        self.settings = Settings(self.connection)
+        self.devices = Devices(self.connection)
+        self.spool = Spool(self.connection)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Everything written inside is on the disk afterwards, or none of it is."""
+        with explaining(self.path), self.connection:
+            yield
+
+    @contextmanager
+    def past_games(self) -> Iterator[Games]:
+        with database.reading(self.path) as connection:
+            yield Games(connection)
+
+    def check(self) -> None:
+        database.check(self.path)
+
+    def close(self) -> None:
+        self._opened.close()

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from trestle.games.rules import Json, News, Options, Rules
+from trestle.games.rules import Json, Options, Rules
+from trestle.games.rules import News as News  # the links announce it, and know no game
 
 _SEAT = re.compile(r"\{(\d)\}")
 

@@ -1,0 +1,64 @@
+"""How a table's hardware is doing: a kit for its referee, and notices for its players."""
+
+from collections.abc import Iterator
+
+from trestle.referee.referee import DieStatus, Kit
+from trestle.tables import dice
+from trestle.tables.catalogue import Sense
+from trestle.tables.inventory import Outfit
+from trestle.tables.nodes import Node
+from trestle.tables.views import Notice
+
+MISHAP_SHOWN_S = 60.0
+LOW_BATTERY_PERCENT = 10
+_CHECK_BY_HAND = "Check the screen against the table, and enter by hand what is missing."
+
+
+def assess(
+    outfit: Outfit, senses: Sense | None, started_s: float, now_s: float
+) -> tuple[Kit, tuple[Notice, ...]]:
+    """`senses` and `started_s` are the game's; hardware that it does not use stays quiet."""
+    heard = dice.heard_by(outfit.nodes, now_s)
+    present = {die_id for die_id, (_, die) in heard.items() if dice.is_present(die)}
+    statuses = tuple(
+        DieStatus(die.slot, die.id in present, outfit.batteries.get(die.id)) for die in outfit.dice
+    )
+    health = outfit.scale.health(now_s) if outfit.scale else None
+    notices: list[Notice] = []
+    if (senses == "dice" and outfit.dice) or (senses == "weight" and outfit.rig):
+        nodes = [node for node in outfit.nodes if senses == "dice" or _may_weigh(node)]
+        notices += (notice for node in nodes for notice in _of_node(node, started_s, now_s))
+        if not any(node.online(now_s) for node in nodes):
+            if not nodes:
+                notices.append(Notice("no-node", "This table has no sensor node. Play by hand."))
+        elif senses == "dice":
+            notices += _of_dice(outfit, statuses)
+        elif health:
+            notices += (Notice(f"cell-{each.code}", each.sentence) for each in health.problems)
+        else:
+            notices.append(Notice("no-samples", "The load cells send nothing. Play by hand."))
+    return Kit(statuses, outfit.rig, health is not None and health.trusted), tuple(notices)
+
+
+def _may_weigh(node: Node) -> bool:
+    return node.heartbeat is None or node.heartbeat.channels > 0
+
+
+def _of_node(node: Node, started_s: float, now_s: float) -> Iterator[Notice]:
+    if not node.online(now_s):
+        yield Notice("node-offline", f"Sensor {node.id} is offline. Play on by hand.")
+    if boot := node.newest_boot:
+        since_s = max(started_s, now_s - MISHAP_SHOWN_S)
+        if len(node.boots) > 1 and boot.saved.first_heard_s > since_s:
+            yield Notice("node-restarted", f"Sensor {node.id} restarted. {_CHECK_BY_HAND}")
+        if boot.gap_s is not None and boot.gap_s > since_s:
+            yield Notice("node-gap", f"Sensor {node.id} lost some readings. {_CHECK_BY_HAND}")
+
+
+def _of_dice(outfit: Outfit, statuses: tuple[DieStatus, ...]) -> Iterator[Notice]:
+    for die, status in zip(outfit.dice, statuses, strict=True):
+        name = f"Die {die.slot + 1}"
+        if die.id.startswith("godice-") and die.id not in outfit.holders:
+            yield Notice("die-no-link", f"{name} is a GoDice, and no node has room for it.")
+        elif status.battery_percent is not None and status.battery_percent <= LOW_BATTERY_PERCENT:
+            yield Notice("die-battery", f"{name} is nearly flat. Charge it soon.")

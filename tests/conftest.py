@@ -1,4 +1,4 @@
-"""Fixtures for what pip cannot supply. A missing one skips its tests, which CI counts as failing."""
+"""Fixtures for what pip cannot supply. A missing one skips its tests; in CI it fails them."""
 
 import os
 

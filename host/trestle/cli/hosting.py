@@ -1,0 +1,75 @@
+"""What `serve` and `demo` share: their flags, their greeting and how they stop."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from functools import wraps
+from threading import Event
+from typing import Any
+
+import click
+
+from trestle.cli.host import Host, HostSettings
+from trestle.cli.inputs import BadInput
+from trestle.links.mqtt import BrokerAddress
+
+_PORT = click.IntRange(0, 65535)
+
+
+def host_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the flags, and pass them on as `settings`."""
+
+    @click.option("--bind", default="0.0.0.0", show_default=True, help="The address to listen on.")
+    @click.option("--port", type=_PORT, default=8000, show_default=True, help="For the pages.")
+    @click.option(
+        "--mqtt-port", type=_PORT, default=1883, show_default=True, help="For the embedded broker."
+    )
+    @click.option(
+        "--broker",
+        metavar="URL",
+        envvar="TRESTLE_BROKER",
+        show_envvar=True,
+        help="Use this broker instead: mqtt://[USER:PASSWORD@]HOST[:PORT].",
+    )
+    @click.option("--serial", metavar="PORT", multiple=True, help="A node on USB. May be repeated.")
+    @click.option(
+        "--name", metavar="HOST", help="The host name or address that phones use, for QR codes."
+    )
+    @wraps(command)
+    def with_settings(
+        bind: str,
+        port: int,
+        mqtt_port: int,
+        broker: str | None,
+        serial: tuple[str, ...],
+        name: str | None,
+        **others: Any,
+    ) -> None:
+        try:
+            address = BrokerAddress.parse(broker) if broker else None
+        except ValueError as error:
+            raise BadInput(f"--broker: {error}.") from error
+        logging.basicConfig(format="%(message)s")
+        command(HostSettings(bind, port, mqtt_port, address, serial, name), **others)
+
+    return with_settings
+
+
+def greet(host: Host, owner_token_file: str) -> None:
+    click.echo(f"Trestle is at {host.url}")
+    # Anything but a terminal is somebody's log, which is no place for a secret.
+    if sys.stdout.isatty():
+        click.echo(f"The owner's link, for devices and settings: {host.owner_url}")
+    else:
+        link = host.owner_url.removesuffix(host.venue.owner_token)
+        click.echo(f"The owner's link is {link} followed by the text of {owner_token_file}")
+    click.echo(f"The broker is at {host.broker}")
+
+
+def stop_signal() -> Event:
+    """Set by Ctrl-C, or by the system's request to stop."""
+    stopping = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    return stopping

@@ -1,0 +1,115 @@
+"""The host as an MQTT client, of its own broker or of Mosquitto."""
+
+import logging
+import socket
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from trestle.links.exchange import Exchange
+from trestle.links.wire import KINDS_FROM_NODES
+
+PREFIX = "trestle/v1"
+HOST_USER = "trestle_host"  # no device id has an underscore
+KEEPALIVE_S = 10
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class BrokerAddress:
+    host: str
+    port: int
+    user: str | None = None
+    password: str | None = field(default=None, repr=False)
+    tls: bool = False
+
+    @classmethod
+    def parse(cls, url: str) -> "BrokerAddress":
+        """Raises ValueError, which never repeats the URL, since that may hold a password."""
+        try:
+            parts = urlsplit(url if "://" in url else f"mqtt://{url}")
+            tls = parts.scheme == "mqtts"
+            port = parts.port or (8883 if tls else 1883)
+        except ValueError:
+            parts = urlsplit("")
+        if parts.scheme not in ("mqtt", "mqtts") or not parts.hostname:
+            raise ValueError("write it as mqtt://[USER:PASSWORD@]HOST[:PORT]")
+        user, password = (each and unquote(each) for each in (parts.username, parts.password))
+        return cls(parts.hostname, port, user, password, tls)
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+class MqttLink:
+    """Keeps trying, so the broker may start later than the host, or restart."""
+
+    name = "mqtt"
+
+    def __init__(self, address: BrokerAddress, exchange: Exchange) -> None:
+        self.subscribed = Event()
+        self._address = address
+        self._exchange = exchange
+        self._trouble: str | None = None
+        self._closing = False
+        # With no client id the broker makes one up, so no old session can get in the way.
+        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id="")
+        if address.user:
+            client.username_pw_set(address.user, address.password)
+        if address.tls:
+            client.tls_set()
+        client.on_socket_open = _no_delay
+        client.on_connect = self._on_connect
+        client.on_connect_fail = lambda *_: self._complain("does not answer")
+        client.on_disconnect = self._on_disconnect
+        client.on_subscribe = lambda *_: self.subscribed.set()
+        client.on_message = self._on_message
+        client.reconnect_delay_set(1, 2)
+        client.connect_async(address.host, address.port, KEEPALIVE_S)
+        client.loop_start()
+
+    def send(self, device: str, kind: str, payload: bytes) -> None:
+        self.publish(f"{device}/{kind}", payload)
+
+    def publish(self, topic: str, payload: bytes) -> None:
+        if self.subscribed.is_set():
+            self._client.publish(f"{PREFIX}/{topic}", payload)
+
+    def close(self) -> None:
+        self._closing = True
+        self._client.disconnect()
+        self._client.loop_stop()
+
+    def _on_connect(self, client: Client, _: Any, __: Any, reason: ReasonCode, ___: Any) -> None:
+        if reason.is_failure:
+            self._complain(f"refuses the host ({reason}). Check the user and password in --broker")
+            return
+        if self._trouble:
+            log.warning("The broker at %s is connected.", self._address)
+        self._trouble = None
+        client.subscribe([(f"{PREFIX}/+/{kind}", 0) for kind in KINDS_FROM_NODES])
+
+    def _on_disconnect(self, *_: Any) -> None:
+        if self.subscribed.is_set() and not self._closing:
+            self._complain("has hung up")
+        self.subscribed.clear()
+
+    def _on_message(self, _: Client, __: Any, message: MQTTMessage) -> None:
+        if not message.retain:  # nodes retain nothing, so this would be someone's stale copy
+            *_prefix, device, kind = message.topic.split("/")
+            self._exchange.receive(self, device, kind, bytes(message.payload))
+
+    def _complain(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            log.warning("The broker at %s %s. Trestle keeps trying.", self._address, trouble)
+        self._trouble = trouble
+
+
+def _no_delay(_: Client, __: Any, connection: Any) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

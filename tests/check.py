@@ -1,0 +1,51 @@
+"""`python3 run.py test`: set up, then lint, types and all tests. Arguments go to pytest."""
+
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tests.support import firmware_types, javascript, programs
+
+SCRIPTS = Path(sys.executable).parent
+CONDA_PROGRAMS = ("micropython", "mosquitto")
+
+
+def install_programs():
+    missing = [name for name in CONDA_PROGRAMS if not programs.find(name)]
+    if missing and shutil.which("micromamba"):
+        verb = "install" if (programs.TOOLS / "conda-meta").is_dir() else "create"
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        passes("micromamba", verb, "--yes", "--quiet", "-p", programs.TOOLS, *channel, *missing)
+    for name in (*CONDA_PROGRAMS, "chromium"):
+        if not programs.find(name):
+            print(f"{programs.how_to_get(name)} Its tests will be skipped.")
+
+
+def passes(*command):
+    return subprocess.call(command, cwd=programs.ROOT) == 0
+
+
+CHECKS = {
+    "ruff": lambda: passes(SCRIPTS / "ruff", "check"),
+    "format": lambda: passes(SCRIPTS / "ruff", "format", "--check"),
+    "mypy": lambda: passes(SCRIPTS / "mypy"),
+    "firmware types": firmware_types.check,
+    "imports": lambda: passes(SCRIPTS / "lint-imports", "--no-cache"),
+    "javascript": javascript.check,
+}
+
+
+def main(pytest_arguments):
+    install_programs()
+    with ThreadPoolExecutor(2) as pool:
+        results = dict(zip(CHECKS, pool.map(lambda check: check(), CHECKS.values()), strict=True))
+    results["pytest"] = passes(SCRIPTS / "pytest", "--numprocesses=auto", *pytest_arguments)
+    if failed := [name for name, passed in results.items() if not passed]:
+        sys.exit(f"Failed: {', '.join(failed)}.")
+    print("All checks passed.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Puts the firmware and its settings on a board."""

@@ -1,0 +1,111 @@
+"""A board's MicroPython prompt, through mpremote.
+
+mpremote runs inside this process, so passwords reach no command line and no temporary file.
+"""
+
+import errno
+import io
+import struct
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import Any
+
+import serial
+from mpremote.transport import TransportError, TransportExecError
+from mpremote.transport_serial import SerialTransport
+
+from trestle.maker.flash.errors import FlashFailed
+
+BAUD = 115_200
+_SILENCE_S = 2
+_PROMPT_TRIES = 4
+_AGAIN = "Check the cable and run the same command again; it carries on where it stopped."
+
+
+def _why_closed(device: str) -> str:
+    """mpremote hides the reason."""
+    try:
+        serial.Serial(device, BAUD, exclusive=True).close()
+    except OSError as error:
+        if error.errno == errno.ENOENT:
+            return "There is no such port."
+        if error.errno == errno.EACCES:
+            return "Permission is denied. On Linux, join the dialout group and log in again."
+    return "Close whatever is using it, such as `trestle serve` or Thonny."
+
+
+class Repl:
+    """Stops whatever runs on the board. A watchdog that was armed keeps counting."""
+
+    def __init__(self, device: str) -> None:
+        self._device = device
+        try:
+            self._link = SerialTransport(device, BAUD, timeout=_SILENCE_S)
+        except (TransportError, ValueError):
+            raise FlashFailed(f"{device} cannot be opened. {_why_closed(device)}") from None
+        try:
+            with self._talking():
+                self._link.serial.write_timeout = _SILENCE_S
+                self._interrupt()
+        except BaseException:
+            self.close()
+            raise
+
+    def _interrupt(self) -> None:
+        # A Ctrl-C that lands in an interrupt handler stops only that handler.
+        for _ in range(_PROMPT_TRIES):
+            with suppress(TransportError):
+                self._link.enter_raw_repl(soft_reset=False, timeout_overall=_SILENCE_S)
+                return
+        raise FlashFailed(
+            f"{self._device} does not answer as MicroPython. Replug the board, or install "
+            "MicroPython from micropython.org/download."
+        )
+
+    @contextmanager
+    def _talking(self) -> Iterator[None]:
+        """Hides what mpremote prints and quotes of the traffic, which can hold a password."""
+        try:
+            with redirect_stdout(io.StringIO()):
+                yield
+        except TransportExecError as error:
+            cause = error.error_output.strip().rpartition("\n")[2]
+            raise FlashFailed(f"The board reported {cause!r}. {_AGAIN}") from None
+        except (OSError, TransportError, struct.error, SyntaxError, ValueError) as error:
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                raise FlashFailed("The board is full. Remove other files from it.") from None
+            raise FlashFailed(f"The board on {self._device} stopped answering. {_AGAIN}") from None
+
+    def run(self, code: str) -> None:
+        with self._talking():
+            self._link.exec(code)
+
+    def value(self, expression: str) -> Any:
+        with self._talking():
+            return self._link.eval(expression)
+
+    def write(self, path: str, data: bytes, progress: Callable[[int], None]) -> None:
+        with self._talking():
+            self._link.fs_writefile(path, data, progress_callback=lambda done, _: progress(done))
+
+    def reset(self) -> None:
+        """A hard reset, which is the only thing that stops a watchdog. It closes the port."""
+        # The pause lets the board confirm the command before its USB goes away.
+        with suppress(FlashFailed), self._talking():
+            self._link.exec_raw_no_follow(
+                "import machine,time\ntime.sleep_ms(100)\nmachine.reset()"
+            )
+        self.close()
+
+    def close(self) -> None:
+        with suppress(OSError):  # it lowers the modem lines first, which fails once unplugged
+            self._link.close()
+        self._link.serial.close()
+
+
+def retrying(seconds: float) -> Iterator[None]:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        yield
+        time.sleep(0.2)

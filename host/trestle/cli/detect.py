@@ -1,0 +1,70 @@
+"""`trestle detect`: what happened on a rig, from its recordings."""
+
+import json
+from pathlib import Path
+
+import click
+
+from trestle.cli.inputs import blaming, read_text
+from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.observation import Observation
+from trestle.sensing.rig_file import parse_rig
+
+JSON_KEYS = ("kind", "at_s", "decided_s", "surface", "mass_g", "at_mm", "moment_g_mm", "after")
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--rig",
+    "rig_path",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="The rig that made the recordings, as TOML.",
+)
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+def detect(files: tuple[Path, ...], rig_path: Path, as_json: bool) -> None:
+    """List the pieces, bumps and falls in load-cell recordings.
+
+    Each of FILES is CSV with the columns time_s, cell and counts, plain or gzipped.
+    """
+    with blaming(rig_path):
+        rig = parse_rig(read_text(rig_path))
+    for path in files:
+        detector = Detector(rig)
+        count = 0
+        with blaming(path):
+            for seen in detect_recording(path, detector):
+                count += 1
+                click.echo(_as_json(path, seen) if as_json else _as_text(path, seen))
+        if not as_json:
+            for note in _notes(detector, count):
+                click.echo(f"{path}  {note}")
+
+
+def _as_json(path: Path, seen: Observation) -> str:
+    known = {key: value for key in JSON_KEYS if (value := getattr(seen, key)) is not None}
+    return json.dumps({"file": str(path), **known})
+
+
+def _as_text(path: Path, seen: Observation) -> str:
+    parts = [str(path), f"{seen.at_s:8.2f} s", f"{seen.kind:<7}", seen.surface]
+    if seen.mass_g is not None:
+        parts.append(f"{seen.mass_g:6.2f} g")
+    if seen.at_mm is not None:
+        parts.append("at {:.0f}, {:.0f} mm".format(*seen.at_mm))
+    if seen.after is not None:
+        parts.append(f"after the {seen.after}")
+    return "  ".join(parts)
+
+
+def _notes(detector: Detector, count: int) -> list[str]:
+    health = detector.health()
+    notes = [] if count else ["Nothing happened."]
+    notes += [problem.sentence for problem in health.problems if problem.code != "gap"]
+    tallies = {
+        "Gaps in the samples": health.gaps,
+        "Corrupt words dropped": sum(cell.rejected for cell in health.cells),
+        "Rows of cells that are not in the rig": detector.unknown_samples,
+    }
+    return notes + [f"{name}: {tally}." for name, tally in tallies.items() if tally]

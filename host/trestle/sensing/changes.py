@@ -1,0 +1,154 @@
+"""What a disturbance left behind: a weight added, removed or moved, and the hand that did it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import hypot
+
+import numpy as np
+
+from trestle.sensing.levels import BLOCK_S, MIN_SHAKE_G, Block, Disturbance
+from trestle.sensing.noise import Noise, step_weights
+from trestle.sensing.observation import Kind, Observation, Point
+from trestle.sensing.recording import Floats
+
+MIN_CHANGE_G = 0.19
+CHANGE_SIGMAS = 3.5
+MIN_SHIFT_G_MM = 25.0
+SHIFT_SIGMAS = 4.5
+MIN_PRESS_G = 0.8
+SHAKE_SHARE = 0.3  # of the plate's swing; a blow to the plate itself reaches the reference weaker
+
+
+@dataclass(frozen=True)
+class Geometry:
+    name: str
+    middle_mm: Point | None  # None if the surface cannot locate
+    size_mm: Point
+
+    def place(self, weight_g: float, x_g_mm: float, y_g_mm: float) -> Point | None:
+        """Where a weight with these moments is."""
+        if self.middle_mm is None or not weight_g:
+            return None
+        x_mm, y_mm = self.middle_mm
+        return round(x_mm + x_g_mm / weight_g, 1), round(y_mm + y_g_mm / weight_g, 1)
+
+    def place_near(self, weight_g: float, x_g_mm: float, y_g_mm: float) -> Point | None:
+        """The same for a rough reading, which may be beyond the edge."""
+        width_mm, depth_mm = self.size_mm
+        x_limit, y_limit = weight_g * width_mm / 2, weight_g * depth_mm / 2
+        return self.place(
+            weight_g, min(max(x_g_mm, -x_limit), x_limit), min(max(y_g_mm, -y_limit), y_limit)
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    weight_g: float
+    sd_g: float
+    x_g_mm: float = 0.0
+    y_g_mm: float = 0.0
+    sd_g_mm: float = 0.0
+
+    @property
+    def kind(self) -> Kind | None:
+        """None if it could be noise."""
+        if abs(self.weight_g) > max(MIN_CHANGE_G, CHANGE_SIGMAS * self.sd_g):
+            return "added" if self.weight_g > 0 else "removed"
+        return "moved" if self.shifted(SHIFT_SIGMAS) else None
+
+    def shifted(self, sigmas: float) -> bool:
+        return hypot(self.x_g_mm, self.y_g_mm) > max(MIN_SHIFT_G_MM, sigmas * self.sd_g_mm)
+
+
+def measure(disturbance: Disturbance, noise: Noise, arms_mm: tuple[float, float]) -> Change:
+    blocks = np.array([*disturbance.before, *disturbance.after])[:, :4]
+    blocks -= blocks[0]
+    count = len(disturbance.before)
+    weights, sd_g = step_weights(blocks[:, 0], count, noise)
+    weight_g = float(weights @ blocks[:, 1])
+    if not any(arms_mm):
+        return Change(weight_g, sd_g)
+    weights, sd_g_mm = step_weights(blocks[:, 0], count, noise.scaled(*arms_mm))
+    x_g_mm, y_g_mm = (weights @ blocks[:, 2:]).tolist()
+    return Change(weight_g, sd_g, x_g_mm, y_g_mm, sd_g_mm)
+
+
+def table_shook(disturbance: Disturbance) -> bool:
+    table_g = max((block.table_swing_g for block in disturbance.during), default=0.0)
+    swing_g = max((block.swing_g for block in disturbance.during), default=0.0)
+    return table_g > max(MIN_SHAKE_G, SHAKE_SHARE * swing_g)
+
+
+def had_a_hand(disturbance: Disturbance) -> bool:
+    """Whether the weight left its level at some time when the table was still."""
+    level_g = disturbance.before[-1].weight_g, disturbance.after[0].weight_g
+    return any(
+        block.table_swing_g < MIN_SHAKE_G and block.weight_g - max(level_g) > MIN_PRESS_G / 2
+        for block in disturbance.during
+    )
+
+
+def observe(
+    kind: Kind, disturbance: Disturbance, change: Change, geometry: Geometry, now_s: float
+) -> Observation:
+    observation = Observation(
+        kind,
+        round(disturbance.start_s, 3),
+        now_s,
+        geometry.name,
+        change_g=round(change.weight_g, 3),
+        sd_g=round(change.sd_g, 3),
+        until_s=round(max(disturbance.start_s, disturbance.after[0].at_s - 1.5 * BLOCK_S), 3),
+        after=disturbance.cause,
+    )
+    if geometry.middle_mm:
+        x_mm, y_mm = geometry.middle_mm
+        moment_g_mm = (
+            round(change.x_g_mm + change.weight_g * x_mm, 1),
+            round(change.y_g_mm + change.weight_g * y_mm, 1),
+        )
+        observation = replace(
+            observation, moment_g_mm=moment_g_mm, sd_g_mm=round(change.sd_g_mm, 1)
+        )
+    if disturbance.cause is None:
+        observation = _with_press(observation, disturbance, geometry)
+    if kind == "moved":
+        return replace(observation, at_mm=observation.to_mm)
+    return replace(
+        observation,
+        mass_g=round(abs(change.weight_g), 3),
+        at_mm=geometry.place(change.weight_g, change.x_g_mm, change.y_g_mm),
+    )
+
+
+def _pressing(disturbance: Disturbance) -> list[Block]:
+    """The blocks in which a hand bore down, well above the levels on both sides."""
+    rest_g = max(disturbance.before[-1].weight_g, disturbance.after[0].weight_g)
+    peak_g = max((block.weight_g for block in disturbance.during), default=rest_g)
+    floor_g = rest_g + max(MIN_PRESS_G, (peak_g - rest_g) / 2)
+    blocks = [block for block in disturbance.during if block.weight_g > floor_g]
+    return blocks if len(blocks) > 1 else []
+
+
+def _with_press(
+    observation: Observation, disturbance: Disturbance, geometry: Geometry
+) -> Observation:
+    blocks = _pressing(disturbance)
+    if not blocks:
+        return observation
+    before, after = _load(disturbance.before), _load(disturbance.after)
+    # Only a slide takes the finger anywhere; otherwise the whole press gives one good position.
+    slid = observation.kind == "moved"
+    first, last = (blocks[:1], blocks[-1:]) if slid else (blocks, blocks)
+    start = before if slid or observation.kind == "removed" else after
+    end = start if not slid else after
+    return replace(
+        observation,
+        press_g=round(float(_load(blocks)[0] - max(before[0], after[0])), 2),
+        from_mm=geometry.place(*(_load(first) - start).tolist()),
+        to_mm=geometry.place(*(_load(last) - end).tolist()),
+    )
+
+
+def _load(blocks: Sequence[Block]) -> Floats:
+    return np.asarray(np.array(blocks)[:, 1:4].mean(axis=0))

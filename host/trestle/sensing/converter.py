@@ -1,0 +1,231 @@
+"""One converter's words: dropping the corrupt ones, and judging the cell from the rest."""
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import pairwise
+from math import inf
+from statistics import median
+
+from trestle.sensing.health import CellCode
+from trestle.sensing.recording import HIGHEST_COUNT, LOWEST_COUNT
+
+RAILS = (LOWEST_COUNT, HIGHEST_COUNT)
+# What a badly timed read gives: all zeros, all ones, or ones from some bit downwards.
+FAILURE_WORDS = frozenset({0, -1, *RAILS, *(2**bits - 1 for bits in range(12, 23))})
+
+NOMINAL_NOISE_COUNTS = 75.0
+NOMINAL_PERIOD_S = 1 / 80
+MIN_FALL_RATE_HZ = 60.0
+JUMP_G = 1.0  # a smaller error cannot pass for a piece or an impact
+NEIGHBOURS = 3
+MAX_REPEATS = 3
+LATE_PERIODS = 3.5  # a converter that was reset takes four periods to settle
+CLOCK_JUMP_S = 1.0
+
+REVIEW_S = 0.5
+NOISY_G = 0.3
+DRIFT_G_PER_S = 0.05
+DRIFT_REVIEWS = 20
+# Rms noise over the median step between words, when the noise is coloured by a sinc^4 filter.
+NOISE_PER_MEDIAN_STEP = 1.47
+
+Reading = tuple[float, float]  # time in seconds, load in grams
+QUEUE_READINGS = 1024
+
+
+class Converter:
+    """Passes on a word at once, unless it jumps: then it waits for the next three."""
+
+    def __init__(self, counts_per_g: float) -> None:
+        self.newest_s = -inf
+        self.period_s = NOMINAL_PERIOD_S
+        self.noise_g = NOMINAL_NOISE_COUNTS / abs(counts_per_g)
+        self.rejected = 0
+        self.code: CellCode = "starting"
+        self.failed_s = -inf  # when it was last unfit to weigh
+        self.counts_per_g = counts_per_g
+
+        self._queues: list[deque[Reading]] = []
+        self._jump = JUMP_G * abs(counts_per_g)
+        self._late_s = inf
+        self._word: int | None = None
+        self._repeats = 0
+        self._held: list[tuple[float, int]] = []
+        self._passed: list[int] = []
+
+        self._review_s = -inf
+        self._intervals_s: list[float] = []
+        self._tally = _Tally()
+        self._symptom: CellCode | None = None
+        self._periods_s: deque[float] = deque(maxlen=8)
+        self._noises_g: deque[float] = deque(maxlen=20)
+        self._levels_g: deque[Reading] = deque(maxlen=120)
+
+    def subscribe(self) -> deque[Reading]:
+        """A queue that receives every good reading."""
+        self._queues.append(deque(maxlen=QUEUE_READINGS))
+        return self._queues[-1]
+
+    @property
+    def weighs(self) -> bool:
+        return self.code in ("ok", "slow")
+
+    @property
+    def drift_g_per_s(self) -> float | None:
+        return median(self._slopes()) if len(self._levels_g) > DRIFT_REVIEWS else None
+
+    def take(self, at_s: float, word: int) -> None:
+        interval_s = at_s - self.newest_s
+        if -CLOCK_JUMP_S < interval_s <= 0:
+            return  # sent twice
+        self.newest_s = at_s
+        if not 0 < interval_s < self._late_s:
+            self._resume(at_s, interval_s)
+            return
+        self._intervals_s.append(interval_s)
+        if at_s >= self._review_s:
+            self._review(at_s)
+
+        if word == self._word:
+            self._repeats += 1
+            self._tally.repeats += 1
+            self._tally.rails += word in RAILS
+            if self._repeats > MAX_REPEATS:
+                return
+        else:
+            self._word, self._repeats = word, 0
+
+        steady = bool(self._passed) and abs(word - self._passed[-1]) <= self._jump
+        if steady and not self._held:
+            self._pass(at_s, word)
+        elif word in FAILURE_WORDS and not steady:
+            self._reject()
+        else:
+            self._held.append((at_s, word))
+            self._release()
+
+    def _pass(self, at_s: float, word: int) -> None:
+        self._passed.append(word)
+        reading = at_s, word / self.counts_per_g
+        for queue in self._queues:
+            queue.append(reading)
+
+    def _reject(self, words: int = 1) -> None:
+        self.rejected += words
+        self._tally.rejected += words
+
+    def _release(self) -> None:
+        held, passed = self._held, self._passed
+        if not passed:
+            if len(held) <= 2 * NEIGHBOURS:
+                return
+            passed += [int(median(word for _, word in held))] * NEIGHBOURS
+        while held:
+            at_s, word = held[0]
+            jumps = abs(word - passed[-1]) > self._jump
+            if jumps and len(held) <= NEIGHBOURS:
+                return
+            del held[0]
+            after = [later for _, later in held[:NEIGHBOURS]]
+            if jumps and _stands_alone(passed[-NEIGHBOURS:], word, after, self._jump):
+                self._reject()
+            else:
+                self._pass(at_s, word)
+
+    def _resume(self, at_s: float, interval_s: float) -> None:
+        """A late word follows a reset, so neither it nor a jump before it is believed."""
+        if self._held and self._passed:
+            self._reject()
+        self._held.clear()
+        if 0 < interval_s < REVIEW_S:
+            self._intervals_s.append(interval_s)  # the converter may have changed its rate
+            if at_s >= self._review_s:
+                self._review(at_s)
+            return
+        self._passed.clear()
+        self._levels_g.clear()
+        self._intervals_s.clear()
+        self._tally = _Tally()
+        self._review_s = at_s + REVIEW_S
+        self._late_s = min(self._late_s, REVIEW_S)
+
+    def _review(self, at_s: float) -> None:
+        words = len(self._intervals_s)
+        typical_s = median(self._intervals_s)
+        regular_s = [span for span in self._intervals_s if span < LATE_PERIODS * typical_s]
+        self._periods_s.append(sum(regular_s) / len(regular_s))
+        self.period_s = median(self._periods_s)
+        self._late_s = min(LATE_PERIODS * self.period_s, REVIEW_S)
+        self._measure(at_s, self._passed[NEIGHBOURS:])
+
+        symptom = self._tally.symptom(words)
+        if symptom is None:
+            self.code = self._condition()
+        elif self._symptom is not None:  # twice running, which takes a second
+            self.code = symptom
+        if not self.weighs and self.code != "starting":
+            self.failed_s = at_s
+        if self.code in ("dead", "saturated"):
+            self._passed.clear()  # it may come back at any level
+            self._levels_g.clear()
+
+        self._symptom, self._tally = symptom, _Tally()
+        self._review_s = at_s + REVIEW_S
+        self._intervals_s.clear()
+        del self._passed[:-NEIGHBOURS]
+
+    def _measure(self, at_s: float, words: list[int]) -> None:
+        if len(words) < 4:
+            return
+        self._levels_g.append((at_s, median(words) / self.counts_per_g))
+        step = median([abs(later - word) for word, later in pairwise(words)])
+        self._noises_g.append(NOISE_PER_MEDIAN_STEP * max(step, 1) / abs(self.counts_per_g))
+        # Handling only ever adds to it, so the quieter half tells the converter's own noise.
+        self.noise_g = sorted(self._noises_g)[len(self._noises_g) * 2 // 5]
+        self._jump = max(JUMP_G, 8 * min(self.noise_g, NOISY_G)) * abs(self.counts_per_g)
+
+    def _slopes(self, count: int = 0) -> list[float]:
+        levels = list(self._levels_g)[-count:]
+        return [(g1 - g0) / (s1 - s0) for (s0, g0), (s1, g1) in pairwise(levels)]
+
+    def _condition(self) -> CellCode:
+        if len(self._noises_g) > 5 and min(self._noises_g) > NOISY_G:
+            return "noisy"
+        # Pieces arrive in steps with flat stretches between; drift never pauses.
+        slopes = self._slopes(DRIFT_REVIEWS + 1)
+        rising = sum(slope > DRIFT_G_PER_S for slope in slopes)
+        sinking = sum(slope < -DRIFT_G_PER_S for slope in slopes)
+        if max(rising, sinking) >= DRIFT_REVIEWS * (0.6 if self.code == "drifting" else 0.9):
+            return "drifting"
+        return "ok" if self.period_s < 1 / MIN_FALL_RATE_HZ else "slow"
+
+
+class _Tally:
+    """The words since the last review that were no use."""
+
+    def __init__(self) -> None:
+        self.rails = self.repeats = self.rejected = 0
+
+    def symptom(self, words: int) -> CellCode | None:
+        if self.rails > 0.5 * words:
+            return "saturated"
+        if self.repeats > 0.7 * words:
+            return "dead"
+        return "corrupt" if self.rejected > 0.25 * words else None
+
+
+def _stands_alone(before: Sequence[int], word: int, after: Sequence[int], jump: float) -> bool:
+    """Whether `word` is corrupt.
+
+    A median filter would also remove impacts. But the converter's filter spreads any real force
+    over four words, so a real peak always drags its neighbours along.
+    """
+    others = [*before, *after]
+    middle = median(others)
+    # On a flat stretch, two more of the seven may be corrupt as well.
+    if abs(word - middle) > 30 * sorted(abs(other - middle) for other in others)[-3] + jump:
+        return True
+    expected = (4 * (before[-1] + after[0]) - before[-2] - after[1]) / 6
+    mended = [*before, expected, *after]
+    bends = (abs(a - 2 * b + c) for a, b, c in zip(mended, mended[1:], mended[2:], strict=False))
+    return abs(word - expected) > max(jump, 4 * max(bends))

@@ -1,0 +1,147 @@
+"""Raw counts in, observations out."""
+
+from collections.abc import Iterator
+from math import inf, sqrt
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from trestle.sensing.converter import CLOCK_JUMP_S, Converter
+from trestle.sensing.health import CellCode, CellHealth, Health, Problem, describe
+from trestle.sensing.observation import Observation
+from trestle.sensing.recording import MAX_TIME_S, read_recording
+from trestle.sensing.rig import Rig
+from trestle.sensing.watch import Watch
+
+SILENT_S = 2.0
+DRAUGHTY_G = 0.09
+RESTLESS_S = 30.0
+GAP_NOTICE_S = 30.0
+
+
+class Detector:
+    """Follows every surface of a rig. The result does not depend on how samples are batched."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.unknown_samples = 0  # from cells that the rig does not have
+        self._converters = {cell.cell: Converter(cell.counts_per_g) for cell in rig.cells}
+        self._watches: list[Watch] = []
+        self._watching: dict[int, list[Watch]] = {cell: [] for cell in self._converters}
+        self._places = {rig.reference.cell: "reference"} if rig.reference else {}
+        self._first_s = inf
+        for surface in rig.surfaces:
+            # A reference on another node could lag by a whole outage, and falls cannot wait.
+            reference = None
+            if rig.reference and all(cell.node == rig.reference.node for cell in surface.cells):
+                reference = self._converters[rig.reference.cell]
+            watch = Watch(surface, [self._converters[c.cell] for c in surface.cells], reference)
+            self._watches.append(watch)
+            for cell in surface.cells:
+                self._watching[cell.cell].append(watch)
+                self._places[cell.cell] = surface.name
+
+    def feed(self, time_s: ArrayLike, cell: ArrayLike, counts: ArrayLike) -> list[Observation]:
+        """Take conversions, and return what they settle. Each cell's must come in time order."""
+        times_s = np.asarray(time_s, np.float64)
+        order = np.argsort(times_s, kind="stable")
+        order = order[np.abs(times_s[order]) < MAX_TIME_S]
+        if len(order):
+            self._first_s = min(self._first_s, float(times_s[order[0]]))
+        columns = (np.asarray(column)[order].tolist() for column in (times_s, cell, counts))
+        found: list[Observation] = []
+        for at_s, number, word in zip(*columns, strict=True):
+            converter = self._converters.get(number)
+            if converter is None:
+                self.unknown_samples += 1
+                continue
+            if at_s <= converter.newest_s - CLOCK_JUMP_S:
+                self._restart(converter)
+            converter.take(at_s, word)
+            for watch in self._watching[number]:
+                if at_s >= watch.resampler.due_s:
+                    watch.advance(at_s, found)
+        return found
+
+    def health(self, now_s: float | None = None) -> Health:
+        """Without `now_s`, a cell is silent only if another has carried on."""
+        if now_s is None:
+            now_s = max(converter.newest_s for converter in self._converters.values())
+        codes = {cell: self._code(converter, now_s) for cell, converter in self._converters.items()}
+        cells = tuple(self._cell_health(cell, code) for cell, code in codes.items())
+        untrusted = tuple(
+            surface.name
+            for surface in self.rig.surfaces
+            if any(codes[cell.cell] not in ("ok", "slow") for cell in surface.cells)
+        )
+        problems = [
+            Problem(cell.code, cell.sentence, cell.cell)
+            for cell in cells
+            if cell.code not in ("ok", "starting")
+        ]
+        gaps = [(w.last_gap.from_s, w.last_gap.to_s) for w in self._watches if w.last_gap]
+        last_gap_s = max(gaps, default=None)
+        draught_g = sqrt(max(watch.levels.noise.air for watch in self._watches))
+        problems += self._room_problems(now_s, draught_g, last_gap_s)
+        return Health(
+            trusted=not untrusted,
+            hears_falls=all(code == "ok" for code in codes.values()),
+            cells=cells,
+            problems=tuple(problems),
+            untrusted=untrusted,
+            draught_g=round(draught_g, 3),
+            gaps=max(watch.gaps for watch in self._watches),
+            last_gap_s=last_gap_s,
+        )
+
+    def _restart(self, converter: Converter) -> None:
+        for watch in self._watches:
+            if converter is watch.reference or converter in watch.converters:
+                watch.restart()
+
+    def _code(self, converter: Converter, now_s: float) -> CellCode:
+        heard_s = converter.newest_s if converter.newest_s > -inf else self._first_s
+        return "silent" if now_s - heard_s > SILENT_S else converter.code
+
+    def _cell_health(self, cell: int, code: CellCode) -> CellHealth:
+        converter = self._converters[cell]
+        running = code not in ("starting", "silent")
+        varies = running and code not in ("dead", "saturated")
+        drift_g_per_s = converter.drift_g_per_s if varies else None
+        return CellHealth(
+            cell,
+            code,
+            describe(code, cell, self._places[cell]),
+            rate_hz=round(1 / converter.period_s, 1) if running else None,
+            noise_g=round(converter.noise_g, 3) if varies else None,
+            drift_g_per_min=None if drift_g_per_s is None else round(60 * drift_g_per_s, 2),
+            rejected=converter.rejected,
+        )
+
+    def _room_problems(
+        self, now_s: float, draught_g: float, last_gap_s: tuple[float, float] | None
+    ) -> Iterator[Problem]:
+        if draught_g > DRAUGHTY_G:
+            yield Problem("draughty", "A draught may hide cars. Move away from fans and vents.")
+        if last_gap_s and now_s - last_gap_s[1] < GAP_NOTICE_S:
+            missing_s = last_gap_s[1] - last_gap_s[0]
+            yield Problem("gap", f"{missing_s:.1f} s of samples were lost. Check the last move.")
+        for watch in self._watches:
+            disturbance = watch.levels.disturbance
+            if disturbance and disturbance.lasted_s > RESTLESS_S:
+                yield Problem(
+                    "restless",
+                    f"Something keeps moving {watch.geometry.name}. See that nothing touches it.",
+                )
+
+
+def detect_recording(path: Path, detector: Detector) -> Iterator[Observation]:
+    """Run a recording through `detector`. Raises ValueError if it is not of this rig."""
+    missing = {cell.cell for surface in detector.rig.surfaces for cell in surface.cells}
+    for samples in read_recording(path):
+        if missing:
+            missing -= set(samples.cell.tolist())
+        yield from detector.feed(*samples)
+    if missing:
+        raise ValueError(f"cell {min(missing)}: it is in the rig, but has no row in the recording")

@@ -1,0 +1,173 @@
+"""Watching one surface: its frames go to the fall listener and to the levels."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf, sqrt
+from statistics import fmean
+
+from trestle.sensing import changes
+from trestle.sensing.changes import Change, Geometry
+from trestle.sensing.converter import Converter
+from trestle.sensing.falls import Alarm, Listener
+from trestle.sensing.frames import FRAME_S, Frame, Gap, Resampler
+from trestle.sensing.levels import BLOCK_FRAMES, BLOCK_S, Disturbance, Levels, summarise
+from trestle.sensing.noise import SINC4_VARIANCE, WALK_COUNTS_PER_ROOT_S
+from trestle.sensing.observation import Observation, Trace
+from trestle.sensing.rig import Surface
+
+AIR_ARM_SHARE = 0.18  # of the surface's width: the rms lever of a draught
+TRACE_BEFORE_S, TRACE_AFTER_S = 0.6, 1.0
+HISTORY_FRAMES = 400
+FALL_SIGMAS = 7.0
+
+
+class Watch:
+    def __init__(
+        self, surface: Surface, converters: Sequence[Converter], reference: Converter | None
+    ) -> None:
+        self.converters = converters
+        self.reference = reference
+        self.gaps = 0
+        self.last_gap: Gap | None = None
+
+        xs_mm, ys_mm = zip(*(cell.at_mm for cell in surface.cells), strict=True)
+        middle_mm = fmean(xs_mm), fmean(ys_mm)
+        locates = surface.locates
+        arms_mm = [
+            (x - middle_mm[0], y - middle_mm[1]) if locates else (0.0, 0.0)
+            for x, y in zip(xs_mm, ys_mm, strict=True)
+        ]
+        self.geometry = Geometry(surface.name, middle_mm if locates else None, surface.size_mm)
+        self.resampler = Resampler(converters, arms_mm, reference)
+        self.levels = Levels(
+            sqrt(fmean((x * x + y * y) / 2 for x, y in arms_mm)),
+            AIR_ARM_SHARE * fmean(surface.size_mm) * locates,
+        )
+        self._listener = Listener(is_pad=not locates)
+        self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
+        self._block: list[Frame] = []
+        self._walk_per_s = sum((WALK_COUNTS_PER_ROOT_S / c.counts_per_g) ** 2 for c in converters)
+        self._noise_g = inf
+        self._listening = False
+        self._failed_s = -inf
+        self._alarm_s = -inf
+        self._alarm_trace: Trace | None = None
+
+    def advance(self, now_s: float, found: list[Observation]) -> None:
+        """Work through the readings that have come, and append what they show."""
+        for frame in self.resampler.frames(now_s):
+            if isinstance(frame, Gap):
+                self._skip(frame)
+                continue
+            self._history.append(frame)
+            alarm = self._listener.add(frame, self._noise_g)
+            if alarm and self._listening:
+                self._raise(alarm, now_s, found)
+            self._block.append(frame)
+            if len(self._block) == BLOCK_FRAMES:
+                self._end_block(now_s, found)
+
+    def restart(self) -> None:
+        self.resampler.restart()
+        self.levels.forget()
+        self._drop_frames()
+
+    def _drop_frames(self) -> None:
+        self._listener.forget()
+        self._history.clear()
+        self._block.clear()
+
+    def _skip(self, gap: Gap) -> None:
+        self._drop_frames()
+        if gap.one_cell or self._newly_failed():
+            self.levels.forget()
+            return
+        self.levels.skip(gap.from_s)
+        if self.last_gap is None or gap.from_s > self.last_gap.to_s:
+            self.gaps += 1
+        self.last_gap = gap
+
+    def _newly_failed(self) -> bool:
+        seen_s, self._failed_s = self._failed_s, max(c.failed_s for c in self.converters)
+        return self._failed_s != seen_s
+
+    def _end_block(self, now_s: float, found: list[Observation]) -> None:
+        block = summarise(self._block)
+        self._block.clear()
+        converters = self.converters
+        if self._newly_failed() or not all(c.weighs or c.code == "starting" for c in converters):
+            self.levels.forget()
+            self._listening = False
+            return
+        self._listening = all(c.code == "ok" for c in converters) and (
+            self.reference is None or self.reference.code == "ok"
+        )
+        self._noise_g = sqrt(sum(c.noise_g**2 for c in converters))
+        white = sum(
+            c.noise_g**2 * min(1.0, SINC4_VARIANCE * c.period_s / BLOCK_S) for c in converters
+        )
+        if self._alarm_trace is None and block.at_s > self._alarm_s + TRACE_AFTER_S > -inf:
+            self._alarm_trace = self._trace(self._alarm_s)
+        if ended := self.levels.add(block, white, self._walk_per_s):
+            self._settle(ended, now_s, found)
+
+    def _raise(self, alarm: Alarm, now_s: float, found: list[Observation]) -> None:
+        disturbance = self.levels.disturb(alarm.at_s - 2 * BLOCK_S)
+        if disturbance is None or disturbance.cause in ("fall", "gap", alarm.kind):
+            return
+        disturbance.cause = alarm.kind
+        self._alarm_s, self._alarm_trace = alarm.at_s, None
+        found.append(
+            Observation(
+                alarm.kind,
+                round(alarm.at_s, 3),
+                now_s,
+                self.geometry.name,
+                mass_g=round(alarm.missing[0], 2) if alarm.missing else None,
+                at_mm=self.geometry.place_near(*alarm.missing) if alarm.missing else None,
+                trace=self._trace(alarm.at_s),
+            )
+        )
+
+    def _settle(self, disturbance: Disturbance, now_s: float, found: list[Observation]) -> None:
+        change = changes.measure(disturbance, self.levels.noise, self.levels.arms_mm)
+        if disturbance.cause is None and changes.table_shook(disturbance):
+            self._judge_bump(disturbance, change, now_s, found)
+        alarmed = disturbance.cause in ("fall", "check")
+        if change.kind is None and not alarmed:
+            return
+        seen = changes.observe(change.kind or "moved", disturbance, change, self.geometry, now_s)
+        if alarmed:
+            seen = replace(seen, trace=self._alarm_trace or self._trace(self._alarm_s))
+        found.append(seen)
+
+    def _judge_bump(
+        self, disturbance: Disturbance, change: Change, now_s: float, found: list[Observation]
+    ) -> None:
+        """A bump drowns the sound of a fall, so it is judged by what it left behind."""
+        at_s = round(disturbance.start_s, 3)
+        found.append(Observation("bump", at_s, now_s, self.geometry.name))
+        disturbance.cause = "bump"
+        if change.kind in ("moved", "removed") and not changes.had_a_hand(disturbance):
+            sure = change.shifted(FALL_SIGMAS) or -change.weight_g > 2 * FALL_SIGMAS * change.sd_g
+            disturbance.cause = "fall" if sure else "check"
+            self._alarm_s, self._alarm_trace = at_s, self._trace(at_s)
+            found.append(
+                Observation(
+                    disturbance.cause, at_s, now_s, self.geometry.name, trace=self._alarm_trace
+                )
+            )
+
+    def _trace(self, at_s: float) -> Trace | None:
+        frames = [f for f in self._history if -TRACE_BEFORE_S <= f.at_s - at_s <= TRACE_AFTER_S]
+        if not frames:
+            return None
+        weight_g = fmean(frame.weight_g for frame in frames[:BLOCK_FRAMES])
+        table_g = fmean(frame.table_g for frame in frames[:BLOCK_FRAMES])
+        return Trace(
+            round(frames[0].at_s, 4),
+            FRAME_S,
+            tuple(round(frame.weight_g - weight_g, 2) for frame in frames),
+            tuple(round(frame.table_g - table_g, 2) for frame in frames if self.reference),
+        )

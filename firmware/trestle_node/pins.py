@@ -23,6 +23,7 @@ class Board:
         self.max_links = max_links  # Bluetooth connections in the stock build
         self.machines = machines  # PIO state machines that are ours to use
         self.spool_bytes = spool_bytes  # for samples that the host has not acknowledged
+        self.wifi_must_doze = "ESP32" in mark  # to leave its radio free for Bluetooth
 
 
 BOARDS = {

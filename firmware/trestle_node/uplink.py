@@ -1,0 +1,140 @@
+"""The node's side of the protocol: heartbeats, records and the host's answers."""
+
+import json
+import os
+from binascii import b2a_base64, hexlify
+
+from .clock import Clock
+from .dice import read_event
+from .health import Health
+from .link import Link
+from .outbox import Outbox
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+_HEARTBEAT_MS = 1000
+_HOST_SILENT_MS = 3500
+# A token's time of arrival sets the host's idea of our clock, so we watch closely for it.
+_TOKEN_WAIT_MS = 200
+_SENDING_POLL_MS = 2
+_WAITING_POLL_MS = 10
+_IDLE_POLL_MS = 100
+
+
+class Uplink:
+    def __init__(
+        self,
+        clock: Clock,
+        health: Health,
+        events: Outbox,
+        batches: Outbox,
+        describe: "Callable[[], dict[str, object]]",
+        hold: "Callable[[list[str]], None]",
+    ) -> None:
+        self.links: list[Link] = []  # in order of preference
+        self._clock = clock
+        self._health = health
+        self._events = events
+        self._batches = batches
+        self._describe = describe
+        self._hold = hold
+        self._boot = hexlify(os.urandom(4)).decode()
+        self._route: Link | None = None
+        self._token: tuple[int, int] | None = None
+        self._token_due_ms = 0
+
+    def step(self) -> int:
+        """Do one short turn of work, and return how many milliseconds may pass before the next."""
+        now_ms = self._clock.now_ms()
+        for link in self.links:
+            link.poll(now_ms)
+            while link.inbox:
+                kind, payload = link.inbox.pop(0)
+                if self._receive(kind, payload, now_ms):
+                    link.heard_ms = now_ms
+                else:
+                    self._health.count("bad_messages")
+        self._beat(now_ms)
+        self._choose_route(now_ms)
+        if self.send_next():
+            return _SENDING_POLL_MS
+        waiting = self._route and (now_ms < self._token_due_ms or self._events.in_flight)
+        return _WAITING_POLL_MS if waiting or self.links[-1].busy else _IDLE_POLL_MS
+
+    def send_next(self) -> bool:
+        """Send one record, if any is due. Only one: a serial write can block for half a second."""
+        link = self._route
+        if link is None or link.busy or not link.connected:
+            return False
+        now_ms = self._clock.now_ms()
+        record = self._events.take(now_ms)
+        if record:
+            link.send("event", self._start(self._events, record) + read_event(record[2]) + b"}")
+            return True
+        record = self._batches.take(now_ms)
+        if record:
+            data = b2a_base64(record[2], newline=False)  # type: ignore[arg-type]
+            start = self._start(self._batches, record)
+            link.send("samples", b"".join((start, b'"data":"', data, b'"}')))
+            return True
+        return False
+
+    def _start(self, outbox: Outbox, record: tuple[int, int, object]) -> bytes:
+        start = '{"v":1,"boot":"%s","t_ms":%d,"seq":%d,"oldest":%d,'
+        return (start % (self._boot, record[1], record[0], outbox.oldest)).encode()
+
+    def _choose_route(self, now_ms: int) -> None:
+        route = None
+        for link in self.links:
+            if link.heard_ms is not None and now_ms - link.heard_ms < _HOST_SILENT_MS:
+                route = link
+                break
+        if route is not self._route:
+            self._route = route
+            self._events.rewind()
+            self._batches.rewind()
+
+    def _beat(self, now_ms: int) -> None:
+        payload = b""
+        for link in self.links:
+            if link.connected and now_ms >= link.heartbeat_due_ms:
+                # On whole seconds, so that the links share one message.
+                link.heartbeat_due_ms = now_ms - now_ms % _HEARTBEAT_MS + _HEARTBEAT_MS
+                payload = payload or self._heartbeat()
+                link.send("heartbeat", payload)
+                self._token_due_ms = now_ms + _TOKEN_WAIT_MS
+
+    def _heartbeat(self) -> bytes:
+        message = self._describe()
+        message.update(v=1, boot=self._boot, t_ms=self._clock.now_ms())
+        if self._token:
+            message["token"], message["token_t_ms"] = self._token
+        return json.dumps(message, separators=(",", ":")).encode()
+
+    def _receive(self, kind: str, payload: bytes, now_ms: int) -> bool:
+        try:
+            message = json.loads(payload)
+        except (ValueError, RuntimeError):
+            return False
+        if not isinstance(message, dict) or message.get("v") != 1:
+            return False
+        return self._sync(message, now_ms) if kind == "sync" else self._ack(message, now_ms)
+
+    def _sync(self, message: "dict[str, Any]", now_ms: int) -> bool:
+        token, connect = message.get("token"), message.get("connect", [])
+        if type(token) is not int or not isinstance(connect, list):
+            return False
+        self._token = (token, now_ms)
+        self._token_due_ms = now_ms
+        self._hold([die for die in connect if isinstance(die, str)])
+        return True
+
+    def _ack(self, message: "dict[str, Any]", now_ms: int) -> bool:
+        events, batches = message.get("events", 0), message.get("samples", 0)
+        if message.get("boot") != self._boot or type(events) is not int or type(batches) is not int:
+            return False
+        self._events.acknowledge(events, now_ms)
+        self._batches.acknowledge(batches, now_ms)
+        return True

@@ -1,0 +1,167 @@
+"""A board's `network`, `socket` and `select`. The Wi-Fi is virtual; the sockets are real."""
+
+import errno
+import selectors
+import socket
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Protocol
+
+from trestle.sim.board.scheduler import Scheduler
+
+_JOIN_US = 400_000
+_POLLIN, _POLLOUT, _POLLERR, _POLLHUP = 1, 4, 8, 16
+_PICO_STATUS = {"IDLE": 0, "CONNECTING": 1, "GOT_IP": 3, "NO_AP_FOUND": -2, "WRONG_PASSWORD": -3}
+_ESP32_STATUS = {
+    "IDLE": 1000,
+    "CONNECTING": 1001,
+    "GOT_IP": 1010,
+    "NO_AP_FOUND": 201,
+    "WRONG_PASSWORD": 202,
+}
+
+
+@dataclass
+class Wifi:
+    """The access point, as one board finds it."""
+
+    ssid: str = "Games Room"
+    password: str = "correct horse"
+    in_range: bool = True
+    radio_works: bool = True
+    rssi: int = -55
+
+
+class Station:
+    """network.WLAN. An ESP32 tries for ever; a Pico tries once."""
+
+    def __init__(self, wifi: Wifi, esp32: bool, scheduler: Scheduler) -> None:
+        self.codes = _ESP32_STATUS if esp32 else _PICO_STATUS
+        self._wifi = wifi
+        self._esp32 = esp32
+        self._scheduler = scheduler
+        self._state = "IDLE"
+        self._login: tuple[str, str] | None = None
+        self._attempt_ends_us = 0
+
+    def active(self, _on: bool) -> None:
+        if not self._wifi.radio_works:
+            raise OSError("WiFi Out of Memory")
+
+    def config(self, *, pm: int) -> None:
+        if self._esp32:
+            raise RuntimeError("Wi-Fi must sleep when it shares the radio with Bluetooth")
+
+    def connect(self, ssid: str, password: str | None) -> None:
+        if self._esp32 and self._login:
+            raise OSError("Wifi Internal Error")
+        self._login, self._state = (ssid, password or ""), "CONNECTING"
+        self._attempt_ends_us = self._scheduler.now_us + _JOIN_US
+
+    def disconnect(self) -> None:
+        self._login, self._state = None, "IDLE"
+
+    def isconnected(self) -> bool:
+        return self.status() == self.codes["GOT_IP"]
+
+    def status(self, what: str | None = None) -> int:
+        if what == "rssi":
+            return self._wifi.rssi
+        if self._login and self._scheduler.now_us >= self._attempt_ends_us:
+            if not self._wifi.in_range or self._login[0] != self._wifi.ssid:
+                self._state = "NO_AP_FOUND"
+            else:
+                right = self._login[1] == self._wifi.password
+                self._state = "GOT_IP" if right else "WRONG_PASSWORD"
+            if self._state != "GOT_IP" and not self._esp32:
+                self._login = None
+        return self.codes[self._state]
+
+
+class BoardSocket:
+    """MicroPython's non-blocking socket. Out of Wi-Fi range it carries nothing."""
+
+    def __init__(self, wifi: Wifi, still_open: set["BoardSocket"]) -> None:
+        self._wifi = wifi
+        self._still_open = still_open
+        self._socket = socket.socket()
+        self.setblocking = self._socket.setblocking
+        self.setsockopt = self._socket.setsockopt
+        still_open.add(self)
+
+    def connect(self, address: tuple[str, int]) -> None:
+        try:
+            self._socket.connect(address)
+        except BlockingIOError:
+            raise OSError(errno.EINPROGRESS, "EINPROGRESS") from None
+
+    def poll_events(self) -> int:
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._socket, selectors.EVENT_WRITE)
+            if not (self._wifi.in_range and selector.select(0)):
+                return 0
+        return _POLLERR if self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR) else _POLLOUT
+
+    def send(self, data: bytes) -> int:
+        if self._wifi.in_range:
+            try:
+                return self._socket.send(data)
+            except BlockingIOError:
+                pass
+        raise OSError(errno.EAGAIN, "EAGAIN")
+
+    def readinto(self, buffer: memoryview, size: int) -> int | None:
+        try:
+            return self._socket.recv_into(buffer, size) if self._wifi.in_range else None
+        except BlockingIOError:
+            return None
+
+    def close(self) -> None:
+        self._socket.close()
+        self._still_open.discard(self)
+
+
+class Pollable(Protocol):
+    def poll_events(self) -> int: ...
+
+
+class Poller:
+    """select.poll, for one stream and with no waiting."""
+
+    def register(self, stream: Pollable, _events: int) -> None:
+        self._stream = stream
+
+    def poll(self, _timeout_ms: int) -> list[tuple[Pollable, int]]:
+        events = self._stream.poll_events()
+        return [(self._stream, events)] if events else []
+
+    ipoll = poll
+
+
+def network_modules(
+    wifi: Wifi, esp32: bool, scheduler: Scheduler, sockets: set[BoardSocket]
+) -> dict[str, object]:
+    station = Station(wifi, esp32, scheduler)
+
+    class Wlan:
+        IF_STA, PM_NONE = 0, 16
+
+        def __new__(cls, _interface: int) -> Station:  # type: ignore[misc]
+            return station
+
+    return {
+        "network": SimpleNamespace(
+            WLAN=Wlan,
+            country=lambda _code: None,
+            **{f"STAT_{name}": code for name, code in station.codes.items()},
+        ),
+        "socket": SimpleNamespace(
+            socket=lambda _family, _kind: BoardSocket(wifi, sockets),
+            getaddrinfo=lambda host, port: socket.getaddrinfo(host, port, socket.AF_INET),
+            IPPROTO_TCP=socket.IPPROTO_TCP,
+            TCP_NODELAY=socket.TCP_NODELAY,
+        ),
+        "select": SimpleNamespace(
+            poll=Poller, POLLIN=_POLLIN, POLLOUT=_POLLOUT, POLLERR=_POLLERR, POLLHUP=_POLLHUP
+        ),
+    }

@@ -1,0 +1,88 @@
+"""Force against time, in grams at 1 kHz, for what hands and falling pieces do.
+
+A series holds its last value for ever: that is the weight left behind.
+"""
+
+from math import sqrt
+
+import numpy as np
+
+from trestle.sensing.recording import Floats
+
+STEP_S = 0.001
+GRAVITY_MM_PER_S2 = 9807.0
+TREMOR_SHARE = 0.2
+FALLEN_MM = 4.0
+
+
+def steps(duration_s: float) -> int:
+    return max(1, round(duration_s / STEP_S))
+
+
+def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
+    return float(low * (high / low) ** random.random())
+
+
+def ramp(duration_s: float) -> Floats:
+    """Smoothly from 0 to 1."""
+    return np.asarray(np.sin(np.linspace(0, np.pi / 2, steps(duration_s) + 1)) ** 2)
+
+
+def delayed(force_g: Floats, delay_s: float) -> Floats:
+    return np.concatenate([np.zeros(round(delay_s / STEP_S)), force_g])
+
+
+def extended(force_g: Floats, length: int) -> Floats:
+    return np.concatenate([force_g, np.full(length - len(force_g), force_g[-1])])
+
+
+def finger(random: np.random.Generator, force_g: float, duration_s: float) -> Floats:
+    """A press that swells, trembles at 8-12 Hz and lets go."""
+    count = steps(max(duration_s, 0.05))
+    rise, release = (ramp(min(random.uniform(0.05, 0.12), count * STEP_S / 2.2)) for _ in range(2))
+    envelope = np.ones(count)
+    envelope[: len(rise)] = rise
+    envelope[-len(release) :] = release[::-1]
+    # A tremor is no pure tone: its phase wanders.
+    turns = np.cumsum(random.normal(random.uniform(8, 12) * STEP_S, 0.002, count))
+    return force_g * envelope * (1 + TREMOR_SHARE * np.sin(2 * np.pi * (turns + random.random())))
+
+
+def landing(random: np.random.Generator, mass_g: float, speed_mm_per_s: float) -> Floats:
+    """A piece strikes, bounces a few times, and lies still."""
+    restitution = random.uniform(0.05, 0.35)
+    force_g: list[float] = []
+    while speed_mm_per_s > 20:
+        rebound = restitution * speed_mm_per_s
+        impulse_g_s = mass_g * (speed_mm_per_s + rebound) / GRAVITY_MM_PER_S2
+        force_g += [mass_g + impulse_g_s / STEP_S / 2] * 2
+        force_g += [0.0] * round(2 * rebound / GRAVITY_MM_PER_S2 / STEP_S)
+        speed_mm_per_s = rebound
+    return np.array([*force_g, mass_g])
+
+
+def dropped(random: np.random.Generator, mass_g: float) -> Floats:
+    """Let go just above the surface."""
+    return landing(random, mass_g, sqrt(2 * GRAVITY_MM_PER_S2 * random.uniform(0.1, 1.2)))
+
+
+class Flight:
+    """A piece slips off its support over `slip_s`, and falls through `height_mm`."""
+
+    def __init__(self, slip_s: float, height_mm: float) -> None:
+        longest_s = slip_s + sqrt(2 * max(height_mm, FALLEN_MM) / GRAVITY_MM_PER_S2) + 0.01
+        unsupported = extended(ramp(slip_s), steps(longest_s))
+        speeds_mm_per_s = np.cumsum(unsupported) * GRAVITY_MM_PER_S2 * STEP_S
+        drops_mm = np.cumsum(speeds_mm_per_s) * STEP_S
+        end = int(np.searchsorted(drops_mm, height_mm))
+        self.unsupported: Floats = np.append(unsupported[:end], 1.0)
+        self.duration_s = end * STEP_S
+        self.speed_mm_per_s = float(speeds_mm_per_s[end])
+        self.fallen_s = int(np.searchsorted(drops_mm, FALLEN_MM)) * STEP_S
+
+
+def shudder(peak_m_per_s2: float, hz: float, decay_s: float) -> Floats:
+    """A table's acceleration after a knock, as a share of gravity."""
+    times_s = np.arange(steps(7 * decay_s)) * STEP_S
+    shape = np.exp(-times_s / decay_s) * np.sin(2 * np.pi * hz * times_s)
+    return np.append(shape / shape.max() * peak_m_per_s2 * 1000 / GRAVITY_MM_PER_S2, 0.0)

@@ -1,0 +1,294 @@
+"""The virtual rig, and what can be done to it."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import get_args
+
+import numpy as np
+
+from trestle.sensing.observation import Point
+from trestle.sensing.recording import Floats, Integers, Samples
+from trestle.sensing.rig import Rig, channel_of
+from trestle.sim.plate import forces
+from trestle.sim.plate.electronics import Electronics, Fault, FaultName
+from trestle.sim.plate.forces import STEP_S, log_uniform
+from trestle.sim.plate.mechanics import Body, convert, resonate
+from trestle.sim.plate.playback import Backlog
+from trestle.sim.plate.room import ROOMS
+
+DROP_SHARE = 0.3  # of pieces are let go just above the plate; the others are pressed down
+HYSTERESIS_COUNTS = 10.0
+TAP_G_S = 0.3
+SETTLE_PERIODS = 4
+
+_Push = tuple[Floats, Point | Floats]  # a force, and where it acts
+
+
+@dataclass(frozen=True)
+class _Response:
+    start_s: float
+    load_g: Floats  # a row for each cell of the rig
+
+    @property
+    def end_s(self) -> float:
+        return self.start_s + int(self.load_g.shape[1]) * STEP_S
+
+
+class VirtualPlate:
+    """Every verb schedules something at `at_s`, not before `now_s`, and returns when it ends.
+
+    The plate keeps no list of pieces: the caller remembers what stands where.
+    """
+
+    def __init__(
+        self,
+        rig: Rig,
+        seed: int = 0,
+        room: str = "nominal",
+        corrupt_share: float = 0.0,
+        gain_error: float = 0.003,
+        resonance_hz: float | None = None,
+    ) -> None:
+        self.rig = rig
+        self.now_s = 0.0
+        self.falls_s: list[float] = []  # when each falling piece had dropped 4 mm
+        build, self._random = np.random.default_rng(seed).spawn(2)
+        self._bodies = {s.name: Body(build, s, resonance_hz) for s in rig.surfaces}
+        self._table_g, self._table_hz = build.uniform(8_000, 25_000), build.uniform(8, 25)
+        self._reference_hz = build.uniform(30, 50)
+        self._electronics = Electronics(
+            build, rig, list(self._bodies.values()), ROOMS[room], corrupt_share, gain_error
+        )
+        self._index = {cell.cell: index for index, cell in enumerate(rig.cells)}
+        self._resting_g = np.zeros(len(rig.cells))
+        self._responses: list[_Response] = []
+        self._nodes: dict[str | None, NodeWiring] = {}
+
+    def samples(self, until_s: float) -> Samples:
+        """The conversions not yet returned, in time order."""
+        due = self._electronics.due(until_s)
+        index = due.converter.astype(np.int64)
+        load_g = self._resting_g[index]
+        for response in self._responses:
+            if response.start_s < until_s:
+                load_g += _interpolate(response, due.time_s, index)
+                if response.end_s < until_s:
+                    self._resting_g += response.load_g[:, -1]
+        self._responses = [response for response in self._responses if response.end_s >= until_s]
+        self.now_s = max(self.now_s, until_s)
+        samples = self._electronics.read(due, load_g)
+        for node in self._nodes.values():
+            node.receive(samples)
+        return samples
+
+    def wired_to(self, node: str | None) -> "NodeWiring":
+        """The cells of one node, numbered by channel. Ask for every node's before time starts."""
+        if node not in self._nodes:
+            self._nodes[node] = NodeWiring(self, node)
+        return self._nodes[node]
+
+    def put_down(
+        self,
+        at_s: float,
+        mass_g: float,
+        at_mm: Point = (0.0, 0.0),
+        press_g: float | None = None,
+        surface: str | None = None,
+    ) -> float:
+        return self._push(at_s, surface, *self._placing(mass_g, at_mm, at_mm, press_g))
+
+    def lay(
+        self, at_s: float, mass_g: float, from_mm: Point, to_mm: Point, surface: str | None = None
+    ) -> float:
+        """Rest one end of a stick, and then the other."""
+        middle_mm = (from_mm[0] + to_mm[0]) / 2, (from_mm[1] + to_mm[1]) / 2
+        self._push(at_s, surface, (mass_g / 2 * self._ramp(0.03, 0.08), from_mm))
+        second_s = at_s + self._random.uniform(0.05, 0.4)
+        return self._push(second_s, surface, *self._placing(mass_g / 2, to_mm, middle_mm, None))
+
+    def lift(
+        self, at_s: float, mass_g: float, at_mm: Point = (0.0, 0.0), surface: str | None = None
+    ) -> float:
+        return self._push(at_s, surface, (-mass_g * self._ramp(0.06, 0.16), at_mm))
+
+    def slide(
+        self, at_s: float, mass_g: float, from_mm: Point, to_mm: Point, surface: str | None = None
+    ) -> float:
+        random = self._random
+        finger_g = forces.finger(random, log_uniform(random, 0.5, 8), random.uniform(0.4, 0.8))
+        along = forces.extended(
+            forces.delayed(forces.ramp((len(finger_g) - 200) * STEP_S), 0.1), len(finger_g)
+        )
+        path_mm = from_mm + along[:, None] * np.subtract(to_mm, from_mm)
+        return self._push(
+            at_s, surface, (finger_g + mass_g, path_mm), (np.array([-mass_g]), from_mm)
+        )
+
+    def press(
+        self,
+        at_s: float,
+        force_g: float,
+        at_mm: Point = (0.0, 0.0),
+        duration_s: float = 0.5,
+        surface: str | None = None,
+    ) -> float:
+        """Touch, or lean."""
+        return self._push(at_s, surface, (forces.finger(self._random, force_g, duration_s), at_mm))
+
+    def tap(self, at_s: float, at_mm: Point = (0.0, 0.0), surface: str | None = None) -> float:
+        """Flick the surface with a fingernail, which makes it ring."""
+        return self._push(at_s, surface, (np.array([0.5, 0.5, 0.0]) * TAP_G_S / STEP_S, at_mm))
+
+    def fall(
+        self,
+        at_s: float,
+        mass_g: float,
+        from_mm: Point,
+        to_mm: Point | None,
+        height_mm: float,
+        surface: str | None = None,
+    ) -> float:
+        """A piece slips at `at_s`. With no `to_mm`, or from a pad, it lands off the surface."""
+        flight = forces.Flight(self._random.uniform(0.005, 0.04), height_mm)
+        self.falls_s.append(at_s + flight.fallen_s)
+        pushes: list[_Push] = [(-mass_g * flight.unsupported, from_mm)]
+        if to_mm is not None and len(self._body(surface).cells) > 1:
+            # It seldom lands flat: one edge strikes, and then the rest.
+            first = self._random.uniform(0.5, 1.0)
+            for share, late_s in ((first, 0.0), (1 - first, self._random.uniform(0.002, 0.02))):
+                blow_g = forces.landing(self._random, share * mass_g, flight.speed_mm_per_s)
+                pushes.append((forces.delayed(blow_g, flight.duration_s + late_s), to_mm))
+        return self._push(at_s, surface, *pushes)
+
+    def bump(self, at_s: float, m_s2: float | None = None) -> float:
+        """Knock the table."""
+        random = self._random
+        peak = log_uniform(random, 0.1, 3) if m_s2 is None else m_s2
+        shudder = forces.shudder(peak, random.uniform(8, 30), random.uniform(0.04, 0.12))
+        return self._shake(at_s, shudder)
+
+    def footsteps(self, at_s: float, steps: int = 4, m_s2: float | None = None) -> float:
+        random = self._random
+        peak = log_uniform(random, 0.005, 0.1) if m_s2 is None else m_s2
+        shudder = forces.shudder(peak, random.uniform(5, 14), random.uniform(0.08, 0.15))
+        stride_s = random.uniform(0.5, 0.6)
+        ends_s = [self._shake(at_s + step * stride_s, shudder) for step in range(steps)]
+        return max(ends_s, default=at_s)
+
+    def plant(self, fault: FaultName, cell: int, at_s: float = 0.0, until_s: float = inf) -> None:
+        if fault not in get_args(FaultName):
+            raise ValueError(f"There is no fault called {fault!r}.")
+        self._electronics.faults.append(Fault(fault, self._index[cell], at_s, until_s))
+
+    def swap(self, cell_a: int, cell_b: int) -> None:
+        """Plug two cells into each other's sockets."""
+        pair = [self._index[cell_a], self._index[cell_b]]
+        self._electronics.labels[pair] = self._electronics.labels[pair[::-1]]
+
+    def _ramp(self, shortest_s: float, longest_s: float) -> Floats:
+        return forces.ramp(self._random.uniform(shortest_s, longest_s))
+
+    def _placing(
+        self, mass_g: float, at_mm: Point, finger_mm: Point, press_g: float | None
+    ) -> list[_Push]:
+        random = self._random
+        if press_g is None:
+            if random.random() < DROP_SHARE:
+                return [(forces.dropped(random, mass_g), at_mm)]
+            press_g = log_uniform(random, 0.5, 20)
+        pushes: list[_Push] = [(mass_g * self._ramp(0.005, 0.06), at_mm)]
+        if press_g:
+            pushes.append((forces.finger(random, press_g, random.uniform(0.2, 0.8)), finger_mm))
+        return pushes
+
+    def _body(self, surface: str | None) -> Body:
+        return self._bodies[surface or self.rig.surfaces[0].name]
+
+    def _push(self, at_s: float, surface: str | None, *pushes: _Push) -> float:
+        body = self._body(surface)
+        length = max(len(force_g) for force_g, _ in pushes)
+        loads = sum(
+            (body.loads(forces.extended(force_g, length), at_mm) for force_g, at_mm in pushes),
+            np.zeros((3, length)),
+        )
+        loads = np.pad(loads, ((0, 0), (0, self._tail(at_s))), "edge")
+        rows = [self._index[cell] for cell in body.cells]
+        springs_g = np.zeros((len(self._index), loads.shape[1]))
+        springs_g[rows] = body.respond(loads)
+
+        # The table gives way a little under the force, and the reference cell feels that.
+        total_g = springs_g.sum(axis=0)
+        recoil = (resonate(total_g, self._table_hz, damping=0.2) - total_g) / self._table_g
+        self._feel_table(springs_g, recoil)
+
+        hysteresis_g = (
+            self._random.normal(0, HYSTERESIS_COUNTS, len(rows)) / self._electronics.gains[rows]
+        )
+        springs_g[rows, length:] += hysteresis_g[:, None]
+        self._schedule(at_s, springs_g)
+        return at_s + length * STEP_S
+
+    def _shake(self, at_s: float, acceleration: Floats) -> float:
+        padded = np.pad(acceleration, (0, self._tail(at_s)))
+        springs_g = np.zeros((len(self._index), len(padded)))
+        for body in self._bodies.values():
+            rows = [self._index[cell] for cell in body.cells]
+            mass_g = body.mass_g + self._load_g(at_s)[rows].sum()
+            # A table also rocks, so the force does not act through the middle.
+            arm_mm = np.array([1.0, *self._random.normal(0, 30, 2)])
+            springs_g[rows] = body.respond(arm_mm[:, None] * mass_g * padded)
+        self._feel_table(springs_g, padded)
+        self._schedule(at_s, springs_g)
+        return at_s + len(acceleration) * STEP_S
+
+    def _load_g(self, at_s: float) -> Floats:
+        begun = (r.load_g[:, -1] for r in self._responses if r.start_s < at_s)
+        return sum(begun, self._resting_g)
+
+    def _feel_table(self, springs_g: Floats, acceleration: Floats) -> None:
+        if reference := self.rig.reference:
+            springs_g[-1] = resonate(reference.mass_g * acceleration, self._reference_hz)
+
+    def _tail(self, at_s: float) -> int:
+        ringing_s = max(body.ringing_s for body in self._bodies.values())
+        period_s = max(self._electronics.period_s(row, at_s) for row in self._index.values())
+        return forces.steps(max(ringing_s, 0.8) + SETTLE_PERIODS * period_s)
+
+    def _schedule(self, at_s: float, springs_g: Floats) -> None:
+        if at_s < self.now_s:
+            raise ValueError(f"{at_s} s is past: the plate has been read up to {self.now_s} s.")
+        for row in np.flatnonzero(springs_g.any(axis=1)).tolist():
+            springs_g[row] = convert(springs_g[row], self._electronics.period_s(row, at_s))
+        self._responses.append(_Response(at_s, springs_g))
+
+
+def _interpolate(response: _Response, times_s: Floats, index: Integers) -> Floats:
+    load_g = response.load_g
+    position = np.clip((times_s - response.start_s) / STEP_S, 0, load_g.shape[1] - 1)
+    left = np.minimum(position.astype(np.int64), load_g.shape[1] - 2)
+    between = load_g[index, left] + (position - left) * (
+        load_g[index, left + 1] - load_g[index, left]
+    )
+    return np.where(times_s > response.start_s, between, 0.0)
+
+
+class NodeWiring:
+    """The cells that are plugged into one node."""
+
+    def __init__(self, plate: VirtualPlate, node: str | None) -> None:
+        self._plate = plate
+        self._backlog = Backlog()
+        self._channels = np.full(max(cell.cell for cell in plate.rig.cells) + 1, -1)
+        for cell in plate.rig.cells:
+            if cell.node in (node, None):
+                self._channels[cell.cell] = channel_of(cell)
+
+    def receive(self, samples: Samples) -> None:
+        channels = self._channels[samples.cell]
+        own = channels >= 0
+        self._backlog.add(Samples(samples.time_s[own], channels[own], samples.counts[own]))
+
+    def samples(self, until_s: float) -> Samples:
+        if until_s > self._plate.now_s:
+            self._plate.samples(until_s)
+        return self._backlog.take(until_s)

@@ -1,0 +1,114 @@
+"""The JSON that the API answers with. Keys may be added, but never changed or taken away."""
+
+from typing import Any
+
+from trestle.games.rules import Json, News, Option, Rules
+from trestle.tables.results import Summary
+from trestle.tables.views import GameView, TableView
+
+
+def table_json(view: TableView) -> Json:
+    return {
+        "id": view.id,
+        "name": view.name,
+        "version": view.version,
+        **(_game(view.game) if view.game else _NO_GAME),
+        "notices": [{"code": notice.code, "text": notice.text} for notice in view.notices],
+    }
+
+
+def table_in_full(view: TableView, seats: frozenset[int]) -> Json:
+    game = view.game
+    return {
+        **table_json(view),
+        "your_seats": sorted(seats),
+        **(_position(game) if game else dict.fromkeys(["options", "state", "news"])),
+        "referee": game.referee if game else None,
+    }
+
+
+def game_in_full(game: GameView) -> Json:
+    return {**_game(game), **_position(game)}
+
+
+def news_json(news: News) -> Json:
+    return {"kind": news.kind, "text": news.text, "player": news.player}
+
+
+def summary_json(summary: Summary) -> Json:
+    return {
+        "id": summary.id,
+        "game": summary.game,
+        "table_name": summary.table_name,
+        "started_s": summary.started_s,
+        "ended_s": summary.ended_s,
+        "stopped": summary.stopped,
+        "players": [
+            {"name": each.name, "colour": each.colour, "score": each.score, "won": each.won}
+            for each in summary.players
+        ],
+    }
+
+
+def rules_json(rules: Rules[Any]) -> Json:
+    return {
+        "id": rules.id,
+        "title": rules.title,
+        "min_players": rules.min_players,
+        "max_players": rules.max_players,
+        "colours": rules.colours,
+        "options": [_option(option) for option in rules.options],
+    }
+
+
+_NO_GAME: Json = {
+    "game": None,
+    "game_id": None,
+    "status": None,
+    "moves": 0,
+    "finished": False,
+    "stopped": False,
+    "players": [],
+}
+
+
+def _game(game: GameView) -> Json:
+    return {
+        "game": game.rules.id,
+        "game_id": game.id,
+        "status": game.status,
+        "moves": game.moves,
+        "finished": game.finished,
+        "stopped": game.stopped,
+        "players": [
+            {
+                "seat": player.seat,
+                "name": player.name,
+                "colour": player.colour,
+                "score": player.score,
+                "claimed": player.claimed,
+                "won": player.seat in game.winners,
+            }
+            for player in game.players
+        ],
+    }
+
+
+def _position(game: GameView) -> Json:
+    return {
+        "options": dict(game.options),
+        "state": game.rules.describe(game.state),
+        "news": [news_json(news) for news in game.news],
+    }
+
+
+def _option(option: Option) -> Json:
+    return {
+        "key": option.key,
+        "label": option.label,
+        "help": option.help,
+        "default": option.default,
+        "choices": [{"value": each.value, "label": each.label} for each in option.choices],
+        "bounds": option.bounds if type(option.default) is int else None,
+        "confirmed": option.confirmed,
+    }

@@ -1,0 +1,81 @@
+"""The Flask application."""
+
+from collections.abc import Iterable, Mapping
+from urllib.parse import urlsplit
+
+from flask import Flask, request
+
+from trestle.tables.checks import MAX_NAME_CHARS
+from trestle.tables.errors import Refusal
+from trestle.tables.venue import Venue
+from trestle.web import access
+from trestle.web.api import history as history_api
+from trestle.web.api import tables as tables_api
+from trestle.web.api import venue as venue_api
+from trestle.web.errors import install_error_handlers
+from trestle.web.game_pages import GamePages
+from trestle.web.guards import install_guards
+from trestle.web.limits import MAX_BODY_BYTES, Limits
+from trestle.web.markup import configure_templates
+from trestle.web.pages import history as history_pages
+from trestle.web.pages import table as table_pages
+from trestle.web.pages import venue as venue_pages
+from trestle.web.screens import Screens
+from trestle.web.site import EXTENSION, Site
+from trestle.web.streams import Streams
+
+THEME_COOKIE = "trestle_theme"
+_BLUEPRINTS = (
+    access.blueprint,
+    venue_pages.blueprint,
+    table_pages.blueprint,
+    history_pages.blueprint,
+    venue_api.blueprint,
+    tables_api.blueprint,
+    history_api.blueprint,
+)
+
+
+def create_app(
+    venue: Venue,
+    pages: Mapping[str, GamePages],
+    *,
+    base_url: str | None = None,
+    host_names: Iterable[str] = (),
+    limits: Limits | None = None,
+) -> Flask:
+    """Opens nothing.
+
+    `base_url` is where phones find the host; without it, QR codes repeat the request's address.
+    The app answers to its IP addresses, to localhost, and to `host_names`.
+    """
+    limits = limits or Limits()
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    site = app.extensions[EXTENSION] = Site(venue, Screens(pages), Streams(limits), base_url)
+    venue.watch(site.streams.announce)
+
+    own_name = urlsplit(base_url or "").hostname or "localhost"
+    install_guards(app, [own_name, *host_names], limits)
+    install_error_handlers(app)
+    for blueprint in _BLUEPRINTS:
+        app.register_blueprint(blueprint)
+
+    configure_templates(app)
+    app.jinja_env.globals.update(
+        MAX_NAME_CHARS=MAX_NAME_CHARS,
+        GAMES=venue.rules,
+        address=site.address,
+        has_devices_page="devices" in app.blueprints,
+    )
+    app.context_processor(_about_the_viewer)
+    return app
+
+
+def _about_the_viewer() -> dict[str, object]:
+    theme = request.cookies.get(THEME_COOKIE)
+    try:
+        is_owner = access.caller().owner
+    except Refusal:
+        is_owner = False  # the page being rendered may be that very refusal
+    return {"is_owner": is_owner, "theme": theme if theme in ("light", "dark") else None}

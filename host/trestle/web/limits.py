@@ -1,0 +1,50 @@
+"""How much one client may ask for."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_address
+from threading import Lock
+
+MAX_BODY_BYTES = 64_000  # an imported game has its own, larger limit
+MAX_STREAMS = 450
+_ADDRESSES_REMEMBERED = 4096
+
+
+@dataclass(frozen=True)
+class Limits:
+    streams: int = MAX_STREAMS  # each holds one of the server's threads
+    streams_per_address: int = 24
+    requests_per_s: float = 30
+    request_burst: int = 300  # a page with fifty pictures, opened several times over
+
+
+def is_local(address: str) -> bool:
+    """The host's own machine has no per-address limits: a proxy there speaks for many phones."""
+    try:
+        return ip_address(address).is_loopback
+    except ValueError:
+        return False
+
+
+class RateLimiter:
+    """A bucket of requests for each address, which refills at a steady rate."""
+
+    def __init__(self, limits: Limits, clock: Callable[[], float] = time.monotonic) -> None:
+        self._limits = limits
+        self._clock = clock
+        self._lock = Lock()
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def allows(self, address: str) -> bool:
+        if is_local(address):
+            return True
+        burst, now_s = self._limits.request_burst, self._clock()
+        with self._lock:
+            left, then_s = self._buckets.pop(address, (burst, now_s))
+            left = min(burst, left + (now_s - then_s) * self._limits.requests_per_s)
+            self._buckets[address] = (left - 1 if left >= 1 else left, now_s)
+            if len(self._buckets) > _ADDRESSES_REMEMBERED:
+                self._buckets.popitem(last=False)
+        return left >= 1

@@ -1,0 +1,44 @@
+"""Rendering pieces of pages, inside a request or outside any."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+
+import segno
+from flask import Flask, current_app
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+
+from trestle.web.seats import SEAT_SHAPES, seat_fill
+
+
+def configure_templates(app: Flask) -> None:
+    app.jinja_options = {
+        "autoescape": True,
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    app.jinja_env.globals.update(SEAT_SHAPES=SEAT_SHAPES, seat_fill=seat_fill, qr_code=qr_code)
+    app.jinja_env.filters["moment"] = _moment
+
+
+def render(template: str, /, **context: object) -> Markup:
+    """Skips Flask's signals and context processors, since every live update comes this way."""
+    return Markup(current_app.jinja_env.get_template(template).render(context))
+
+
+@lru_cache(maxsize=256)
+def qr_code(url: str) -> Markup:
+    code = segno.make(url, error="m", micro=False)
+    drawing = code.svg_inline(omitsize=True, border=3, dark="#101828", light="#fff", svgclass=None)
+    return Markup('<span class="qr" role="img" aria-label="QR code for {}">{}</span>').format(
+        url, Markup(drawing)
+    )
+
+
+def _moment(epoch_s: float) -> Markup:
+    """In UTC, which the page's script turns into the reader's own time."""
+    at = datetime.fromtimestamp(epoch_s, UTC)
+    return Markup('<time data-when datetime="{}">{}</time>').format(
+        at.isoformat(timespec="seconds"), f"{at:%Y-%m-%d %H:%M} UTC"
+    )

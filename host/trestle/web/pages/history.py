@@ -1,0 +1,60 @@
+"""Past games: the list, the records and the replay."""
+
+from flask import Blueprint, Response, jsonify, render_template, request
+
+from trestle.tables.history import Replay
+from trestle.web.bodies import whole_number
+from trestle.web.chart import score_chart
+from trestle.web.frames import Frame
+from trestle.web.site import site
+
+GAMES_PER_PAGE = 20
+
+blueprint = Blueprint("history", __name__, url_prefix="/history")
+
+
+@blueprint.get("")
+def games() -> str:
+    before = request.args.get("before")
+    found = site().venue.history.page(before, GAMES_PER_PAGE + 1)
+    return render_template(
+        "shell/history.html",
+        summaries=found[:GAMES_PER_PAGE],
+        has_older=len(found) > GAMES_PER_PAGE,
+        has_newer=before is not None,
+    )
+
+
+@blueprint.get("/records")
+def records() -> str:
+    return render_template("shell/records.html", records=site().venue.history.records())
+
+
+@blueprint.get("/<game_id>")
+def replay(game_id: str) -> str:
+    venue = site().venue
+    past = venue.history.replay(game_id)
+    step, final = whole_number("step", past.steps, 0, past.steps), past.final
+    views = [table.view for table in venue.tables()]
+    return render_template(
+        "shell/replay.html",
+        game=final,
+        slug=site().screens.of(final).slug,
+        frame=_frame(past, step),
+        # A player who gave no name goes by their colour, and stays unnamed in a rematch.
+        names=["" if each.name == each.colour else each.name for each in final.players],
+        step=step,
+        steps=past.steps,
+        chart=score_chart(past.scores),
+        table=next((view for view in views if view.game and view.game.id == game_id), None),
+        free_table=next((view for view in views if not view.game or view.game.finished), None),
+    )
+
+
+@blueprint.get("/<game_id>/steps/<int:step>")
+def replay_step(game_id: str, step: int) -> Response:
+    return jsonify(_frame(site().venue.history.replay(game_id), step).update_from(None))
+
+
+def _frame(past: Replay, step: int) -> Frame:
+    return Frame("", site().screens.stage(past.at(step)))

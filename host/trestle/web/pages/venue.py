@@ -1,0 +1,86 @@
+"""The pages of the whole venue: the lobby, the wall, the rules and the owner's settings."""
+
+from flask import Blueprint, Response, abort, render_template
+
+from trestle.tables.access import Caller
+from trestle.web.access import caller
+from trestle.web.frames import Frame
+from trestle.web.markup import render
+from trestle.web.seats import colours_css
+from trestle.web.site import site
+from trestle.web.streams import Listener
+
+# Fifty tables together change many times a second, and nobody plays on these pages.
+_REST_S = 0.5
+
+blueprint = Blueprint("venue", __name__)
+
+
+@blueprint.get("/")
+def lobby() -> str:
+    return render_template("shell/lobby.html", frame=_lobby(caller()), stream="/stream")
+
+
+@blueprint.get("/stream")
+def lobby_stream() -> Response:
+    asking = caller()
+    return site().streams.page(Listener(None, rest_s=_REST_S), lambda: _lobby(asking))
+
+
+@blueprint.get("/wall")
+def wall() -> str:
+    return render_template("shell/wall.html", frame=_wall(), stream="/wall/stream")
+
+
+@blueprint.get("/wall/stream")
+def wall_stream() -> Response:
+    return site().streams.page(Listener(None, rest_s=_REST_S), _wall)
+
+
+@blueprint.get("/rules")
+@blueprint.get("/rules/<game>")
+def rules(game: str | None = None) -> str:
+    known = site().venue.rules
+    chosen = known.get(game or next(iter(known))) or abort(404)
+    pages = site().screens.pages[chosen.id]
+    how_to_play = render(pages.rules_template, rules=chosen)
+    return render_template(
+        "shell/rules.html", rules=chosen, slug=pages.slug, how_to_play=how_to_play
+    )
+
+
+@blueprint.get("/settings")
+def settings() -> str:
+    venue = site().venue
+    return render_template(
+        "shell/settings.html",
+        tables=[table.view for table in venue.tables()],
+        watchers_may_start=venue.watchers_may_start,
+    )
+
+
+@blueprint.get("/colours.css")
+def colours() -> Response:
+    return Response(colours_css(), mimetype="text/css", headers={"Cache-Control": "max-age=3600"})
+
+
+def _lobby(asking: Caller) -> Frame:
+    venue, screens = site().venue, site().screens
+    origin = site().address()
+    may_start = asking.owner or venue.watchers_may_start
+    cards = {
+        f"table-{table.id}": screens.card(
+            table,
+            "lobby-card",
+            origin=origin,
+            may_start=may_start,
+            seated=bool(table.seats_of(asking)),
+        )
+        for table in venue.tables()
+    }
+    return Frame("", cards)
+
+
+def _wall() -> Frame:
+    screens, tables = site().screens, site().venue.tables()
+    return Frame("", {f"table-{table.id}": screens.card(table, "wall-card") for table in tables})

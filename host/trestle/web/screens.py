@@ -1,0 +1,160 @@
+"""The live regions of a table's pages, rendered once for each version and shared by all viewers."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from threading import RLock
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+from zlib import crc32
+
+from markupsafe import Markup
+
+from trestle.tables.table import Table
+from trestle.tables.views import GameView, TableView
+from trestle.web.frames import GONE, Frame
+from trestle.web.game_pages import GamePages, Regions
+from trestle.web.markup import render
+
+Made = TypeVar("Made")
+
+
+@dataclass
+class _Shelf:
+    """What has been made from one view of a table."""
+
+    view: TableView
+    made: dict[Hashable, Any] = field(default_factory=dict)
+    # Held while rendering, so that a second viewer waits for the first one's result.
+    lock: RLock = field(default_factory=RLock)
+
+
+class Screens:
+    def __init__(self, pages: Mapping[str, GamePages]) -> None:
+        self.pages = pages
+        self._shelves: WeakKeyDictionary[Table, _Shelf] = WeakKeyDictionary()
+
+    def tv(self, table: Table) -> Frame:
+        return self._shared(table, "tv", self._tv)
+
+    def overlay(self, table: Table) -> Frame:
+        return self._shared(table, "overlay", self._overlay)
+
+    def phone(self, table: Table, seat: int, seats: frozenset[int]) -> Frame:
+        """`seats` are all that the viewer may play."""
+        return self._shared(table, ("phone", seat, seats), lambda v: self._phone(v, seat, seats))
+
+    def join(self, table: Table, seats: frozenset[int]) -> Frame:
+        return self._shared(table, ("join", seats), lambda view: _join(view, seats))
+
+    def card(self, table: Table, template: str, **viewer: Hashable) -> Markup:
+        """The table's tile in the lobby or on the wall."""
+        return self._shared(
+            table, (template, *viewer.values()), lambda view: _card(view, template, viewer)
+        )
+
+    def picture(self, table: Table) -> str | None:
+        return self._shared(table, "picture", lambda v: v.game and self.of(v.game).picture(v.game))
+
+    def of(self, game: GameView) -> GamePages:
+        return self.pages[game.rules.id]
+
+    def stage(self, game: GameView) -> Regions:
+        """All that the TV shows of a game, live or replayed."""
+        pages = self.of(game)
+        badges = tuple(pages.badge(game, player.seat) for player in game.players)
+        return {
+            **_staged(pages.tv(game)),
+            "status": _status(game),
+            "scores": _scores(game, badges, pages.slug),
+            "news": _news(game),
+        }
+
+    def _shared(self, table: Table, what: Hashable, make: Callable[[TableView], Made]) -> Made:
+        view, shelf = table.view, self._shelves.get(table)
+        if shelf is None or shelf.view is not view:
+            shelf = self._shelves[table] = _Shelf(view)
+        with shelf.lock:
+            if what not in shelf.made:
+                shelf.made[what] = make(view)
+            made: Made = shelf.made[what]
+        return made
+
+    def _tv(self, view: TableView) -> Frame:
+        game = view.game
+        regions = {
+            "table": _part("table-name", name=view.name),
+            "notices": _part("notices", notices=view.notices),
+        }
+        if game is None:
+            return Frame("idle", regions)
+        free = not all(player.claimed for player in game.players)
+        invitation = _part("invitation", finished=game.finished, free=free)
+        return Frame(game.id, {**regions, **self.stage(game), "invitation": invitation})
+
+    def _overlay(self, view: TableView) -> Frame:
+        if (game := view.game) is None:
+            return Frame("idle")
+        return Frame(
+            game.id, {"status": _status(game), "scores": _scores(game), "news": _news(game)}
+        )
+
+    def _phone(self, view: TableView, seat: int, seats: frozenset[int]) -> Frame:
+        game = view.game
+        if game is None or seat not in seats or seat >= len(game.players):
+            return GONE
+        players, ending = game.players, (game.finished, game.stopped)
+        # Without the scores, which change more often and which the menu does not show.
+        roster = tuple((each.seat, each.name, each.colour, each.claimed) for each in players)
+        at = {"table_id": view.id, "game_id": game.id, "seat": seat}
+        regions = {
+            "heading": _part("heading", player=players[seat]),
+            "status": _status(game),
+            "scores": _part("strip", **at, players=players, seats=seats),
+            "notices": _part("notices", notices=view.notices),
+            "result": _part("result", **at, ending=ending, players=players, winners=game.winners),
+            **_staged(self.of(game).phone(game, seat)),
+            "news": _news(game),
+            "menu": _part("menu", **at, roster=roster, finished=game.finished),
+        }
+        return Frame(game.id, regions)
+
+
+@lru_cache(maxsize=2048)
+def _part(template: str, /, **context: Hashable) -> Markup:
+    """Most changes leave most of the shell as it was, and then cost only this look-up."""
+    return render(f"shell/regions/{template}.html", **context)
+
+
+def _staged(regions: Regions) -> Regions:
+    return {f"stage-{name}": html for name, html in regions.items()}
+
+
+def _status(game: GameView) -> Markup:
+    return _part("status", status=game.status)
+
+
+def _scores(game: GameView, badges: tuple[Markup, ...] = (), slug: str = "") -> Markup:
+    return _part("scores", players=game.players, winners=game.winners, badges=badges, slug=slug)
+
+
+def _news(game: GameView) -> Markup:
+    marks = tuple((player.seat, player.colour) for player in game.players)
+    return _part("news", latest=game.news[-1] if game.news else None, marks=marks)
+
+
+def _join(view: TableView, seats: frozenset[int]) -> Frame:
+    if (game := view.game) is None:
+        return GONE
+    regions = {
+        "status": _status(game),
+        "seats": _part("seats", table_id=view.id, players=game.players, seats=seats),
+    }
+    return Frame(game.id, regions)
+
+
+def _card(view: TableView, template: str, viewer: Mapping[str, Hashable]) -> Markup:
+    game = view.game
+    # The picture is fetched again only when this changes: with the turn, not with every stroke.
+    turn = game and crc32(repr((game.id, game.status, game.players, game.news)).encode())
+    return render(f"shell/regions/{template}.html", table=view, turn=turn, **viewer)

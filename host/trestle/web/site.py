@@ -1,0 +1,28 @@
+"""What the pages of one app share."""
+
+from dataclasses import dataclass
+
+from flask import current_app, request
+
+from trestle.tables.venue import Venue
+from trestle.web.screens import Screens
+from trestle.web.streams import Streams
+
+EXTENSION = "trestle"
+
+
+@dataclass(frozen=True)
+class Site:
+    venue: Venue
+    screens: Screens
+    streams: Streams
+    base_url: str | None
+
+    def address(self, path: str = "") -> str:
+        """Where a phone on the LAN finds `path`."""
+        return (self.base_url or request.host_url).rstrip("/") + path
+
+
+def site() -> Site:
+    current: Site = current_app.extensions[EXTENSION]
+    return current

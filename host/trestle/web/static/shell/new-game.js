@@ -1,0 +1,36 @@
+// The set-up form: as many names as players, and where this device goes once the game starts.
+
+import { readForm, submit, whileBusy } from "./controls.js";
+
+const form = document.getElementById("new-game");
+if (form instanceof HTMLFormElement) {
+  const showNames = () => {
+    const count = Number(readForm(form).count);
+    for (const [seat, name] of form.querySelectorAll('[name="players[]"]').entries()) {
+      name.parentElement?.toggleAttribute("hidden", seat >= count);
+    }
+  };
+  showNames();
+  form.addEventListener("change", showNames);
+  // The browser cannot point at a bad value inside a closed fold.
+  form.addEventListener("invalid", unfold, { capture: true });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    whileBusy(form, () => start(form));
+  });
+}
+
+/** @param {Event} event */
+function unfold({ target }) {
+  /** @type {Element} */ (target).closest("details")?.setAttribute("open", "");
+}
+
+/** @param {HTMLFormElement} form */
+function start(form) {
+  const { game, count, device, players: names, options } = readForm(form);
+  const players = names.slice(0, Number(count));
+  const seats = device === "shared" ? [...players.keys()] : device === "first" ? [0] : [];
+  const path = `/tables/${form.dataset.table}`;
+  form.setAttribute("data-then", seats.length ? path : `${path}/tv`);
+  return submit(`POST /api/v1${path}/game`, { game, players, options, seats }, form);
+}

@@ -1,0 +1,128 @@
+"""Server-sent event streams.
+
+A change only wakes the streams that watch it. Each then looks at the newest state on its own
+thread, so a slow reader skips states and holds up nobody.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from threading import Event, Lock
+
+import msgspec
+from flask import Response, request, stream_with_context
+
+from trestle.games.rules import News
+from trestle.tables.views import TableView
+from trestle.web.errors import HttpRefusal
+from trestle.web.frames import Frame
+from trestle.web.game_pages import Regions
+from trestle.web.limits import Limits, is_local
+
+HEARTBEAT_S = 5.0
+NEWS_KEPT = 256  # for a reader that has fallen behind
+_BEAT = b"event: beat\ndata: {}\n\n"
+
+
+@dataclass(eq=False)
+class Listener:
+    table_id: str | None  # None hears every table
+    leads: bool = False  # woken before the others: the screen that the whole table watches
+    rest_s: float = 0  # the least time between two updates
+    patience_s: float = HEARTBEAT_S  # the longest time between two looks
+    news: deque[tuple[TableView, News]] | None = None  # collected only if given
+    woken: Event = field(default_factory=Event)
+
+
+def event(data: object, name: str | None = None) -> bytes:
+    heading = f"event: {name}\n".encode() if name else b""
+    return b"%sdata: %s\n\n" % (heading, msgspec.json.encode(data))
+
+
+class Streams:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._lock = Lock()
+        # Tuples, replaced whole, so that `announce` reads them without the lock.
+        self._listeners: dict[str | None, tuple[Listener, ...]] = {}
+        self._open_from: Counter[str] = Counter()
+        self._closed = Event()
+
+    def announce(self, view: TableView, news: tuple[News, ...]) -> None:
+        """Runs on the thread that changed the table."""
+        for listener in self._listeners.get(view.id, ()) + self._listeners.get(None, ()):
+            if listener.news is not None:
+                listener.news.extend((view, item) for item in news)
+            listener.woken.set()
+
+    def wake_all(self) -> None:
+        """For a change to the venue that no table announces."""
+        for listeners in list(self._listeners.values()):
+            for listener in listeners:
+                listener.woken.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.wake_all()
+
+    def page(self, listener: Listener, current: Callable[[], Frame]) -> Response:
+        shown: Frame | None = None
+
+        def changes() -> bytes:
+            nonlocal shown
+            frame = current()
+            update, shown = frame.update_from(shown), frame
+            return event(update) if update else b""
+
+        return self.open(listener, changes)
+
+    def polled(self, regions: Callable[[], Regions], every_s: float) -> Response:
+        """For a page whose content changes without any table changing."""
+        return self.page(Listener("", patience_s=every_s), lambda: Frame("", regions()))
+
+    def open(self, listener: Listener, changes: Callable[[], bytes]) -> Response:
+        """`changes` returns the events since it was last called, if there are any."""
+        address = request.remote_addr or ""
+        response = Response(
+            stream_with_context(self._run(listener, changes)),
+            mimetype="text/event-stream",
+            headers={"X-Accel-Buffering": "no"},
+        )
+        self._admit(listener, address)
+        response.call_on_close(lambda: self._dismiss(listener, address))
+        return response
+
+    def _run(self, listener: Listener, changes: Callable[[], bytes]) -> Iterator[bytes]:
+        has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+        while True:
+            # Cleared before looking, so that a change made meanwhile wakes it again.
+            listener.woken.clear()
+            if self._closed.is_set() or has_left():
+                return
+            # Even a change that this page does not show counts as a heartbeat.
+            yield changes() or _BEAT
+            if listener.rest_s:
+                self._closed.wait(listener.rest_s)
+            listener.woken.wait(listener.patience_s)
+
+    def _admit(self, listener: Listener, address: str) -> None:
+        with self._lock:
+            if self._open_from.total() >= self._limits.streams:
+                raise HttpRefusal(503, "busy", "Too many pages are open. Close one and try again.")
+            limit = self._limits.streams_per_address
+            if self._open_from[address] >= limit and not is_local(address):
+                raise HttpRefusal(503, "busy", f"One device can have up to {limit} live pages.")
+            self._open_from[address] += 1
+            others = self._listeners.get(listener.table_id, ())
+            self._listeners[listener.table_id] = (
+                (listener, *others) if listener.leads else (*others, listener)
+            )
+
+    def _dismiss(self, listener: Listener, address: str) -> None:
+        with self._lock:
+            self._open_from -= Counter([address])
+            listeners = self._listeners[listener.table_id]
+            if others := tuple(each for each in listeners if each is not listener):
+                self._listeners[listener.table_id] = others
+            else:
+                del self._listeners[listener.table_id]

@@ -15,9 +15,11 @@ CONDA_PROGRAMS = ("micropython", "mosquitto")
 def install_programs():
     missing = [name for name in CONDA_PROGRAMS if not programs.find(name)]
     if missing and shutil.which("micromamba"):
-        verb = "install" if (programs.TOOLS / "conda-meta").is_dir() else "create"
+        # `create` would refuse or wipe a folder that holds our other tools.
+        (programs.TOOLS / "conda-meta").mkdir(parents=True, exist_ok=True)
+        (programs.TOOLS / "conda-meta" / "history").touch()
         channel = ["--override-channels", "--channel", "conda-forge"]
-        passes("micromamba", verb, "--yes", "--quiet", "-p", programs.TOOLS, *channel, *missing)
+        passes("micromamba", "install", "-y", "-q", "-p", programs.TOOLS, *channel, *missing)
     for name in (*CONDA_PROGRAMS, "chromium"):
         if not programs.find(name):
             print(f"{programs.how_to_get(name)} Its tests will be skipped.")

@@ -38,19 +38,20 @@ def _damaged(path: Path, evidence: str) -> StoreError:
     )
 
 
-def open_for_writing(path: Path) -> sqlite3.Connection:
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """Create or upgrade the database. The caller serialises use of the connection."""
     if not path.exists():
         _create(path)
     with reading(path):  # refuse a damaged, foreign or newer file before anything can write to it
         pass
-    connection = sqlite3.connect(path, check_same_thread=False)
-    connection.execute("PRAGMA journal_mode = WAL")
-    # A node forgets what we acknowledge, so a commit has to outlive a power cut.
-    connection.execute("PRAGMA synchronous = FULL")
-    _migrate(connection)
-    connection.execute("PRAGMA foreign_keys = ON")
-    return connection
+    with closing(sqlite3.connect(path, check_same_thread=False)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+        # A node forgets what we acknowledge, so a commit has to outlive a power cut.
+        connection.execute("PRAGMA synchronous = FULL")
+        _migrate(connection)
+        connection.execute("PRAGMA foreign_keys = ON")
+        yield connection
 
 
 @contextmanager

@@ -28,8 +28,7 @@ class Store:
                 raise StoreError(
                     f"Another Trestle is using {folder}. Stop it, or choose another with --data."
                 ) from None
-            self.connection = database.open_for_writing(self.path)
-            opened.callback(self.connection.close)
+            self.connection = opened.enter_context(database.writing(self.path))
             self._opened = opened.pop_all()
         self.games = Games(self.connection)
         self.settings = Settings(self.connection)

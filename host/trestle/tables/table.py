@@ -96,8 +96,9 @@ class Table:
                 raise Forbidden(
                     "seat-taken", "That seat is taken. Anyone at the table can free it for you."
                 )
-            if player.token_hash is None and self._current().stored.ended_s is not None:
-                self._must_be_allowed_to_start(caller)  # or a watcher could reopen the result
+            ended = self._current().stored.ended_s is not None
+            if ended and not (caller.owner or self.seats_of(caller)):  # a seat can reopen it
+                raise Forbidden("game-over", "That game is over. Join the next one.")
             named = (name is not None and checked_name(name)) or player.name
             self._seat(seat, StoredPlayer(named, caller.token_hash, player.score, player.won))
 

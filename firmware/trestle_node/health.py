@@ -11,7 +11,7 @@ class Health:
 
     def report(self, part: object, code: str, text: str, **details: object) -> None:
         details["code"] = code
-        details["text"] = text
+        details["text"] = text[:200]  # it may quote a long name or error
         self.problems[part] = details
 
     def clear(self, part: object) -> None:

@@ -1,0 +1,66 @@
+"""The compiled firmware on real MicroPython."""
+
+from types import SimpleNamespace
+
+import pytest
+import serial
+
+from tests.firmware.broker import SteppedBroker
+from tests.firmware.workbench import Listener, Ramps
+from tests.support.micropython_node import MicroPythonNode
+from tests.support.processes import wait_for
+from trestle.sim.board.pixels import pixels_packets
+
+
+class SerialCable:
+    def __init__(self, port):
+        self._port = port
+        self._partial = b""
+        self.write = port.write
+
+    def read(self):
+        lines, newline, self._partial = (self._partial + self._port.read(65536)).rpartition(b"\n")
+        return lines + newline
+
+
+@pytest.mark.parametrize("link", ["usb", "mqtt"])
+def test_dice_and_samples_arrive(micropython, tmp_path, link):
+    def on_publish(topic, payload):
+        prefix, _, kind = topic.rpartition("/")
+        return [(f"{prefix}/{kind}", answer) for kind, answer in host.receive(kind, payload)]
+
+    def heard(condition):
+        return wait_for(lambda: host.serve_usb() or broker.serve() or condition())
+
+    broker = SteppedBroker(on_publish)
+    login = ("127.0.0.1", broker.port, broker.PASSWORD) if link == "mqtt" else None
+    with (
+        MicroPythonNode(micropython, tmp_path, broker=login) as node,
+        serial.Serial(node.port, timeout=0) as port,
+    ):
+        host = Listener(SimpleNamespace(cable=SerialCable(port)))
+        host.answers_on_usb = link == "usb"
+        for state, face in [(5, 2), (3, 4), (1, 6)]:
+            node.advertise(*pixels_packets(0xFEDCBA98, state, face))
+        node.play(*Ramps(shape=lambda _channel, n: n - 50).samples(1.0))
+        heard(lambda: len(host.events) == 3 and 50 in host.counts(4))
+    broker.stop()
+
+    die = SimpleNamespace(id="pixels-fedcba98")
+    assert host.story(die) == [("placed", 2), ("moving", None), ("rolled", 6)]
+    assert host.counts(4) == list(range(-45, 51))
+    assert host.noise == []
+
+
+def test_ctrl_c_reaches_the_repl_and_a_maintenance_boot_starts_nothing(micropython, tmp_path):
+    with (
+        MicroPythonNode(micropython, tmp_path) as node,
+        serial.Serial(node.port, timeout=60) as port,
+    ):
+        assert port.read_until(b"/heartbeat").endswith(b"/heartbeat")
+        port.write(b"\x03")
+        assert b"KeyboardInterrupt" in port.read_until(b">>> ")
+        port.write(b"open('maintenance', 'w').close(); import machine; machine.reset()\r")
+        assert b"heartbeat" not in port.read_until(b"Trestle maintenance boot")
+        assert b"heartbeat" not in port.read_until(b">>> ")
+        assert node.resets == ["reset"]

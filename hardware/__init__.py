@@ -1,0 +1,1 @@
+"""The kit as source. `python -m hardware` turns it into the files under generated/."""

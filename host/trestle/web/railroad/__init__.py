@@ -1,0 +1,5 @@
+"""Railroad Ink on the TV and on phones."""
+
+from trestle.web.railroad.pages import RailroadPages
+
+PAGES = RailroadPages()

@@ -1,0 +1,29 @@
+"""The faces of the dice, and the pieces and symbols that players choose between."""
+
+from functools import cache
+
+from trestle.games.railroad import Face
+from trestle.web.railroad.art.palette import WHITE
+from trestle.web.railroad.art.routes import CELL, HALF, routes
+from trestle.web.railroad.art.symbols import symbol
+
+
+def face_svg(face: Face) -> str:
+    """A complete SVG of one face, dark on white, that scales to any size."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {CELL} {CELL}">'
+        f'<rect width="{CELL}" height="{CELL}" fill="{WHITE}"/>{glyph_art(face.tile, face.id)}</svg>'
+    )
+
+
+@cache
+def glyph(tile: str | None, symbol_name: str | None) -> str:
+    """A tile, or else a symbol, with no background, for a page that labels it in words."""
+    art = glyph_art(tile, symbol_name)
+    return f'<svg viewBox="0 0 {CELL} {CELL}" aria-hidden="true">{art}</svg>'
+
+
+def glyph_art(tile: str | None, symbol_name: str | None) -> str:
+    if tile:
+        return routes([(tile, HALF, HALF)])
+    return symbol(symbol_name, HALF, HALF) if symbol_name else ""

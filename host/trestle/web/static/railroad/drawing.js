@@ -1,0 +1,148 @@
+// Pick a die, tap a cell to draw it, tap again to turn it. The host lists every legal place.
+
+import { onSwap, play, toast } from "../shell/table.js";
+import { all, onClick, one, stage } from "./dom.js";
+import { light } from "./lights.js";
+
+/**
+ * Where something may go: for each cell, its tiles, or the cells that a mark would cover.
+ * @typedef {{on: number, move: object, spots: Record<string, (string | string[])[]>}} Offer
+ * The newest stroke, offered again in its own place. `turn` is its index among that cell's spots.
+ * @typedef {Offer & {cells: string[], turn: number}} Last
+ */
+
+const UPDATE_WAIT_MS = 1000;
+const ACROSS = 7;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
+
+let picked = { use: "", step: "" };
+let focusedCell = "A1";
+let taps = Promise.resolve();
+let onToolsChanged = () => {};
+
+function readTools() {
+  const { step = "", suggested = "", last: lastJson = "null" } = one(".tools")?.dataset ?? {};
+  const usable = all(".tools [data-offer], .tools [data-movable]");
+  const named = (/** @type {string} */ use) => usable.find((tool) => tool.dataset.use === use);
+  const tool = (picked.step === step && named(picked.use)) || named(suggested);
+  /** @type {Last | null} */
+  const last = JSON.parse(lastJson);
+  /** @type {Offer | null} */
+  const offer = tool?.dataset.offer ? JSON.parse(tool.dataset.offer) : tool ? last : null;
+  return { tool, offer, last, step };
+}
+
+function show() {
+  const { tool, offer, last } = readTools();
+  for (const each of all("[data-use]")) each.ariaPressed = String(each === tool);
+  const boards = all(".drawing-board");
+  const wanted = String((offer ?? last)?.on);
+  const shown = boards.find((board) => board.dataset.on === wanted) ?? boards[0];
+  for (const board of boards) board.hidden = board !== shown;
+  if (!shown) return;
+  const stroke = String(last?.on) === shown.dataset.on ? last : null;
+  for (const button of all(".cell", shown)) {
+    const cell = button.dataset.cell ?? "";
+    const newest = stroke?.cells.includes(cell) ?? false;
+    const legal = Boolean(offer?.spots[cell]) && !(newest && offer === last);
+    const turns = !legal && stroke?.cells[0] === cell && stroke.spots[cell].length > 1;
+    button.toggleAttribute("data-local-legal", legal);
+    button.toggleAttribute("data-local-newest", newest);
+    button.toggleAttribute("data-local-turns", turns);
+    button.tabIndex = cell === focusedCell ? 0 : -1;
+    if (legal || turns) button.setAttribute("aria-describedby", legal ? "fits-here" : "turns-here");
+    else button.removeAttribute("aria-describedby");
+  }
+}
+
+/**
+ * Each tap is judged by what the one before it drew, so it waits for that to reach the page.
+ * @param {() => unknown} tap
+ */
+function inTurn(tap) {
+  taps = taps.then(tap).then(show, reportError);
+}
+
+/**
+ * @param {Offer} offer
+ * @param {string} cell
+ * @param {number} turn
+ */
+async function draw(offer, cell, turn) {
+  const spot = offer.spots[cell][turn];
+  const place = typeof spot === "string" ? { cells: [cell], tile: spot } : { cells: spot };
+  const changed = new Promise((resolve) => {
+    onToolsChanged = () => resolve(null);
+  });
+  const button = one(`.drawing-board:not([hidden]) [data-cell="${cell}"]`);
+  button?.setAttribute("aria-busy", "true");
+  const { ok } = await play({ ...offer.move, ...place });
+  if (ok) await Promise.race([changed, new Promise((done) => setTimeout(done, UPDATE_WAIT_MS))]);
+  button?.removeAttribute("aria-busy");
+}
+
+async function turnLast() {
+  const { last } = readTools();
+  if (!last) return;
+  const [cell] = last.cells;
+  const ways = last.spots[cell].length;
+  if (ways > 1) await draw(last, cell, (last.turn + 1) % ways);
+  else toast("It fits there in only one way.");
+}
+
+/** @param {string} cell */
+async function tapCell(cell) {
+  const { tool, offer, last } = readTools();
+  const onLast = last?.cells.includes(cell) && (!offer || offer.on === last.on);
+  if (offer?.spots[cell] && !(onLast && offer === last)) {
+    const before = one(".tools")?.dataset.last;
+    await draw(offer, cell, 0);
+    const drawn = one(".tools")?.dataset.last !== before;
+    if (drawn && tool?.dataset.kind !== "copy" && offer !== last) picked.use = "";
+  } else if (onLast) {
+    await turnLast();
+  } else if (tool) {
+    toast(`That does not fit in ${cell}. Tap a cell with a dot.`);
+  } else if (one(".tools [data-offer]")) {
+    toast("Pick something to draw first.");
+  }
+}
+
+onClick(".cell", ({ dataset: { cell = "" } }) => {
+  focusedCell = cell;
+  // With a part of the score lit, the dots are hidden, so a tap only brings them back.
+  if (one(".light[data-local-lit]")) light("");
+  else inTurn(() => tapCell(cell));
+});
+
+onClick("[data-use]:not([data-note])", ({ dataset: { use = "" } }) => {
+  light("");
+  inTurn(() => {
+    picked = { use, step: readTools().step };
+  });
+});
+
+onClick("[data-turn]", () => inTurn(turnLast));
+onClick("[data-note]", ({ dataset: { note = "" } }) => toast(note));
+
+stage.addEventListener("keydown", (event) => {
+  const button = /** @type {HTMLElement} */ (event.target);
+  const arrow = ARROWS[event.key];
+  if (!arrow || !button.matches(".cell") || !button.parentElement) return;
+  event.preventDefault();
+  const cells = all(".cell", button.parentElement);
+  const index = cells.indexOf(button);
+  const within = (/** @type {number} */ at) => Math.min(ACROSS - 1, Math.max(0, at));
+  const column = within((index % ACROSS) + arrow[0]);
+  const next = cells[within(Math.floor(index / ACROSS) + arrow[1]) * ACROSS + column];
+  focusedCell = next.dataset.cell ?? "";
+  show();
+  next.focus();
+});
+
+onSwap((names) => {
+  if (!names.has("tools") && !names.has("board")) return;
+  show();
+  onToolsChanged();
+});

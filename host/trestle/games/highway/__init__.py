@@ -10,7 +10,7 @@ from trestle.games.highway.building import (
 )
 from trestle.games.highway.city import City, Collapse, owner_of
 from trestle.games.highway.collapses import propose_penalty, rebuild_order
-from trestle.games.highway.corrections import types_used
+from trestle.games.highway.corrections import rulings, types_used
 from trestle.games.highway.crossings import open_sides
 from trestle.games.highway.highway_rules import RULES, new_city
 from trestle.games.highway.missions import Claim
@@ -68,5 +68,6 @@ __all__ = [
     "propose_penalty",
     "reach_mm",
     "rebuild_order",
+    "rulings",
     "types_used",
 ]

@@ -6,8 +6,8 @@ from msgspec import UNSET, structs
 
 from trestle.games.highway.building import BrokenRule
 from trestle.games.highway.city import City, Laid
-from trestle.games.highway.moves import CarType, Correct, Entrance, Remove
-from trestle.games.highway.pieces import Fault
+from trestle.games.highway.moves import CarType, Correct, Entrance, Pass, Remove
+from trestle.games.highway.pieces import Fault, Road
 from trestle.games.highway.turns import replay
 from trestle.games.highway.words import who
 from trestle.games.rules import IllegalMove
@@ -60,6 +60,12 @@ def types_used(city: City, player: int) -> set[int]:
     return {
         car.type for road in city.roads if road.player == player for car in road.cars if car.type
     }
+
+
+def rulings(city: City, road: Road) -> tuple[Pass, ...]:
+    """What players have said about how that road passes others."""
+    plan = _entry(city, road.id)[1].plan
+    return () if isinstance(plan, Entrance) else plan.passes
 
 
 def _entry(city: City, road_id: int) -> tuple[int, Laid]:

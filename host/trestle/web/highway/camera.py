@@ -1,0 +1,58 @@
+"""Where things in the city land on the screen. static/highway/turntable.js does the same sums."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+TILT = 0.62  # how much the ground is foreshortened
+LIFT = 1.45  # heights are stretched, or a disc's difference would be lost across a room
+
+
+class Place(NamedTuple):
+    """Where a flat drawing stands, in millimetres and radians.
+
+    With no heading it faces the viewer. With a heading it is a wall, seen only from its right.
+    With a slope too it lies face up, and climbs along its x axis.
+    """
+
+    x: float
+    y: float
+    z: float = 0
+    heading: float | None = None
+    slope: float | None = None
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Each call gives the attribute that puts an SVG element at a place."""
+
+    turn: float
+    tilt: float
+    lift: float
+
+    def __call__(self, place: Place) -> Markup:
+        x, y, z, heading, slope = place
+        cos, sin = math.cos(self.turn), math.sin(self.turn)
+        left, top = x * cos - y * sin, -(x * sin + y * cos) * self.tilt - z * self.lift
+        if heading is None:
+            return Markup(f'transform="translate({left:.1f} {top:.1f})"')
+        cos, sin = math.cos(heading + self.turn), math.sin(heading + self.turn)
+        if slope is not None:
+            axes = (cos, -sin * self.tilt - slope * self.lift, sin, cos * self.tilt)
+        else:
+            axes = (cos, -sin * self.tilt, 0, self.lift) if cos > 0 else (0, 0, 0, 0)
+        matrix = " ".join(f"{part:.3f}" for part in axes)
+        return Markup(f'transform="matrix({matrix} {left:.1f} {top:.1f})"')
+
+
+def turntable(place: Place) -> Markup:
+    """Leaves the sums to the browser, which turns the city."""
+    x, y, z, heading, slope = place
+    angles = "".join(f" {angle:.3f}" for angle in (heading, slope) if angle is not None)
+    return Markup(f'data-place="{x:.1f} {y:.1f} {z:.1f}{angles}"')
+
+
+FROM_ABOVE = Camera(turn=0, tilt=1, lift=0)
+STILL = Camera(turn=-0.35, tilt=TILT, lift=LIFT)

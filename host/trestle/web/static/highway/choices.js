@@ -1,0 +1,97 @@
+// The editor's buttons, its sheet, and the offer to overrule a refusal.
+
+import { play } from "../shell/table.js";
+import { part, readFacts } from "./facts.js";
+
+/**
+ * @typedef {object} Choice
+ * @property {string} label
+ * @property {() => unknown} act
+ * @property {string} [icon] shown in place of the label
+ * @property {boolean} [primary]
+ * @property {boolean} [disabled]
+ */
+
+// A finger on a small map is only so exact.
+export const SLACK_MM = 6;
+
+/** @type {WeakMap<Element, Choice>} */
+const meanings = new WeakMap();
+
+/**
+ * Reuses the buttons that are there, so that the keyboard's focus and a finger's press survive.
+ * @param {Element} box
+ * @param {Choice[]} choices
+ */
+export function offer(box, choices) {
+  while (box.children.length > choices.length) box.lastElementChild?.remove();
+  choices.forEach((choice, index) => {
+    const button = /** @type {HTMLButtonElement} */ (
+      box.children[index] ?? box.appendChild(newButton())
+    );
+    const changed = meanings.get(button)?.label !== choice.label;
+    meanings.set(button, choice);
+    button.className = `button${choice.primary ? " primary" : ""}${choice.icon ? " is-icon" : ""}`;
+    button.disabled = Boolean(choice.disabled);
+    button.ariaLabel = choice.icon ? choice.label : null;
+    if (!changed) return;
+    button.replaceChildren(
+      choice.icon ? part(`icon-${choice.icon}`).cloneNode(true) : choice.label,
+    );
+    button.firstElementChild?.removeAttribute("id");
+  });
+}
+
+function newButton() {
+  const button = document.createElement("button");
+  button.type = "button";
+  button.addEventListener("click", async () => {
+    if (button.ariaBusy) return;
+    const choice = meanings.get(button);
+    button.closest("dialog")?.close();
+    const work = choice?.act();
+    if (!(work instanceof Promise)) return;
+    button.ariaBusy = "true";
+    await work;
+    button.ariaBusy = null;
+  });
+  return button;
+}
+
+/**
+ * @param {string} title
+ * @param {Choice[]} choices
+ * @param {"list" | "pairs" | "grid"} [layout]
+ */
+export function openSheet(title, choices, layout = "list") {
+  const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
+  const box = /** @type {Element} */ (sheet.querySelector(".choices"));
+  part("sheet-title").textContent = title;
+  box.className = `choices is-${layout}`;
+  offer(box, choices);
+  sheet.showModal();
+}
+
+/**
+ * Plays a move. If a building rule stands in its way, names the rule and offers to overrule it.
+ * @param {object} move
+ * @param {() => void} [done]
+ */
+export async function attempt(move, done) {
+  hideRefusal();
+  const { ok, code, sentence } = await play(move);
+  if (ok) done?.();
+  if (ok || !readFacts().overrulable.includes(code)) return;
+  const box = part("refusal");
+  box.children[0].textContent = sentence;
+  offer(box.children[1], [
+    { label: "Allow it", act: () => attempt({ ...move, overrule: true }, done) },
+    { label: "Leave it", act: hideRefusal },
+  ]);
+  box.hidden = false;
+  box.scrollIntoView({ block: "nearest" });
+}
+
+export function hideRefusal() {
+  part("refusal").hidden = true;
+}

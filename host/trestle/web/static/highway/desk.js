@@ -1,0 +1,182 @@
+// The phone's map: chooses the tool for the moment, and feeds it taps, drags and keys.
+
+import { onTap } from "../shell/controls.js";
+import { onSwap, play } from "../shell/table.js";
+import { hideRefusal, offer } from "./choices.js";
+import { clamp, distance, part, readFacts, readReport, stride } from "./facts.js";
+import { openFixes } from "./fixes.js";
+import { cityTool, fixTool, wreckTool } from "./menus.js";
+import { entranceTool, moveRoadTool, pointTool, roadTool } from "./tools.js";
+
+/**
+ * @typedef {import("./facts.js").Point} Point
+ * @typedef {import("./tools.js").Tool} Tool
+ */
+
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** @type {import("./facts.js").Facts} */
+let facts;
+/** @type {Tool} */
+let tool;
+/** @type {Tool | undefined} a job in hand, which outlasts other players' moves */
+let errand;
+/** @type {string | undefined} */
+let chosenMode;
+let situation = "";
+let asked = "null";
+let quarterTurns = 0;
+
+/** @param {HTMLElement} stage */
+export function startDesk(stage) {
+  onSwap(() => part("facts") && refresh(stage));
+  onTap("data-fix", (id) => fix(facts.roads[Number(id)]));
+  // Any button may have changed the tool or its piece.
+  stage.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("#highway-spin")) {
+      quarterTurns = (quarterTurns + 1) % 4;
+      stage.style.setProperty("--spin", `${quarterTurns * 90}deg`);
+    }
+    if (target instanceof HTMLInputElement && target.name === "highway-tool") {
+      [chosenMode, errand] = [target.value, undefined];
+    }
+    if (part("facts")) refresh(stage);
+  });
+  for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup"])) {
+    stage.addEventListener(type, (event) => event.target === part("map") && point(event));
+  }
+  stage.addEventListener("keydown", (event) => event.target === part("map") && press(event));
+  stage.addEventListener("submit", submit);
+}
+
+/** @param {HTMLElement} stage */
+function refresh(stage) {
+  facts = readFacts();
+  const report = readReport();
+  const halted = Boolean(stage.querySelector(".halted"));
+  const usual = report.following ? "fix" : "build";
+  const wanted = chosenMode ?? usual;
+  const mode = wanted === "build" && facts.turn === null ? "fix" : wanted;
+
+  const question = JSON.stringify(report.tap);
+  if (question !== asked) {
+    [asked, errand] = [question, undefined];
+    const { tap } = report;
+    if (tap) begin((done) => pointTool(facts, "Tap the place on the map.", tap, done));
+  }
+  if (halted) errand = undefined;
+
+  // A piece being positioned stays put through updates that do not concern it.
+  const roads = facts.roads.map(({ to, height, junction }) => [to, height, junction]);
+  const now = JSON.stringify([mode, halted, facts.turn, facts.ends, roads]);
+  if (now !== situation) {
+    hideRefusal();
+    if (halted) /** @type {HTMLDialogElement} */ (part("sheet")).close();
+  }
+  if (halted) tool = wreckTool(facts);
+  else if (mode === "city") tool = cityTool(facts, report.pads, begin);
+  else if (mode === "fix" || facts.turn === null) tool = fixTool(facts, report.following, fix);
+  else if (now !== situation) {
+    tool = (facts.players[facts.turn].entered ? roadTool : entranceTool)(facts, facts.turn);
+  }
+  situation = now;
+
+  for (const radio of part("tools").querySelectorAll("input")) {
+    radio.checked = radio.value === mode;
+    radio.disabled = radio.value === "build" && facts.turn === null;
+  }
+  part("fall").hidden = facts.turn === null;
+  draw();
+}
+
+/** @type {import("./menus.js").Begin} */
+function begin(make) {
+  errand = make(() => {
+    errand = undefined;
+    hideRefusal();
+    draw();
+  });
+  part("map").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {import("./facts.js").Road} road */
+function fix(road) {
+  openFixes(facts, road, () => begin((done) => moveRoadTool(facts, road, done)));
+}
+
+function draw() {
+  const held = errand ?? tool;
+  const { hint, shapes = [], choices = [], player } = held.view();
+  const [map, half] = [part("map"), facts.half_mm];
+  const colour = player === undefined ? "" : `colour-${facts.players[player].colour}`;
+  map.setAttribute("viewBox", `${-half} ${-half} ${2 * half} ${2 * half}`);
+  map.dataset.localTool = held.drag ? "dragging" : "tapping";
+  const layer = document.createElementNS("http://www.w3.org/2000/svg", "g");
+  layer.setAttribute("class", colour);
+  layer.append(...shapes);
+  map.replaceChildren(layer);
+  if (part("hint").textContent !== hint) part("hint").textContent = hint;
+  offer(part("choices"), choices);
+}
+
+/** @type {(onScreen: Point) => Point} */
+function unspun([right, up]) {
+  const radians = Math.atan2(up, right) + (quarterTurns * Math.PI) / 2;
+  return stride([0, 0], radians, distance([0, 0], [right, up]));
+}
+
+/** @param {PointerEvent} event */
+function point(event) {
+  const [held, map] = [errand ?? tool, part("map")];
+  const pressed = event.type === "pointerdown";
+  if (pressed) map.setPointerCapture(event.pointerId);
+  if (!map.hasPointerCapture(event.pointerId)) return;
+  const { left, top, width } = map.getBoundingClientRect();
+  const mm = (/** @type {number} */ px) => clamp((2 * px) / width - 1, -1, 1) * facts.half_mm;
+  const at = unspun([mm(event.clientX - left), -mm(event.clientY - top)]);
+  if (event.type === "pointerup") {
+    // On the click that follows, or a sheet that opens now would take that click as its own.
+    map.onclick = () => {
+      map.onclick = null;
+      held.tap?.(at);
+    };
+  } else if (held.drag) {
+    held.drag(at, pressed);
+    hideRefusal();
+    draw();
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const held = errand ?? tool;
+  if (event.key === "Enter") {
+    /** @type {HTMLElement | null} */ (part("choices").querySelector(":enabled"))?.focus();
+  } else if (ARROWS[event.key] && held.nudge) {
+    const [right, up] = ARROWS[event.key];
+    const steps = event.shiftKey ? 5 : 1;
+    held.nudge(right * steps, up * steps);
+    draw();
+  } else return;
+  event.preventDefault();
+}
+
+/** @param {SubmitEvent} event */
+async function submit(event) {
+  event.preventDefault();
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const fields = new FormData(form, event.submitter);
+  const numbers = (/** @type {string} */ name) => fields.getAll(name).map(Number);
+  const [player] = numbers("player");
+  form.closest("dialog")?.close();
+  if (form.dataset.form === "award") {
+    const [points] = numbers("points");
+    const { ok } = await play({ type: "award", player, points, label: fields.get("label") });
+    if (ok) form.reset();
+  } else {
+    const [grey, yellow] = [numbers("grey"), numbers("yellow")];
+    const payments = numbers("to").map((to, n) => ({ to, grey: grey[n], yellow: yellow[n] }));
+    await play({ type: "penalty", player, payments });
+  }
+}

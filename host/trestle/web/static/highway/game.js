@@ -1,0 +1,8 @@
+import { page } from "../shell/table.js";
+import { startDesk } from "./desk.js";
+import { startTurntable } from "./turntable.js";
+
+const stage = /** @type {HTMLElement} */ (document.querySelector(".stage.highway"));
+
+if (page.kind === "phone") startDesk(stage);
+else startTurntable(stage);

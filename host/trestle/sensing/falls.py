@@ -1,65 +1,228 @@
-"""Hearing a fall in the transient: weight goes missing, and comes back as an impact."""
+"""Hearing a fall in the transient: weight goes missing, and comes back as an impact.
+
+Every sharp jolt is judged in a window around it. Indices count frames from the jolt.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Literal
 
-from trestle.sensing.frames import Frame
+import numpy as np
 
-PAST, FUTURE = 32, 9  # frames on each side of the one being judged
+from trestle.sensing.frames import Frame
+from trestle.sensing.recording import Floats
+
+PAST, FUTURE = 60, 9
 WINDOW = PAST + 1 + FUTURE
+CHECK_WAIT_S = 0.3  # for a clearer sign of the same fall
+
+# A high-pass filter with a notch at 10 Hz. It passes impacts, and not a hand or its tremor.
+JOLT_TAPS = np.array([0.207, -0.707, 1.0, -0.707, 0.207])
+SMOOTHING_TAPS = np.array([0.25, 0.5, 0.25])  # takes out most of the plate's ringing
+TAPER = np.hanning(9)[1:-1] / 4  # a mean that ringing hardly disturbs
+
+JOLT_SIGMAS = 3.0
+DEEP_DIP_G = 0.75  # more than a column that rocks on its edge can lose
+DROP_JOLT_PER_G = 2.6  # the hardest jolt from a gram that is let go just above the plate
+MIN_LOSS_G = 0.7
+SUDDEN_SHARE = 0.65  # of a loss, within two frames; a hand takes five or more to lift
+TABLE_SHARE = 0.27  # the reference feels less than this of a blow to the plate
+TABLE_LEFTOVER = 0.15  # of the table's swing, after it has been subtracted
+
+Load = tuple[float, float, float]  # weight and moments
 
 
 @dataclass(frozen=True)
 class Alarm:
     kind: Literal["fall", "check"]
     at_s: float
-    missing: tuple[float, float, float] | None  # weight and moments
-
-
-def jolt(a: float, b: float, c: float, d: float, e: float) -> float:
-    """A high-pass filter with a notch at 10 Hz: it passes impacts, and not a hand or its tremor."""
-    return (a + e - 3.414 * (b + d) + 4.828 * c) / 4.828
+    missing: Load | None
 
 
 class Listener:
-    def __init__(self, is_pad: bool) -> None:
-        self._is_pad = is_pad
+    def __init__(self, arm_mm: float) -> None:
+        """`arm_mm` turns the noise of the weight into that of a moment. It is 0 for a pad."""
+        self._arm_mm = arm_mm
         self._frames: list[Frame] = []
         self._weights_g: list[float] = []
-        self._jolts_g: list[float] = []
+        self._check: Alarm | None = None
 
     def forget(self) -> None:
         self._frames.clear()
         self._weights_g.clear()
-        self._jolts_g.clear()
+        self._check = None
 
-    def add(self, frame: Frame, noise_g: float) -> Alarm | None:
-        frames, weights_g, jolts_g = self._frames, self._weights_g, self._jolts_g
+    def add(self, frame: Frame, noise_g: float, level_g: float) -> Alarm | None:
+        """`level_g` is the weight when the surface was last at rest."""
+        frames, weights_g = self._frames, self._weights_g
         frames.append(frame)
         weights_g.append(frame.weight_g)
-        jolts_g.append(jolt(*weights_g[-5:]) if len(frames) >= 5 else 0.0)
-        if len(frames) < WINDOW + 2:
+        if len(frames) < WINDOW:
             return None
         if len(frames) > 4 * WINDOW:
-            for series in (frames, weights_g, jolts_g):
-                del series[: -WINDOW - 2]
-        if jolts_g[-FUTURE + 1] < 3.5 * noise_g:
+            del frames[:-WINDOW], weights_g[:-WINDOW]
+
+        alarm = None
+        a, b, c, d, e = weights_g[-FUTURE - 3 : -FUTURE + 2]
+        if self._arm_mm and c + 0.207 * (a + e) - 0.707 * (b + d) > JOLT_SIGMAS * noise_g:
+            alarm = _Window(frames[-WINDOW:], noise_g).judge_impact(self._arm_mm)
+        if alarm is None and d < level_g and b - d > SUDDEN_SHARE * MIN_LOSS_G:
+            alarm = _Window(frames[-WINDOW:], noise_g).judge_loss(level_g, not self._arm_mm)
+
+        if alarm and alarm.kind == "fall":
+            self._check = None
+            return alarm
+        self._check = self._check or alarm
+        if self._check and frame.at_s > self._check.at_s + CHECK_WAIT_S:
+            alarm, self._check = self._check, None
+            return alarm
+        return None
+
+
+def _span(first: int, last: int) -> slice:
+    return slice(PAST + first, PAST + last + 1)
+
+
+_LONG_AGO, _BEFORE, _FLIGHT = _span(-60, -41), _span(-28, -15), _span(-9, -2)
+_IMPACT, _AFTER = _span(-1, 1), _span(3, 9)
+
+
+class _Window:
+    def __init__(self, frames: Sequence[Frame], noise_g: float) -> None:
+        table = np.array(frames)
+        self.at_s = frames[PAST].at_s
+        self.sharp = bool(table[_span(-16, FUTURE), 5].all())
+        self.first_g = frames[0].weight_g
+        self.loads: Floats = table[:, 1:4] - table[0, 1:4]
+        self.table_g: Floats = table[:, 4] - table[0, 4]
+        self.noise_g = noise_g
+        self._filter()
+
+    def _filter(self) -> None:
+        self.weight_g = self.loads[:, 0]
+        self.smooth_g = np.convolve(self.weight_g, SMOOTHING_TAPS, "same")
+        self.jolts_g = np.convolve(self.weight_g, JOLT_TAPS, "same")
+        self.after_g = float(TAPER @ self.weight_g[_AFTER])
+
+    def judge_impact(self, arm_mm: float) -> Alarm | None:
+        if not self.sharp:
             return None
-        return judge(frames[-WINDOW:], noise_g)
+        if self._table_shook(until=1):
+            self._subtract_table()
+            return Alarm("check", self.at_s, None) if self._free_fall_g() else None
+        if depth_g := self._free_fall_g():
+            sure = depth_g > DEEP_DIP_G or not self._rocked(arm_mm)
+            return Alarm("fall" if sure else "check", self.at_s, self._missing(_BEFORE))
+        if self._table_shook(until=FUTURE) or not self._is_new_blow():
+            return None
+        if self._dipped_under_a_hand():
+            return Alarm("check", self.at_s, self._missing(_span(-14, -10)))
+        return Alarm("check", self.at_s, None) if self._too_hard_for_placing() else None
+
+    def judge_loss(self, level_g: float, is_pad: bool) -> Alarm | None:
+        """Weight that vanished faster than a hand lifts has fallen off the surface."""
+        rest = _span(-28, -4)
+        before = self.loads[_span(-12, -4)].mean(axis=0)
+        loss_g = before[0] - self.after_g
+        first_loss_g = before[0] - self.smooth_g[PAST + 3]
+        if not (
+            self.sharp
+            and min(loss_g, first_loss_g) > max(MIN_LOSS_G, 10 * self.noise_g)
+            and level_g - self.first_g - self.after_g > loss_g / 2
+            and self.weight_g[PAST - 1] - self.weight_g[PAST + 1] > SUDDEN_SHARE * first_loss_g
+            and self.smooth_g[rest].std() < 0.1 * loss_g
+            and self.smooth_g[_span(3, 8)].max() < before[0] - 0.7 * first_loss_g
+            and (is_pad or not self._table_shook(until=3))
+        ):
+            return None
+        weight_g, x_g_mm, y_g_mm = (before - TAPER @ self.loads[_AFTER]).tolist()
+        # On a plate a piece seldom gets over the rim, so a snatching hand is as likely.
+        return Alarm("fall" if is_pad else "check", self.at_s, (weight_g, x_g_mm, y_g_mm))
+
+    def _table_shook(self, until: int) -> bool:
+        """Whether the reference ever kept up with the plate. After a blow to the plate it lags."""
+        frames = _span(-24, until)
+        table_g, plate_g = _swings(self.table_g[frames]), _swings(self.weight_g[frames])
+        return bool((table_g[:-1] > 3 * self.noise_g + TABLE_SHARE * plate_g[1:]).any())
+
+    def _subtract_table(self) -> None:
+        table_g = self.table_g
+        slopes = np.gradient(table_g)
+        lagged = np.column_stack([np.ones(WINDOW), table_g, slopes, np.gradient(slopes)])
+        self.loads = self.loads - lagged @ np.linalg.lstsq(lagged, self.loads)[0]
+        self.noise_g = 1.3 * self.noise_g + TABLE_LEFTOVER * float(np.ptp(table_g))
+        self._filter()
+
+    def _free_fall_g(self) -> float:
+        """The weight that left a steady level and came back with a blow, or 0."""
+        noise_g, smooth_g = self.noise_g, self.smooth_g
+        before_g = smooth_g[_BEFORE].mean()
+        level_g = min(before_g, self.after_g)
+        depth_g = float(level_g - smooth_g[_FLIGHT].min())
+        if depth_g < 2.5 * max(noise_g, smooth_g[_BEFORE].std(), 0.07):
+            return 0.0
+        lacking_g = np.cumsum(level_g - smooth_g[_span(-12, -2)][::-1]).max()
+        fell = (
+            lacking_g > max(0.45, 6 * noise_g)
+            and abs(self.after_g - before_g) < 0.2 + 0.6 * depth_g
+            and smooth_g[_IMPACT].max() - self.after_g > max(0.2, 0.35 * depth_g)
+            and self.weight_g[_IMPACT].max() - self.after_g > 5 * noise_g
+            and self.jolts_g[PAST] > 0.15 * depth_g
+        )
+        return depth_g if fell else 0.0
+
+    def _rocked(self, arm_mm: float) -> bool:
+        """Whether the balance moved more than a car could move it: a column tilted, and came back."""
+        moments = self.loads[:, 1:]
+        tilted = moments[_span(-22, -10)].mean(axis=0)
+        noise_g_mm = self.noise_g * arm_mm
+        return bool(
+            np.hypot(*(tilted - moments[_LONG_AGO].mean(axis=0))) > 2.1 * noise_g_mm
+            or np.hypot(*(tilted - TAPER @ moments[_AFTER])) > 3.0 * noise_g_mm
+        )
+
+    def _is_new_blow(self) -> bool:
+        """Neither noise, the edge of a press, nor the ringing from an earlier blow."""
+        ringing_g = np.abs(self.jolts_g)
+        return bool(
+            self.jolts_g[PAST]
+            > max(
+                0.5,
+                6 * self.noise_g,
+                0.05 * np.ptp(self.smooth_g[_span(-8, 7)]),
+                1.3 * ringing_g[_span(-9, -4)].max(),
+                0.7 * ringing_g[_span(-20, -10)].max(),
+            )
+        )
+
+    def _dipped_under_a_hand(self) -> bool:
+        """The weight stood still for a moment, sank, and then rose further than it had sunk."""
+        smooth_g = self.smooth_g
+        lowest = PAST - 7 + int(smooth_g[_span(-7, -2)].argmin())
+        for end in range(lowest - 2, lowest - 10, -1):
+            held_g = smooth_g[end - 5 : end]
+            depth_g = held_g.mean() - smooth_g[lowest]
+            if depth_g > max(0.28, 4 * self.noise_g, 2.5 * np.ptp(held_g)):
+                return bool(self.after_g > held_g.mean() - depth_g / 2)
+        return False
+
+    def _too_hard_for_placing(self) -> bool:
+        """A piece that is put down leaves weight behind, in proportion to its blow."""
+        jolt_g, weight_g = self.jolts_g[PAST], self.weight_g
+        earlier_g = min(weight_g[_span(-10, -3)].mean(), weight_g[_span(-13, -6)].mean())
+        gain_g = weight_g[_span(2, 9)].mean() - earlier_g
+        return bool(-6 * jolt_g < gain_g < jolt_g / DROP_JOLT_PER_G)
+
+    def _missing(self, steady: slice) -> Load | None:
+        """The load that was in the air, with each frame weighted by how much it lacked."""
+        lacking = self.loads[steady].mean(axis=0) - self.loads[_FLIGHT]
+        shares = np.maximum(lacking[:, 0], 0)
+        if not shares.any():
+            return None
+        weight_g, x_g_mm, y_g_mm = (shares @ lacking / shares.sum()).tolist()
+        return weight_g, x_g_mm, y_g_mm
 
 
-def judge(frames: Sequence[Frame], noise_g: float) -> Alarm | None:
-    w = [frame.weight_g for frame in frames]
-    t = [frame.table_g for frame in frames]
-    p = PAST
-    before, after, dip = fmean(w[p - 22 : p - 11]), fmean(w[p + 4 :]), fmean(w[p - 4 : p - 1])
-    if (
-        all(frame.sharp for frame in frames)
-        and min(before, after) - dip > 0.2
-        and w[p] - max(before, after) > 0.6
-        and max(t) - min(t) < 0.25 * (max(w) - min(w)) + 0.1
-    ):
-        return Alarm("fall", frames[p].at_s, None)
-    return None
+def _swings(series: Floats) -> Floats:
+    """The range of the series up to each frame."""
+    return np.asarray(np.maximum.accumulate(series) - np.minimum.accumulate(series))

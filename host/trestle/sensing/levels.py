@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import hypot, sqrt
+from math import hypot, inf, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
@@ -74,6 +74,7 @@ class Levels:
     def __init__(self, cell_arm_mm: float, air_arm_mm: float) -> None:
         """The arms turn the noise of the weight into that of a moment. They are 0 for a pad."""
         self.disturbance: Disturbance | None = None
+        self.weight_g = -inf  # of the latest level
         self.noise = Noise(0.0, FIRST_AIR_G**2, 0.0)
         self.arms_mm = cell_arm_mm, air_arm_mm
         self._recent: deque[Block] = deque(maxlen=LEVEL_BLOCKS)
@@ -81,10 +82,6 @@ class Levels:
         self._quiet_edges = 0
         self._air = FIRST_AIR_G**2
         self._air_blocks = FIRST_AIR_BLOCKS
-
-    @property
-    def has_level(self) -> bool:
-        return bool(self._level) or self.disturbance is not None
 
     def add(self, block: Block, white: float, walk_per_s: float) -> Disturbance | None:
         """Return the disturbance that this block ends, if any."""
@@ -94,6 +91,7 @@ class Levels:
         self._quiet_edges = 0 if loud else self._quiet_edges + 1
         if self._quiet_edges >= QUIET_EDGES:
             self._measure_air()
+            self.weight_g = self._recent[LEVEL_BLOCKS // 2].weight_g
 
         if self._level:
             self._level.append(block)

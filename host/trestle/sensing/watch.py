@@ -44,7 +44,7 @@ class Watch:
             sqrt(fmean((x * x + y * y) / 2 for x, y in arms_mm)),
             AIR_ARM_SHARE * fmean(surface.size_mm) * locates,
         )
-        self._listener = Listener(is_pad=not locates)
+        self._listener = Listener(self.levels.arms_mm[0])
         self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self._block: list[Frame] = []
         self._walk_per_s = sum((WALK_COUNTS_PER_ROOT_S / c.counts_per_g) ** 2 for c in converters)
@@ -61,7 +61,7 @@ class Watch:
                 self._skip(frame)
                 continue
             self._history.append(frame)
-            alarm = self._listener.add(frame, self._noise_g)
+            alarm = self._listener.add(frame, self._noise_g, self.levels.weight_g)
             if alarm and self._listening:
                 self._raise(alarm, now_s, found)
             self._block.append(frame)

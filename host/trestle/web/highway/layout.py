@@ -18,7 +18,10 @@ BUILDING_DISCS = (5, 7, 4, 6)
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A cache key. A move that builds nothing keeps the same tuples, so identity is enough."""
+    """A cache key. A move that builds nothing keeps the same tuples, so identity is enough.
+
+    A cached layout's `city` may be an earlier one that differs in whatever is not drawn.
+    """
 
     city: City
     ghosts: frozenset[Piece] = frozenset()  # not yet put back after a collapse

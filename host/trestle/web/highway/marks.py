@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from trestle.games.highway import Piece
+from trestle.games.highway import Collapse, Piece
 from trestle.games.rules import Json
 from trestle.web.highway.camera import Place
 from trestle.web.highway.layout import Layout
@@ -63,9 +63,7 @@ def in_play(layout: Layout, report: Json) -> Iterator[Mark]:
             yield Mark("pin", "busy", Place(*report[key]["at_mm"]), text=sign)
 
 
-def in_collapse(layout: Layout, report: Json) -> Iterator[Mark]:
-    collapse = layout.city.collapse
-    assert collapse
+def in_collapse(layout: Layout, collapse: Collapse, report: Json) -> Iterator[Mark]:
     if rebuild := report.get("rebuild"):
         for step in rebuild["steps"][rebuild["step"] :][:1]:
             yield from outlines(layout, map(read_piece, step["pieces"]), "busy")

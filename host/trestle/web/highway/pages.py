@@ -92,15 +92,17 @@ def _referee(page: str, game: GameView, layout: Layout) -> Markup:
     city: City = game.state
     if game.stopped:
         return _NOTHING
-    stage = city.collapse.stage if city.collapse else "referee"
-    pointing = marks.in_collapse if city.collapse else marks.in_play
+    stage, pointers = "referee", marks.in_play(layout, game.referee)
+    if city.collapse:
+        stage = city.collapse.stage
+        pointers = marks.in_collapse(layout, city.collapse, game.referee)
     return _render(
         f"{page}/{stage}.html",
         game=game,
         city=city,
         report=game.referee,
         layout=layout,
-        marks=list(pointing(layout, game.referee)),
+        marks=list(pointers),
     )
 
 

@@ -92,11 +92,13 @@ function refresh(stage) {
 
 /** @type {import("./menus.js").Begin} */
 function begin(make) {
-  errand = make(() => {
-    errand = undefined;
+  const begun = make(() => {
+    // The referee's next question can arrive before the answer to this one is acknowledged.
+    if (errand === begun) errand = undefined;
     hideRefusal();
     draw();
   });
+  errand = begun;
   part("map").scrollIntoView({ block: "nearest" });
 }
 

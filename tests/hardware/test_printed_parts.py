@@ -12,7 +12,7 @@ from hardware.catalogue import GENERATED
 from hardware.solids import around, box, union
 from trestle.sensing.rig_file import default_rig
 
-PARTS = printed.ready_to_print()
+PARTS = list(printed.ready_to_print())
 TOPS = [printed.saddle, printed.column_pad, printed.reference_holder]
 TOUCHING_MM3 = 1e-6
 
@@ -40,7 +40,7 @@ def test_an_stl_is_one_watertight_solid(name):
     assert all(a != b and count == edges[b, a] == 1 for (a, b), count in edges.items())
     solid = Manifold(Mesh(points.astype(np.float32), triangles.astype(np.uint32)))
     assert len(solid.decompose()) == 1
-    assert solid.volume() == pytest.approx(PARTS[name].volume(), rel=1e-4)
+    assert solid.volume() == pytest.approx(printed.ready_to_print()[name].volume(), rel=1e-4)
 
 
 @pytest.mark.parametrize("name", PARTS)

@@ -72,7 +72,7 @@ def _pins(text: str) -> tuple[tuple[int, int], ...]:
 
 def _install_with_progress(port: Port, changes: Changes) -> Installed:
     console = Console(stderr=True)
-    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
+    columns = (BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
     plain = not console.is_terminal
     with Progress(
         *columns, console=console, transient=True, redirect_stdout=False, disable=plain

@@ -18,7 +18,8 @@ from mpremote.transport_serial import SerialTransport
 from trestle.maker.flash.errors import FlashFailed
 
 BAUD = 115_200
-_SILENCE_S = 2
+_SILENCE_S = 5
+_PROMPT_S = 2
 _PROMPT_TRIES = 4
 _AGAIN = "Check the cable and run the same command again; it carries on where it stopped."
 
@@ -56,7 +57,7 @@ class Repl:
         # A Ctrl-C that lands in an interrupt handler stops only that handler.
         for _ in range(_PROMPT_TRIES):
             with suppress(TransportError):
-                self._link.enter_raw_repl(soft_reset=False, timeout_overall=_SILENCE_S)
+                self._link.enter_raw_repl(soft_reset=False, timeout_overall=_PROMPT_S)
                 return
         raise FlashFailed(
             f"{self._device} does not answer as MicroPython. Replug the board, or install "

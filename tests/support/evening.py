@@ -36,6 +36,9 @@ class Cable:
     def send(self, device, kind, payload):
         self._replies.append((device, kind, payload))
 
+    def hush(self, device):
+        pass
+
     def carry(self, exchange):
         for message in self.up(self._deframer.feed(self.node.cable.read())):
             if exchange:

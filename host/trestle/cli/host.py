@@ -100,7 +100,9 @@ def _embed_broker(
         venue.devices.refused_logins.append((user[:40], venue.clock()))
 
     with _listening(settings.bind, settings.mqtt_port, "--mqtt-port, or use it with --broker"):
-        broker = EmbeddedBroker(settings.bind, settings.mqtt_port, password, on_refusal)
+        broker = EmbeddedBroker(
+            settings.bind, settings.mqtt_port, password, on_refusal, venue.clock
+        )
     opened.callback(broker.close)
     address = _EVERY_ADDRESS.get(settings.bind, settings.bind)
     return BrokerAddress(address, broker.port, HOST_USER, password)

@@ -4,6 +4,7 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from threading import Event
 from typing import Any
@@ -15,6 +16,7 @@ from trestle.cli.inputs import BadInput
 from trestle.links.mqtt import BrokerAddress
 
 _PORT = click.IntRange(0, 65535)
+_OPEN_FILES = 2048
 
 
 def host_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -51,9 +53,20 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
         except ValueError as error:
             raise BadInput(f"--broker: {error}.") from error
         logging.basicConfig(format="%(message)s")
+        _allow_many_sockets()
         command(HostSettings(bind, port, mqtt_port, address, serial, name), **others)
 
     return with_settings
+
+
+def _allow_many_sockets() -> None:
+    """Each open page holds one, and macOS allows a process 256 unless it asks."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, _OPEN_FILES), hard))
 
 
 def greet(host: Host, owner_token_file: str) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import logging
 import socket
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -15,6 +16,8 @@ from amqtt.broker import Broker
 from amqtt.mqtt.connack import NOT_AUTHORIZED, ConnackPacket
 from amqtt.mqtt.connect import ConnectPacket
 
+from trestle.links.allowance import Allowance
+from trestle.links.mqtt import HOST_USER
 from trestle.links.wire import MAX_MESSAGE_BYTES
 
 MAX_CONNECT_BYTES = 1_024
@@ -33,7 +36,12 @@ class EmbeddedBroker:
     """Listens at once, and raises OSError if it cannot."""
 
     def __init__(
-        self, bind: str, port: int, password: str, on_refusal: Callable[[str], None]
+        self,
+        bind: str,
+        port: int,
+        password: str,
+        on_refusal: Callable[[str], None],
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
         logging.getLogger("amqtt").setLevel(logging.CRITICAL)  # it logs every hang-up as an error
         logging.getLogger("transitions").setLevel(logging.WARNING)
@@ -42,6 +50,7 @@ class EmbeddedBroker:
         self.port: int = self._socket.getsockname()[1]
         self._password = password.encode()
         self._on_refusal = on_refusal
+        self._clock = clock
         self._at_the_door: OrderedDict[asyncio.StreamWriter, None] = OrderedDict()
         self._inside: set[asyncio.StreamWriter] = set()
         started: Future[Callable[[], object]] = Future()
@@ -70,14 +79,14 @@ class EmbeddedBroker:
 
     async def _admit(self, stream: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            if connect := await self._checked_connect(stream, writer):
+            if packets := await self._checked_connect(stream, writer):
                 self._inside.add(writer)
                 # asyncio sets this only on sockets that it made itself.
                 writer.get_extra_info("socket").setsockopt(
                     socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
                 )
                 await self._broker.external_connected(
-                    _WholePackets(stream, connect), StreamWriterAdapter(writer), "default"
+                    packets, StreamWriterAdapter(writer), "default"
                 )
         except OSError:
             pass  # it hung up
@@ -87,7 +96,7 @@ class EmbeddedBroker:
 
     async def _checked_connect(
         self, stream: asyncio.StreamReader, writer: asyncio.StreamWriter
-    ) -> bytes | None:
+    ) -> ReaderAdapter | None:
         self._at_the_door[writer] = None
         if len(self._at_the_door) > MAX_AT_THE_DOOR:
             self._at_the_door.popitem(last=False)[0].transport.abort()
@@ -99,21 +108,29 @@ class EmbeddedBroker:
         finally:
             self._at_the_door.pop(writer, None)
         if hmac.compare_digest((packet.password or "").encode(), self._password):
-            return connect
+            clock = None if packet.username == HOST_USER else self._clock
+            return _WholePackets(stream, connect, clock)
         self._on_refusal(packet.username or "")
         writer.write(ConnackPacket.build(0, NOT_AUTHORIZED).to_bytes())
         return None
 
 
 class _WholePackets(ReaderAdapter):  # type: ignore[misc]
-    """Gives amqtt only packets within the limit. It would buffer any size that it is promised."""
+    """Gives amqtt only packets within the limits. It would buffer any size and any number."""
 
-    def __init__(self, stream: asyncio.StreamReader, first_packet: bytes) -> None:
+    def __init__(
+        self, stream: asyncio.StreamReader, first_packet: bytes, clock: Callable[[], float] | None
+    ) -> None:
+        """Without a `clock`, there is no limit on the rate."""
+        self._clock = clock
+        self._allowance = Allowance(clock() if clock else 0)
         self._stream = stream
         self._unread = first_packet
 
     async def read(self, n: int = -1) -> bytes:
         if n and not self._unread:
+            while self._clock and not self._allowance.spend(self._clock()):
+                await asyncio.sleep(0.05)  # TCP then holds the sender back
             with suppress(TimeoutError, EOFError):  # nothing read is a hang-up
                 self._unread = await _read_packet(self._stream, MAX_PACKET_BYTES, SILENCE_S)
         data = self._unread if n < 0 else self._unread[:n]

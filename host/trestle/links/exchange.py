@@ -7,13 +7,11 @@ from threading import Lock
 from typing import Protocol
 
 from trestle.links import wire
+from trestle.links.allowance import MESSAGES_PER_S, Allowance
 from trestle.tables.errors import StorageFailed
 from trestle.tables.reports import Ack, DieEvent, Heartbeat, Sync
 from trestle.tables.venue import Venue
 
-# A node sends about 11 a second, and a few hundred at once after an outage.
-MESSAGES_PER_S = 100
-MESSAGE_BURST = 400
 MAX_SENDERS = 1_000
 COMMIT_SAMPLES_S = 0.3
 COMPLAIN_EVERY_S = 60.0
@@ -27,34 +25,37 @@ class Link(Protocol):
     def send(self, device: str, kind: str, payload: bytes) -> None:
         """Never blocks for long, and may lose the message."""
 
+    def hush(self, device: str) -> None:
+        """`device` is flooding. Keep it from delaying others who share this link."""
+
 
 @dataclass
 class _Sender:
     link: Link
-    allowance: float
-    heard_s: float
-    complained_s: float = float("-inf")
+    allowance: Allowance
 
 
 class Exchange:
     def __init__(self, venue: Venue) -> None:
         self._intake = venue.intake
         self._clock = venue.clock
+        self._devices = venue.devices
         self.rejected = venue.devices.rejected
         self._senders: dict[str, _Sender] = {}
+        self._complained_s: dict[str, float] = {}
         self._lock = Lock()
         self._committed_s = self._clock()
 
     def receive(self, link: Link, device: str, kind: str, payload: bytes) -> None:
         """Never raises: one node's bad message must not stop the link that all of them share."""
-        if not wire.DEVICE_ID.fullmatch(device):
-            self.rejected["malformed"] += 1
-            return
-        sender = self._sender(link, device)
+        now_s = self._clock()
+        sender = self._sender(link, device[:40], now_s)
         try:
-            if sender.allowance < 1:
+            if not sender.allowance.spend(now_s):
+                link.hush(device)
                 raise wire.BadMessage("flood", f"more than {MESSAGES_PER_S} messages a second")
-            sender.allowance -= 1
+            if not wire.DEVICE_ID.fullmatch(device):
+                raise wire.BadMessage("malformed", "a device id has only a-z, 0-9 and -")
             report = wire.decode(kind, payload)
             if isinstance(report, Heartbeat):
                 self._reply(link, device, self._intake.heartbeat(device, report, link.name))
@@ -65,9 +66,9 @@ class Exchange:
                 self._intake.samples(device, report)
         except wire.BadMessage as error:
             self.rejected[error.reason] += 1
-            if sender.heard_s - sender.complained_s > COMPLAIN_EVERY_S:
-                sender.complained_s = sender.heard_s
-                log.warning("Ignored a message from %s: %s.", device, error)
+            if now_s - self._complained_s.get(error.reason, float("-inf")) > COMPLAIN_EVERY_S:
+                self._complained_s[error.reason] = now_s
+                log.warning("Ignored a message from %.40r: %s.", device, error)
         except StorageFailed:
             pass  # unacknowledged, so it will come again; the screens say why
         except Exception:
@@ -82,15 +83,15 @@ class Exchange:
                     if sender := self._senders.get(device):
                         self._reply(sender.link, device, ack)
 
-    def _sender(self, link: Link, device: str) -> _Sender:
-        now_s = self._clock()
+    def known_devices(self) -> list[str]:
+        return [node.id for node in self._devices.nodes()]
+
+    def _sender(self, link: Link, device: str, now_s: float) -> _Sender:
         with self._lock:
-            sender = self._senders.pop(device, None) or _Sender(link, MESSAGE_BURST, now_s)
+            sender = self._senders.pop(device, None) or _Sender(link, Allowance(now_s))
             self._senders[device] = sender  # last, so that the longest silent is first
             if len(self._senders) > MAX_SENDERS:
                 del self._senders[next(iter(self._senders))]
-            earned = max(now_s - sender.heard_s, 0) * MESSAGES_PER_S
-            sender.allowance, sender.heard_s = min(sender.allowance + earned, MESSAGE_BURST), now_s
             return sender
 
     def _reply(self, link: Link, device: str, reply: Ack | Sync | None) -> None:

@@ -3,7 +3,7 @@
 import logging
 import socket
 from dataclasses import dataclass, field
-from threading import Event
+from threading import Event, Timer
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -17,6 +17,7 @@ from trestle.links.wire import KINDS_FROM_NODES
 PREFIX = "trestle/v1"
 HOST_USER = "trestle_host"  # no device id has an underscore
 KEEPALIVE_S = 10
+HUSH_S = 30.0
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +59,8 @@ class MqttLink:
         self._exchange = exchange
         self._trouble: str | None = None
         self._closing = False
+        self._topics: set[str] = set()
+        self._hushed: set[str] = set()
         # With no client id the broker makes one up, so no old session can get in the way.
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id="")
         if address.user:
@@ -81,19 +84,45 @@ class MqttLink:
         if self.subscribed.is_set():
             self._client.publish(f"{PREFIX}/{topic}", payload)
 
+    def hush(self, device: str) -> None:
+        """Even reading a flood takes time, so ask the broker for everyone else by name."""
+        if device not in self._hushed:
+            if not self._hushed:
+                timer = Timer(HUSH_S, self._listen_to_all)
+                timer.daemon = True
+                timer.start()
+            self._hushed.add(device)
+            self._listen_to(set(self._exchange.known_devices()) - self._hushed)
+
     def close(self) -> None:
         self._closing = True
         self._client.disconnect()
         self._client.loop_stop()
 
-    def _on_connect(self, client: Client, _: Any, __: Any, reason: ReasonCode, ___: Any) -> None:
+    def _on_connect(
+        self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any
+    ) -> None:
         if reason.is_failure:
             self._complain(f"refuses the host ({reason}). Check the user and password in --broker")
             return
         if self._trouble:
             log.warning("The broker at %s is connected.", self._address)
         self._trouble = None
-        client.subscribe([(f"{PREFIX}/+/{kind}", 0) for kind in KINDS_FROM_NODES])
+        self._topics = set()
+        self._listen_to_all()
+
+    def _listen_to_all(self) -> None:
+        self._hushed = set()
+        self._listen_to({"+"})
+
+    def _listen_to(self, devices: set[str]) -> None:
+        before = self._topics
+        self._topics = {f"{PREFIX}/{each}/{kind}" for each in devices for kind in KINDS_FROM_NODES}
+        # In this order nothing is missed. What comes twice meanwhile counts once.
+        if added := self._topics - before:
+            self._client.subscribe([(topic, 0) for topic in added])
+        if dropped := before - self._topics:
+            self._client.unsubscribe(list(dropped))
 
     def _on_disconnect(self, *_: Any) -> None:
         if self.subscribed.is_set() and not self._closing:

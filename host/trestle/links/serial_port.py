@@ -33,6 +33,9 @@ class SerialLink:
         with self._writing, suppress(OSError):  # the reader notices a pulled cable
             self._port.write(frame(device, kind, payload))
 
+    def hush(self, device: str) -> None:
+        """A cable is one node's alone."""
+
     def close(self) -> None:
         self._closing.set()
         self._thread.join()

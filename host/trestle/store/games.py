@@ -12,7 +12,7 @@ class Entry:
     at_s: float
     kind: str
     body: dict[str, Any]
-    tap: str | None = None  # identifies the request behind it, so that a repeat counts once
+    origin: str | None = None  # the tap or the node's event behind it, which counts once
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Games:
         body = json.dumps(entry.body, separators=(",", ":"))
         self._sql(
             f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?, ?, ?)",
-            (game_id, seq, entry.at_s, entry.kind, body, entry.tap),
+            (game_id, seq, entry.at_s, entry.kind, body, entry.origin),
         )
 
     def delete(self, game_id: str) -> None:
@@ -78,10 +78,11 @@ class Games:
 
     def entries(self, game_id: str) -> list[Entry]:
         rows = self._sql(
-            f"SELECT at_s, kind, body, tap FROM entries WHERE game_number = {_NUMBER} ORDER BY seq",
+            "SELECT at_s, kind, body, origin FROM entries"
+            f" WHERE game_number = {_NUMBER} ORDER BY seq",
             (game_id,),
         )
-        return [Entry(at_s, kind, json.loads(body), tap) for at_s, kind, body, tap in rows]
+        return [Entry(at_s, kind, json.loads(body), origin) for at_s, kind, body, origin in rows]
 
     def length(self, game_id: str) -> int:
         query = f"SELECT count(*) FROM entries WHERE game_number = {_NUMBER}"

@@ -38,7 +38,7 @@ MIGRATIONS = (
         at_s REAL NOT NULL,
         kind TEXT NOT NULL,
         body TEXT NOT NULL,
-        tap TEXT,
+        origin TEXT,
         PRIMARY KEY (game_number, seq)
     ) WITHOUT ROWID;
 

@@ -115,7 +115,8 @@ class Intake:
         ):
             self._changes.on_commit(partial(self._last_sightings.update, {die.id: sighting}))
             if table.senses == "dice" and sighting.at_s >= table.started_s:
-                table.observe(dice.signal(die, sighting))
+                origin = f"{sighting.node_id}/{sighting.event.boot}/{sighting.event.seq}"
+                table.observe(dice.signal(die, sighting), origin)
 
     def _enrol_if_wanted(self, table_id: str, sighting: dice.Sighting) -> None:
         outfit = self._inventory.outfits[table_id]

@@ -40,8 +40,9 @@ class LiveGame:
         self.kind = kind
         self.stored = stored
         self.timeline = Timeline(kind.rules, stored)
-        self.taps: set[str] = set()
+        self.origins: set[str] = set()
         self.last_weighed: dict[str, Observation] = {}  # by surface
+        self.logged_s = stored.started_s  # the time of the newest entry
         self._games = games
         self._before_writing = before_writing
         self._referee = kind.referee(self.timeline.first_state, bench)
@@ -90,10 +91,10 @@ class LiveGame:
         self._write(Entry(now_s, "command", command, tap))
         self._carry_out(calls, now_s)  # a refusal here reaches the player, and undoes the lot
 
-    def observe(self, signal: Signal, now_s: float) -> None:
+    def observe(self, signal: Signal, now_s: float, origin: str | None) -> None:
         if self._length < MAX_ENTRIES:
             kind = "die" if isinstance(signal, DieSignal) else "weight"
-            self._write(Entry(now_s, kind, asdict(signal)))
+            self._write(Entry(now_s, kind, asdict(signal), origin))
             self._carry_out_proposals(self._hear(signal, now_s), now_s)
 
     def tick(self, now_s: float) -> None:
@@ -175,8 +176,9 @@ class LiveGame:
 
     def _count(self, entry: Entry) -> None:
         self._length += 1
-        if entry.tap:
-            self.taps.add(entry.tap)
+        self.logged_s = entry.at_s
+        if entry.origin:
+            self.origins.add(entry.origin)
 
     def _store_result(self, now_s: float, stopped: bool) -> None:
         if stopped or self.kind.rules.finished(self.timeline.state):

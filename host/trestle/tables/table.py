@@ -159,8 +159,8 @@ class Table:
         """What a sensor saw before this is no part of the game."""
         return self.game.stored.started_s if self.game else 0.0
 
-    def observe(self, signal: Signal) -> None:
-        self._current().observe(signal, self._clock())
+    def observe(self, signal: Signal, origin: str | None = None) -> None:
+        self._current().observe(signal, self._clock(), origin)
 
     def tick(self) -> None:
         if self.game and self.view.game and self.senses:
@@ -206,7 +206,7 @@ class Table:
             self._store.games.add(stored)
             self._update(replace(self._stored, game_id=stored.id))
             game.begin(now_s, tap)
-            self._earlier_taps = self.game.taps if self.game else set()
+            self._earlier_taps = self.game.origins if self.game else set()
             self.game, self._unopened = game, ()
 
     def _must_be_allowed_to_start(self, caller: Caller) -> None:
@@ -240,7 +240,7 @@ class Table:
         game.update(replace(game.stored, players=(*players[:seat], player, *players[seat + 1 :])))
 
     def _repeats(self, tap: str | None) -> bool:
-        return tap in self._earlier_taps or (self.game is not None and tap in self.game.taps)
+        return tap in self._earlier_taps or (self.game is not None and tap in self.game.origins)
 
     def _update(self, stored: StoredTable) -> None:
         self._touch()

@@ -1,0 +1,1 @@
+from tests.support.evening import evening  # noqa: F401

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from math import hypot
 
 import numpy as np
@@ -11,10 +12,8 @@ from trestle.sensing.noise import Noise, step_weights
 from trestle.sensing.observation import Kind, Observation, Point
 from trestle.sensing.recording import Floats
 
-MIN_CHANGE_G = 0.19
-CHANGE_SIGMAS = 3.5
-MIN_SHIFT_G_MM = 25.0
-SHIFT_SIGMAS = 4.5
+MIN_SHIFT_G_MM = 18.0
+RINGING_LEAK = 1 / 8  # of a block's swing stays in its mean
 MIN_PRESS_G = 0.8
 SHAKE_SHARE = 0.3  # of the plate's swing; a blow to the plate itself reaches the reference weaker
 
@@ -49,38 +48,39 @@ class Change:
     y_g_mm: float = 0.0
     sd_g_mm: float = 0.0
 
-    @property
-    def kind(self) -> Kind | None:
+    def kind(self, least_g: float, weight_sigmas: float, shift_sigmas: float) -> Kind | None:
         """None if it could be noise."""
-        if abs(self.weight_g) > max(MIN_CHANGE_G, CHANGE_SIGMAS * self.sd_g):
+        if abs(self.weight_g) > max(least_g, weight_sigmas * self.sd_g):
             return "added" if self.weight_g > 0 else "removed"
-        return "moved" if self.shifted(SHIFT_SIGMAS) else None
-
-    def shifted(self, sigmas: float) -> bool:
-        return hypot(self.x_g_mm, self.y_g_mm) > max(MIN_SHIFT_G_MM, sigmas * self.sd_g_mm)
+        shift_g_mm = hypot(self.x_g_mm, self.y_g_mm)
+        return "moved" if shift_g_mm > max(MIN_SHIFT_G_MM, shift_sigmas * self.sd_g_mm) else None
 
 
 def measure(disturbance: Disturbance, noise: Noise, arms_mm: tuple[float, float]) -> Change:
-    blocks = np.array([*disturbance.before, *disturbance.after])[:, :4]
-    blocks -= blocks[0]
+    levels = [*disturbance.before, *disturbance.after]
+    unrest = np.array([(RINGING_LEAK * b.swing_g) ** 2 / noise.white for b in levels]).clip(1)
+    blocks = np.array(levels)[:, :4] - levels[0][:4]
     count = len(disturbance.before)
-    weights, sd_g = step_weights(blocks[:, 0], count, noise)
+    weights, sd_g = step_weights(blocks[:, 0], unrest, count, noise)
     weight_g = float(weights @ blocks[:, 1])
     if not any(arms_mm):
         return Change(weight_g, sd_g)
-    weights, sd_g_mm = step_weights(blocks[:, 0], count, noise.scaled(*arms_mm))
+    weights, sd_g_mm = step_weights(blocks[:, 0], unrest, count, noise.scaled(*arms_mm))
     x_g_mm, y_g_mm = (weights @ blocks[:, 2:]).tolist()
     return Change(weight_g, sd_g, x_g_mm, y_g_mm, sd_g_mm)
 
 
 def table_shook(disturbance: Disturbance) -> bool:
-    table_g = max((block.table_swing_g for block in disturbance.during), default=0.0)
-    swing_g = max((block.swing_g for block in disturbance.during), default=0.0)
-    return table_g > max(MIN_SHAKE_G, SHAKE_SHARE * swing_g)
+    blocks = disturbance.during
+    swings_g = accumulate((block.swing_g for block in blocks), max)
+    return any(
+        block.table_swing_g > max(MIN_SHAKE_G, SHAKE_SHARE * swing_g)
+        for block, swing_g in zip(blocks, swings_g, strict=True)
+    )
 
 
 def had_a_hand(disturbance: Disturbance) -> bool:
-    """Whether the weight left its level at some time when the table was still."""
+    """Whether something bore down while the table was still."""
     level_g = disturbance.before[-1].weight_g, disturbance.after[0].weight_g
     return any(
         block.table_swing_g < MIN_SHAKE_G and block.weight_g - max(level_g) > MIN_PRESS_G / 2

@@ -112,7 +112,7 @@ class _Window:
             return Alarm("check", self.at_s, None) if self._free_fall_g() else None
         if depth_g := self._free_fall_g():
             sure = depth_g > DEEP_DIP_G or not self._rocked(arm_mm)
-            return Alarm("fall" if sure else "check", self.at_s, self._missing(_BEFORE))
+            return Alarm("fall" if sure else "check", self.at_s, self._missing(_span(-40, -15)))
         if self._table_shook(until=FUTURE) or not self._is_new_blow():
             return None
         if self._dipped_under_a_hand():
@@ -172,7 +172,7 @@ class _Window:
         return depth_g if fell else 0.0
 
     def _rocked(self, arm_mm: float) -> bool:
-        """Whether the balance moved more than a car could move it: a column tilted, and came back."""
+        """Whether the balance moved more than a car could move it, as when a column tilts."""
         moments = self.loads[:, 1:]
         tilted = moments[_span(-22, -10)].mean(axis=0)
         noise_g_mm = self.noise_g * arm_mm
@@ -216,7 +216,9 @@ class _Window:
     def _missing(self, steady: slice) -> Load | None:
         """The load that was in the air, with each frame weighted by how much it lacked."""
         lacking = self.loads[steady].mean(axis=0) - self.loads[_FLIGHT]
-        shares = np.maximum(lacking[:, 0], 0)
+        # The frames from the first blow onwards hold ringing, and say nothing of the flight.
+        deepest = int(self.smooth_g[_FLIGHT].argmin())
+        shares = np.maximum(lacking[:, 0], 0) * (np.arange(len(lacking)) <= deepest + 3)
         if not shares.any():
             return None
         weight_g, x_g_mm, y_g_mm = (shares @ lacking / shares.sum()).tolist()

@@ -19,13 +19,12 @@ LEVEL_BLOCKS = 8
 MAX_LEVEL_BLOCKS = 25
 MAX_HANDLING_BLOCKS = 200
 EDGE_SIGMAS = 4.5
-MIN_EDGE_G = 0.14
+EDGE_SHARE = 0.75  # of the least change that matters
 MIN_TREMOR_G = 0.2
 MIN_SHAKE_G = 0.5
 MAX_SLOPE_G_PER_S = 0.15
 
-FIRST_AIR_G = 0.07  # between an ordinary room and a draughty one, until it is measured
-FIRST_AIR_BLOCKS = 10
+FIRST_AIR_BLOCKS = 20  # the weight of the first guess at the draught
 AIR_MEMORY_BLOCKS = 400
 _AIR_AT_EDGE = 2 * (1 - float(air_correlation(3 * BLOCK_S)))
 _AIR_AT_LEVEL = 2 * (1 - float(air_correlation((LEVEL_BLOCKS - 1) * BLOCK_S)))
@@ -71,23 +70,25 @@ class Disturbance:
 
 
 class Levels:
-    def __init__(self, cell_arm_mm: float, air_arm_mm: float) -> None:
+    def __init__(self, cell_arm_mm: float, air_arm_mm: float, first_air_g: float) -> None:
         """The arms turn the noise of the weight into that of a moment. They are 0 for a pad."""
         self.disturbance: Disturbance | None = None
         self.weight_g = -inf  # of the latest level
-        self.noise = Noise(0.0, FIRST_AIR_G**2, 0.0)
+        self.noise = Noise(0.0, first_air_g**2, 0.0)
         self.arms_mm = cell_arm_mm, air_arm_mm
         self._recent: deque[Block] = deque(maxlen=LEVEL_BLOCKS)
         self._level: deque[Block] = deque(maxlen=MAX_LEVEL_BLOCKS)
         self._quiet_edges = 0
-        self._air = FIRST_AIR_G**2
+        self._air = first_air_g**2
         self._air_blocks = FIRST_AIR_BLOCKS
 
-    def add(self, block: Block, white: float, walk_per_s: float) -> Disturbance | None:
+    def add(
+        self, block: Block, white: float, walk_per_s: float, least_g: float
+    ) -> Disturbance | None:
         """Return the disturbance that this block ends, if any."""
         self.noise = Noise(white, max(self._air, 0.0), walk_per_s)
         self._recent.append(block)
-        loud = len(self._recent) < EDGE_BLOCKS or self._is_loud()
+        loud = len(self._recent) < EDGE_BLOCKS or self._is_loud(least_g)
         self._quiet_edges = 0 if loud else self._quiet_edges + 1
         if self._quiet_edges >= QUIET_EDGES:
             self._measure_air()
@@ -116,11 +117,13 @@ class Levels:
     def disturb(self, at_s: float) -> Disturbance | None:
         """End the level, if there is one, and return the disturbance under way."""
         if self._level:
-            blocks = list(self._level)
-            # A small edge shows only when it is two blocks old.
-            clean = max(1, sum(block.at_s < at_s - 2 * BLOCK_S for block in blocks))
-            self.disturbance = Disturbance(at_s, blocks[:clean], blocks[clean:])
+            self.disturbance = Disturbance(at_s, list(self._level))
             self._level.clear()
+        if disturbance := self.disturbance:
+            # A small edge shows only when it is two blocks old.
+            before = disturbance.before
+            while len(before) > 1 and before[-1].at_s > at_s - 2 * BLOCK_S:
+                disturbance.during.insert(0, before.pop())
         self._quiet_edges = 0
         return self.disturbance
 
@@ -136,13 +139,13 @@ class Levels:
         self._level.clear()
         self._recent.clear()
 
-    def _is_loud(self) -> bool:
+    def _is_loud(self, least_g: float) -> bool:
         recent, noise = self._recent, self.noise
         if recent[-1].tremor_g > max(MIN_TREMOR_G, 6.5 * sqrt(noise.white)):
             return True
         a, b, c, d = recent[-5], recent[-4], recent[-2], recent[-1]
         edge_g = (c.weight_g + d.weight_g - a.weight_g - b.weight_g) / 2
-        if abs(edge_g) > max(MIN_EDGE_G, EDGE_SIGMAS * _edge_sd(noise)):
+        if abs(edge_g) > max(EDGE_SHARE * least_g, EDGE_SIGMAS * _edge_sd(noise)):
             return True
         x_g_mm = (c.x_g_mm + d.x_g_mm - a.x_g_mm - b.x_g_mm) / 2
         y_g_mm = (c.y_g_mm + d.y_g_mm - a.y_g_mm - b.y_g_mm) / 2

@@ -31,15 +31,17 @@ def air_correlation(lag_s: Floats | float) -> Floats:
     return np.asarray((1 + lag) * np.exp(-lag))
 
 
-def step_weights(times_s: Floats, count_before: int, noise: Noise) -> tuple[Floats, float]:
+def step_weights(
+    times_s: Floats, unrest: Floats, count_before: int, noise: Noise
+) -> tuple[Floats, float]:
     """Weights for the best linear estimate of a step, and its standard deviation.
 
     In still air this is the difference of two long means. In a draught it leans on the blocks
-    nearest to the step.
+    nearest to the step. `unrest` multiplies each block's white noise.
     """
     lags_s = np.abs(times_s[:, None] - times_s)
     covariance = (
-        noise.white * np.eye(len(times_s))
+        noise.white * np.diag(unrest)
         + noise.air * air_correlation(lags_s)
         + noise.walk_per_s * (lags_s.max() - lags_s) / 2
     )

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf, sqrt
+from math import inf, prod, sqrt
 from statistics import fmean
 
 from trestle.sensing import changes
@@ -19,7 +19,15 @@ from trestle.sensing.rig import Surface
 AIR_ARM_SHARE = 0.18  # of the surface's width: the rms lever of a draught
 TRACE_BEFORE_S, TRACE_AFTER_S = 0.6, 1.0
 HISTORY_FRAMES = 400
-FALL_SIGMAS = 7.0
+FIRST_AIR_G_PER_M2 = 0.2  # between an ordinary room and a draughty one, until it is measured
+
+# The least change reported: half a car, or on a pad the quarter that a road's far end bears.
+LEAST_G, LEAST_ON_A_PAD_G = 0.19, 0.09
+# How far a weight and a moment must stand out of the noise, in standard deviations.
+TOUCHED_SIGMAS = 3.5, 3.2
+UNTOUCHED_SIGMAS = 4.0, 4.5
+BUMP_CHECK_SIGMAS = 5.5, 4.2
+BUMP_FALL_SIGMAS = 12.0, 7.0
 
 
 class Watch:
@@ -43,12 +51,14 @@ class Watch:
         self.levels = Levels(
             sqrt(fmean((x * x + y * y) / 2 for x, y in arms_mm)),
             AIR_ARM_SHARE * fmean(surface.size_mm) * locates,
+            FIRST_AIR_G_PER_M2 * min(prod(surface.size_mm) / 1e6, 1.0),
         )
         self._listener = Listener(self.levels.arms_mm[0])
         self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self._block: list[Frame] = []
         self._walk_per_s = sum((WALK_COUNTS_PER_ROOT_S / c.counts_per_g) ** 2 for c in converters)
         self._noise_g = inf
+        self._least_g = LEAST_G
         self._listening = False
         self._failed_s = -inf
         self._alarm_s = -inf
@@ -100,64 +110,70 @@ class Watch:
             self.levels.forget()
             self._listening = False
             return
-        self._listening = all(c.code == "ok" for c in converters) and (
-            self.reference is None or self.reference.code == "ok"
-        )
+        fast = all(c.code == "ok" for c in converters)
+        self._listening = fast and (self.reference is None or self.reference.code == "ok")
+        self._least_g = LEAST_ON_A_PAD_G if fast and len(converters) == 1 else LEAST_G
         self._noise_g = sqrt(sum(c.noise_g**2 for c in converters))
         white = sum(
             c.noise_g**2 * min(1.0, SINC4_VARIANCE * c.period_s / BLOCK_S) for c in converters
         )
         if self._alarm_trace is None and block.at_s > self._alarm_s + TRACE_AFTER_S > -inf:
             self._alarm_trace = self._trace(self._alarm_s)
-        if ended := self.levels.add(block, white, self._walk_per_s):
+        if ended := self.levels.add(block, white, self._walk_per_s, self._least_g):
             self._settle(ended, now_s, found)
 
     def _raise(self, alarm: Alarm, now_s: float, found: list[Observation]) -> None:
         disturbance = self.levels.disturb(alarm.at_s - 2 * BLOCK_S)
-        if disturbance is None or disturbance.cause in ("fall", "gap", alarm.kind):
-            return
+        if disturbance and disturbance.cause not in ("fall", "gap", alarm.kind):
+            found.append(self._announce(alarm, disturbance, now_s))
+
+    def _announce(self, alarm: Alarm, disturbance: Disturbance, now_s: float) -> Observation:
         disturbance.cause = alarm.kind
         self._alarm_s, self._alarm_trace = alarm.at_s, None
-        found.append(
-            Observation(
-                alarm.kind,
-                round(alarm.at_s, 3),
-                now_s,
-                self.geometry.name,
-                mass_g=round(alarm.missing[0], 2) if alarm.missing else None,
-                at_mm=self.geometry.place_near(*alarm.missing) if alarm.missing else None,
-                trace=self._trace(alarm.at_s),
-            )
+        return Observation(
+            alarm.kind,
+            round(alarm.at_s, 3),
+            now_s,
+            self.geometry.name,
+            mass_g=round(alarm.missing[0], 2) if alarm.missing else None,
+            at_mm=self.geometry.place_near(*alarm.missing) if alarm.missing else None,
+            trace=self._trace(alarm.at_s),
         )
 
     def _settle(self, disturbance: Disturbance, now_s: float, found: list[Observation]) -> None:
         change = changes.measure(disturbance, self.levels.noise, self.levels.arms_mm)
-        if disturbance.cause is None and changes.table_shook(disturbance):
-            self._judge_bump(disturbance, change, now_s, found)
-        alarmed = disturbance.cause in ("fall", "check")
-        if change.kind is None and not alarmed:
-            return
-        seen = changes.observe(change.kind or "moved", disturbance, change, self.geometry, now_s)
-        if alarmed:
-            seen = replace(seen, trace=self._alarm_trace or self._trace(self._alarm_s))
-        found.append(seen)
+        touched = changes.had_a_hand(disturbance)
+        sigmas = TOUCHED_SIGMAS if touched else UNTOUCHED_SIGMAS
+        if disturbance.cause in (None, "check") and changes.table_shook(disturbance):
+            self._judge_bump(disturbance, None if touched else change, now_s, found)
+            sigmas = sigmas if touched else BUMP_CHECK_SIGMAS
+        kind = change.kind(self._least_g, *sigmas)
+        if disturbance.cause in ("fall", "check"):
+            seen = changes.observe(kind or "moved", disturbance, change, self.geometry, now_s)
+            found.append(replace(seen, trace=self._alarm_trace or self._trace(self._alarm_s)))
+        elif kind:
+            found.append(changes.observe(kind, disturbance, change, self.geometry, now_s))
 
     def _judge_bump(
-        self, disturbance: Disturbance, change: Change, now_s: float, found: list[Observation]
+        self,
+        disturbance: Disturbance,
+        change: Change | None,
+        now_s: float,
+        found: list[Observation],
     ) -> None:
-        """A bump drowns the sound of a fall, so it is judged by what it left behind."""
+        """A bump drowns the sound of a fall, so it is judged by the change that no hand made."""
         at_s = round(disturbance.start_s, 3)
-        found.append(Observation("bump", at_s, now_s, self.geometry.name))
-        disturbance.cause = "bump"
-        if change.kind in ("moved", "removed") and not changes.had_a_hand(disturbance):
-            sure = change.shifted(FALL_SIGMAS) or -change.weight_g > 2 * FALL_SIGMAS * change.sd_g
-            disturbance.cause = "fall" if sure else "check"
-            self._alarm_s, self._alarm_trace = at_s, self._trace(at_s)
-            found.append(
-                Observation(
-                    disturbance.cause, at_s, now_s, self.geometry.name, trace=self._alarm_trace
-                )
-            )
+        if disturbance.cause is None:
+            disturbance.cause = "bump"
+            found.append(Observation("bump", at_s, now_s, self.geometry.name))
+        if change is None:
+            return
+        if change.kind(self._least_g, *BUMP_CHECK_SIGMAS) not in ("moved", "removed"):
+            return
+        sure = change.kind(self._least_g, *BUMP_FALL_SIGMAS) is not None
+        alarm = Alarm("fall" if sure else "check", at_s, None)
+        if alarm.kind != disturbance.cause:
+            found.append(self._announce(alarm, disturbance, now_s))
 
     def _trace(self, at_s: float) -> Trace | None:
         frames = [f for f in self._history if -TRACE_BEFORE_S <= f.at_s - at_s <= TRACE_AFTER_S]

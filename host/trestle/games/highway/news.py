@@ -38,9 +38,13 @@ def announce(before: City, move: Move, after: City) -> News | None:
     if headline is None:
         return None
     sentences = [headline.text, *_missions_gained(before, after)]
-    sentences += [
-        f"{who(seat)} cannot build, and is out" for seat in after.just_out if seat not in before.out
-    ]
+    if gone := [who(seat) for seat in after.just_out if seat not in before.out]:
+        if not after.settings.missions:
+            sentences.append(
+                f"{' and '.join(gone)} cannot build, and {'are' if gone[1:] else 'is'} out"
+            )
+        elif not after.finished:
+            sentences.append(f"{' and '.join(gone)} can build no more")
     return News(headline.kind, ". ".join(sentences) + ".", headline.player)
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-TILT = 0.62  # how much the ground is foreshortened
-LIFT = 1.45  # heights are stretched, or a disc's difference would be lost across a room
+TILT = 0.68  # how much the ground is foreshortened
+LIFT = 1.5  # heights are stretched, or a disc's difference would be lost across a room
 
 
 class Place(NamedTuple):

@@ -24,9 +24,9 @@ _NEAR_MM = 30
 def facts(game: GameView) -> Json:
     city: City = game.state
     sizes = city.sizes
-    entered = {road.player for road in city.roads}
+    layout = Layout(city)
     return {
-        "half_mm": Layout(city).half_map_mm,
+        "half_mm": layout.half_map_mm,
         "stick_mm": sizes.stick_mm,
         "turn": city.turn,
         "missions": bool(city.settings.missions),
@@ -35,7 +35,7 @@ def facts(game: GameView) -> Json:
             {
                 "name": player.name,
                 "colour": player.colour.lower(),
-                "entered": player.seat in entered,
+                "plot": layout.plots.get(player.seat),
             }
             for player in game.players
         ],

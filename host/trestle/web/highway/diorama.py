@@ -33,6 +33,7 @@ class Slice(NamedTuple):
 def slices(layout: Layout) -> list[Slice]:
     city = layout.city
     found = [part for thing in city.objects for part in _object(layout, thing)]
+    found += plots(layout)
     for road in city.roads:
         found += [*_stick(layout, road), *_column(layout, road)]
     if city.turn is not None:
@@ -44,14 +45,20 @@ def slices(layout: Layout) -> list[Slice]:
     return sorted(found, key=lambda part: part.depth)
 
 
+def plots(layout: Layout) -> Iterator[Slice]:
+    for seat, ends in layout.plots.items():
+        place = layout.along_ground(*ends)
+        yield Slice(-1, "plot", place, Piece("road", -1), seat, layout.city.sizes.stick_mm)
+
+
 def _stick(layout: Layout, road: Road) -> Iterator[Slice]:
     piece, seat = Piece("road", road.id), road.player
     thick_mm = layout.city.sizes.stick_height_mm
     spans = min(max(_SPANS_PER_DISC * abs(road.to_height - road.from_height), 1), _MOST_SPANS)
     span_mm = road.length_mm / spans
-    yield Slice(
-        -1, "shadow", layout.on_road(road, 0)._replace(z=0, slope=0), piece, seat, road.length_mm
-    )
+    shadow = "glow" if road is layout.city.roads[-1] else "shadow"
+    ground = layout.along_ground(road.from_mm, road.to_mm)
+    yield Slice(-1, shadow, ground, piece, seat, road.length_mm)
     for span in range(spans):
         for shape, above_mm in (("girder", 0.0), ("deck", thick_mm)):
             place = layout.on_road(road, (span + 0.5) / spans, above_mm)

@@ -9,8 +9,8 @@ from trestle.games.highway.geometry import Point, between
 from trestle.web.highway.camera import LIFT, TILT, Place
 
 # The views grow in steps, so that they hold still for most of a game.
-_STEP_MM = 30
-_MARGIN_MM = 26
+_STEP_MM = 20
+_MARGIN_MM = 20
 _HEADROOM_MM = 56  # on the screen, above the top of a column
 TOWER_DISCS = 10
 BUILDING_DISCS = (5, 7, 4, 6)
@@ -41,6 +41,7 @@ class Layout:
         """Each thing's place, its radius, and its height in discs."""
         city = self.city
         spots = [(road.from_mm, 0.0, 0) for road in city.roads if road.is_entrance]
+        spots += [(foot, 0.0, 0) for foot, _ in self.plots.values()]
         spots += [(road.to_mm, 0.0, road.to_height) for road in city.roads]
         return spots + [(t.at_mm, t.size_mm / 2, TOWER_DISCS * t.solid) for t in city.objects]
 
@@ -67,6 +68,23 @@ class Layout:
     def map_box(self) -> str:
         half = self.half_map_mm
         return f"{-half} {-half} {2 * half} {2 * half}"
+
+    @cached_property
+    def plots(self) -> dict[int, tuple[Point, Point]]:
+        """A foot and a column for each entrance still to come: a line, triangle or square."""
+        seats, stick_mm = self.city.players, self.city.sizes.stick_mm
+        inner_mm = stick_mm / 2 / math.sin(math.pi / seats)
+        first = math.pi * (1 + 1 / seats) if seats > 2 else math.pi
+
+        def spot(seat: int, mm: float) -> Point:
+            angle = first - seat * math.tau / seats
+            return round(mm * math.cos(angle), 1), round(mm * math.sin(angle), 1)
+
+        waiting = set(range(seats)) - {road.player for road in self.city.roads}
+        return {seat: (spot(seat, inner_mm + stick_mm), spot(seat, inner_mm)) for seat in waiting}
+
+    def along_ground(self, start: Point, end: Point) -> Place:
+        return Place(*start, 0, math.atan2(end[1] - start[1], end[0] - start[0]), 0)
 
     def on_road(self, road: Road, fraction: float, above_mm: float = 0) -> Place:
         """Lying on the stick, that far along it."""

@@ -8,6 +8,7 @@ from trestle.games.highway import Collapse, Piece
 from trestle.games.rules import Json
 from trestle.web.highway.camera import Place
 from trestle.web.highway.layout import Layout
+from trestle.web.highway.parking import park
 
 
 class Mark(NamedTuple):
@@ -39,7 +40,8 @@ def outlines(layout: Layout, pieces: Iterable[Piece], tone: str) -> Iterator[Mar
         elif piece.kind == "road":
             yield Mark("outline", tone, layout.on_road(road, 0, 2), road.length_mm)
         else:
-            yield Mark("ring", tone, layout.on_road(road, 0.5, 4), city.sizes.disc_mm)
+            for bay in park(city, road).cars:
+                yield Mark("ring", tone, layout.on_road(road, bay, 4), city.sizes.disc_mm)
 
 
 def in_play(layout: Layout, report: Json) -> Iterator[Mark]:
@@ -54,9 +56,8 @@ def in_play(layout: Layout, report: Json) -> Iterator[Mark]:
             top = Place(*layout.on_ground(building["at_mm"], discs)[:3])
             yield Mark("stack", "busy", top, discs, str(discs))
     if broken := report.get("broken_rule"):
-        (ax, ay), (bx, by) = broken["from_mm"], broken["to_mm"]
-        place = Place(ax, ay, 0, math.atan2(by - ay, bx - ax), 0)
-        yield Mark("outline", "danger", place, math.hypot(bx - ax, by - ay))
+        ends = broken["from_mm"], broken["to_mm"]
+        yield Mark("outline", "danger", layout.along_ground(*ends), math.dist(*ends))
     for key, sign in (("question", "?"), ("check", "!")):
         if report.get(key) and report[key]["at_mm"]:
             yield Mark("ring", "busy", layout.on_ground(report[key]["at_mm"]), 60)
@@ -66,7 +67,7 @@ def in_play(layout: Layout, report: Json) -> Iterator[Mark]:
 def in_collapse(layout: Layout, collapse: Collapse, report: Json) -> Iterator[Mark]:
     if rebuild := report.get("rebuild"):
         for step in rebuild["steps"][rebuild["step"] :][:1]:
-            yield from outlines(layout, map(read_piece, step["pieces"]), "busy")
+            yield from outlines(layout, set(map(read_piece, step["pieces"])), "next")
         if rebuild["weight"] and rebuild["weight"]["at_mm"]:
             yield Mark("pin", "danger", Place(*rebuild["weight"]["at_mm"]), text="?")
         return

@@ -79,7 +79,7 @@ def _desk() -> Markup:
 
 
 @lru_cache(16 * _CACHED_TABLES)
-def _supplies(supply: Supply, out: bool) -> Markup:
+def _supplies(supply: Supply, out: str) -> Markup:
     return _render("badge.html", supply=supply, out=out)
 
 
@@ -136,7 +136,9 @@ class HighwayPages:
 
     def badge(self, game: GameView, seat: int) -> Markup:
         city: City = game.state
-        return _supplies(city.supplies[seat], seat in city.out)
+        # With missions, a player who can build no more may still win.
+        out = "Done" if city.settings.missions else "Out"
+        return _supplies(city.supplies[seat], out if seat in city.out else "")
 
     def picture(self, game: GameView) -> str:
         layout = Layout(game.state)

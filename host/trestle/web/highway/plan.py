@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from trestle.games.highway import Piece, Road, open_ends, open_sides
 from trestle.web.highway.camera import Place
-from trestle.web.highway.diorama import Slice
+from trestle.web.highway.diorama import Slice, plots
 from trestle.web.highway.layout import Layout
 from trestle.web.highway.parking import park
 
@@ -25,6 +25,9 @@ def shapes(layout: Layout) -> Iterator[Slice]:
         place = Place(*thing.at_mm, 0, math.radians(thing.angle_deg), 0)
         shape = "water" if thing.kind == "rainbow" else thing.kind
         yield Slice(0, shape, place, Piece("object", thing.id), size=thing.size_mm)
+    yield from plots(layout)
+    for road in city.roads[-1:]:
+        yield Slice(0, "glow", layout.on_road(road, 0), Piece("road", road.id), size=road.length_mm)
     for road in city.roads:
         piece = Piece("road", road.id)
         yield Slice(0, "road", layout.on_road(road, 0), piece, road.player, road.length_mm)

@@ -78,7 +78,8 @@ function refresh(stage) {
   else if (mode === "city") tool = cityTool(facts, report.pads, begin);
   else if (mode === "fix" || facts.turn === null) tool = fixTool(facts, report.following, fix);
   else if (now !== situation) {
-    tool = (facts.players[facts.turn].entered ? roadTool : entranceTool)(facts, facts.turn);
+    const { plot } = facts.players[facts.turn];
+    tool = plot ? entranceTool(facts, facts.turn, plot) : roadTool(facts, facts.turn);
   }
   situation = now;
 

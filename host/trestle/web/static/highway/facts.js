@@ -6,7 +6,8 @@
  * @typedef {{height: number, junction: boolean, reach: Point}} Build
  * @typedef {{id: number, name: string, reach: Point, builds: Build[]}} End
  * @typedef {{id?: number, kind: string, at: Point, size: number, angle: number}} CityObject
- * @typedef {{name: string, colour: string, entered: boolean}} Player
+ * @typedef {{name: string, colour: string, plot: [Point, Point] | null}} Player
+ *   `plot` suggests a foot and a column, until the player has an entrance
  * @typedef {{name: string, at_mm: Point | null, tap: object}} Pad
  * @typedef {{following: boolean, tap: object | null, pads: Pad[]}} Report
  *

@@ -25,8 +25,8 @@ const GRIP_MM = 35;
 
 /** @type {(degrees: number, turn: (radians: number) => void) => Choice[]} */
 const turnButtons = (degrees, turn) => [
-  { label: "Turn anticlockwise", icon: "back", act: () => turn(degrees * DEGREE) },
-  { label: "Turn clockwise", icon: "next", act: () => turn(-degrees * DEGREE) },
+  { label: "Turn anticlockwise", icon: "anticlockwise", act: () => turn(degrees * DEGREE) },
+  { label: "Turn clockwise", icon: "clockwise", act: () => turn(-degrees * DEGREE) },
 ];
 
 /** @type {(at: Point, right: number, up: number, facts: Facts) => Point} */
@@ -51,18 +51,16 @@ function swung(from, to, reach, radians, mm = 0) {
 }
 
 /**
- * A new entrance, which starts at its corner of a line, triangle or square; or one being moved.
+ * A new entrance, or one being moved.
  * @param {Facts} facts
  * @param {number} player
+ * @param {[Point, Point]} ends its foot and its column, to begin with
  * @param {{road: Road, done: () => void}} [fixing]
  * @returns {Tool}
  */
-export function entranceTool(facts, player, fixing) {
-  const seats = facts.players.length;
-  const corner = Math.PI * (1 + 1 / seats - (seats === 2 ? 0.5 : 0) - (2 * player) / seats);
-  const radius = facts.stick_mm / 2 / Math.sin(Math.PI / seats);
-  let column = fixing?.road.to ?? stride([0, 0], corner, radius);
-  let outward = fixing ? heading(column, fixing.road.from) : corner;
+export function entranceTool(facts, player, ends, fixing) {
+  let column = ends[1];
+  let outward = heading(column, ends[0]);
   let turned = Boolean(fixing);
   let holdingFoot = false;
   const foot = () => stride(column, outward, facts.stick_mm);
@@ -175,7 +173,8 @@ export function roadTool(facts, player) {
  * @returns {Tool}
  */
 export function moveRoadTool(facts, road, done) {
-  if (road.start === null) return entranceTool(facts, road.player, { road, done });
+  if (road.start === null)
+    return entranceTool(facts, road.player, [road.from, road.to], { road, done });
   let { to } = road;
   const swing = (/** @type {number} */ radians, mm = 0) => {
     to = swung(road.from, to, road.reach, radians, mm);

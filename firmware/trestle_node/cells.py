@@ -8,7 +8,7 @@ from .health import Health
 from .hx711 import CHANNEL_SHIFT, RING_WORDS, Hx711, WordRing
 from .outbox import Outbox
 
-_BATCH_BYTES = 80 * 6
+_BATCH_BYTES = 54 * 6
 _MAX_OFFSET = 0xFFFF
 _SETTLING_WORDS = 4
 _SILENT_MS = 100
@@ -28,6 +28,8 @@ class Channel:
         self._number = number
         self._health = health
         self._ever_heard = False
+        self._words_seen = self._heard_ms = self._patience_ms = 0
+        self._window_ms: int | None = None  # when we began counting its words
         self._reset(now_ms)
 
     def watch(self, now_ms: int) -> None:
@@ -56,7 +58,7 @@ class Channel:
         self.words = self._words_seen = 0
         self._heard_ms = now_ms
         self._patience_ms = _FIRST_WORD_MS
-        self._window_ms: int | None = None
+        self._window_ms = None
 
     def _report_silence(self) -> None:
         if self._ever_heard:

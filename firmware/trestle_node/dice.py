@@ -4,7 +4,10 @@ from . import godice, pixels
 from .health import Health
 from .outbox import Outbox
 
-MAX_DICE = 20
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Iterable
+
 LOST_MS = 5000
 _FORGET_MS = 300_000
 _NEARER_DB = 10
@@ -48,7 +51,8 @@ class Die:
 
 
 class Dice:
-    def __init__(self, events: Outbox, health: Health) -> None:
+    def __init__(self, max_dice: int, events: Outbox, health: Health) -> None:
+        self._max_dice = max_dice
         self.by_address: dict[bytes, Die] = {}
         self._events = events
         self._health = health
@@ -59,15 +63,15 @@ class Dice:
                 return die
         return None
 
-    def describe(self, now_ms: int) -> list[dict[str, object]]:
-        return [die.describe(now_ms) for die in self.by_address.values() if die.id]
+    def describe(self, now_ms: int) -> "Iterable[object]":
+        return (die.describe(now_ms) for die in self.by_address.values() if die.id)
 
     def hear(
         self, address_type: int, address: bytes, rssi: int, response: bool, packet: bytes, t_ms: int
     ) -> None:
         die = self.by_address.get(address)
         if die is None:
-            if len(self.by_address) >= MAX_DICE and not self._make_room(rssi, t_ms):
+            if len(self.by_address) >= self._max_dice and not self._make_room(rssi, t_ms):
                 self._health.count("packets_ignored")
                 return
             die = self.by_address[address] = Die(address_type, address, rssi, t_ms)

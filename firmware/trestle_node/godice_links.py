@@ -34,13 +34,13 @@ _FAILURES_TO_REPORT = 3
 class Connection:
     def __init__(self, die: Die, now_ms: int) -> None:
         self.die = die
-        self.handle = _NO_HANDLE
+        self.handle: Any = _NO_HANDLE  # the type stubs mistake handles for buffers
         self.awaited = _CONNECTED  # the event that ends this step of the set-up
         self.deadline_ms = now_ms + _STEP_MS
         self.span: tuple[int, int] | None = None  # the handles that the next step searches
-        self.write_handle = 0
+        self.write_handle: Any = 0
         self.notify_handle = 0
-        self.subscription_handle = 0
+        self.subscription_handle: Any = 0
         self.rolling = False
         self.greeted_ms = now_ms
         self.unsure_ms: int | None = None  # since when we have not known its face
@@ -126,7 +126,7 @@ class GoDiceLinks:
             if die and die.linked is False and now_ms - die.heard_ms < _ADVERTISING_MS:
                 setup = self._setup = Connection(die, now_ms)
                 try:
-                    self._ble.gap_scan(None)
+                    self._ble.gap_scan(None)  # type: ignore[arg-type]
                     self._ble.gap_connect(die.address_type, die.address)
                 except OSError:
                     self._forget(setup, now_ms)
@@ -212,10 +212,11 @@ class GoDiceLinks:
         self._forget(link, now_ms)
         self._hang_up(link.handle)
 
-    def _hang_up(self, handle: int) -> None:
+    def _hang_up(self, handle: "Any") -> None:
         try:
             if handle == _NO_HANDLE:
-                self._ble.gap_connect(None)  # a Pico never gives up by itself
+                # A Pico never gives up by itself.
+                self._ble.gap_connect(None)  # type: ignore[call-arg, arg-type]
             else:
                 self._ble.gap_disconnect(handle)
         except OSError:  # it ended by itself a moment ago

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     )
 
 PIO_HZ = 2_000_000
-RING_WORDS = 1024  # two seconds of five chips
+RING_WORDS = 768  # 1.6 s of five chips
 CHANNEL_SHIFT = 25
 _POWER_DOWN_US = 100
 

@@ -21,12 +21,13 @@ from .wifi import Wifi
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Awaitable, Callable
+    from typing import Awaitable, Callable, Iterable
 
     from .cells import Cells
 
 _WATCHDOG_MS = 8000  # an RP2040 allows at most 8388
-_EVENT_BYTES = 8192  # 300 events
+_MESSAGE_ROOM_BYTES = 10_000
+_EVENT_BYTES = 4096  # 150 events
 _EVENT_RESEND_MS = 300
 _BATCH_RESEND_MS = 800  # the host may hold an acknowledgement back for 500
 _BATCH_MS = 100
@@ -58,15 +59,16 @@ class Node:
         health = self._health = Health()
         clock = self._clock = Clock()
         settings = self._settings = _settings(health)
-        board = self._board = BOARDS.get(settings.board) or Board("", "", 0, (), 0)
+        board = self._board = BOARDS.get(settings.board) or Board()
         gc.collect()  # the spool needs one long stretch of heap
+        # Starting up leaves the heap full of small holes, so keep a stretch whole for messages.
+        reserved = bytearray(_MESSAGE_ROOM_BYTES)
         spool_bytes = board.spool_bytes if settings.cells else 0
         self._batches = Outbox("batches", spool_bytes, _BATCH_RESEND_MS, health)
         events = Outbox("events", _EVENT_BYTES, _EVENT_RESEND_MS, health)
-        self._dice = Dice(events, health)
+        self._dice = Dice(board.max_dice, events, health)
         self._radio = Radio(self._dice, board.max_links, clock, health)
         self._wifi = Wifi(settings.wifi, board, health) if settings.wifi else None
-        self._cells: Cells | None = None
         self._uplink = Uplink(
             clock, health, events, self._batches, self._describe, self._radio.hold
         )
@@ -78,11 +80,13 @@ class Node:
 
             link = MqttLink(settings.device, settings.broker, self._wifi, health)
             self._uplink.links.append(link)
+        self._cells = self._start_cells() if settings.cells else None
+        del reserved
         self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
 
     async def run(self) -> None:
         jobs = [("dice", self._follow_dice), ("radio", self._tick)]
-        if self._settings.cells:
+        if self._cells:
             jobs.append(("cells", self._read_cells))
         self._tasks = [asyncio.create_task(self._supervise(name, job)) for name, job in jobs]
         await self._supervise("uplink", self._talk)
@@ -125,29 +129,34 @@ class Node:
         self._tend_radios()
 
     async def _read_cells(self) -> None:
-        if self._cells is None:
-            from .cells import Cells  # needs the rp2 module
-
-            self._cells = Cells(self._settings.cells, self._clock, self._batches, self._health)
         await asyncio.sleep_ms(_BATCH_MS)
-        self._cells.collect()
-        self._uplink.send_next()
+        if self._cells:
+            self._cells.collect()
+            self._uplink.send_next()
+
+    def _start_cells(self) -> "Cells | None":
+        try:
+            from .cells import Cells
+
+            return Cells(self._settings.cells, self._clock, self._batches, self._health)
+        except (ImportError, OSError, ValueError) as error:  # no PIO, or the radio has that part
+            text = f"This board cannot read the cells in its settings: {error}."
+            self._health.report("settings", "bad_settings", text)
+            return None
 
     def _tend_radios(self) -> None:
         if self._wifi:
             self._wifi.tick(self._clock.now_ms())
         self._radio.tick(self._clock.now_ms())
 
-    def _describe(self) -> dict[str, object]:
+    def _describe(self) -> "tuple[dict[str, object], Iterable[object]]":
         gc.collect()  # often, so that it is short and the figure below is true
-        return {
+        facts: dict[str, object] = {
             "board": self._settings.board,
             "firmware": VERSION,
             "channels": len(self._settings.cells),
             "max_links": self._board.max_links,
-            "dice": self._dice.describe(self._clock.now_ms()),
             "free_bytes": gc.mem_free(),
             "wifi_rssi": self._wifi.rssi() if self._wifi else None,
-            "counters": self._health.counters,
-            "problems": list(self._health.problems.values()),
         }
+        return facts, self._dice.describe(self._clock.now_ms())

@@ -14,22 +14,32 @@ PICO_CELLS = (
 PICO_GPIOS = tuple(range(23)) + (26, 27, 28)
 
 
+_PICO_MACHINES = (0, 1, 2, 3, 5, 6, 7)
+
+
 class Board:
     def __init__(
-        self, title: str, mark: str, max_links: int, machines: tuple[int, ...], spool_bytes: int
+        self,
+        title: str = "",
+        mark: str = "",
+        max_links: int = 0,
+        machines: tuple[int, ...] = (),
+        spool_bytes: int = 0,
+        max_dice: int = 20,
     ) -> None:
         self.title = title
         self.mark = mark  # found in MicroPython's name for the board
         self.max_links = max_links  # Bluetooth connections in the stock build
         self.machines = machines  # PIO state machines that are ours to use
         self.spool_bytes = spool_bytes  # for samples that the host has not acknowledged
+        self.max_dice = max_dice  # that it can follow at once
         self.wifi_must_doze = "ESP32" in mark  # to leave its radio free for Bluetooth
 
 
 BOARDS = {
-    "pico2w": Board("Raspberry Pi Pico 2 W", "Pico 2 W", 1, (0, 1, 2, 3, 5, 6, 7), 192_000),
-    "picow": Board("Raspberry Pi Pico W", "Pico W", 1, (0, 1, 2, 3, 5, 6, 7), 76_000),
-    "esp32s3": Board("ESP32-S3", "ESP32S3", 4, (), 0),
+    "pico2w": Board("Raspberry Pi Pico 2 W", "Pico 2 W", 1, _PICO_MACHINES, 192_000),
+    "picow": Board("Raspberry Pi Pico W", "Pico W", 1, _PICO_MACHINES, 72_000, max_dice=10),
+    "esp32s3": Board("ESP32-S3", "ESP32S3", 4),
 }
 
 

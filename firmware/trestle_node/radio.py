@@ -21,14 +21,16 @@ _SCAN_RESPONSE = 4
 _SCAN_US = 30_000  # as both interval and window: the default listens under 1% of the time
 _DEAF_MS = 30_000
 _QUEUE_ITEMS = 64
-_QUEUE_ADVERTISEMENTS = 24  # they are repeated, so they give way to notifications
+_QUEUE_ADVERTISEMENTS = 12  # they are repeated, so they give way to notifications
 
 
 def _copy(value: "Any") -> object:
     """What the handler is given is valid only until it returns."""
     if isinstance(value, int):
         return value
-    return bluetooth.UUID(value) if isinstance(value, bluetooth.UUID) else bytes(value)
+    if isinstance(value, bluetooth.UUID):
+        return bluetooth.UUID(value)  # type: ignore[arg-type]
+    return bytes(value)
 
 
 class Radio:
@@ -87,7 +89,7 @@ class Radio:
                 self._ble.active(True)
                 self._started = True
             self._ble.irq(self._on_event)  # MicroPython drops a handler that Ctrl-C lands in
-            self._ble.gap_scan(None)
+            self._ble.gap_scan(None)  # type: ignore[arg-type]
             self._ble.gap_scan(0, _SCAN_US, _SCAN_US, True)
         except OSError as error:
             self._health.report("radio", "no_bluetooth", f"Bluetooth cannot scan: {error}.")

@@ -6,12 +6,9 @@ from binascii import crc32
 
 from .health import Health
 from .link import Link
+from .message import Message
 
 MAX_LINE_BYTES = 512
-
-
-def _checksum(body: bytes) -> bytes:
-    return f"{crc32(body):08x}".encode()
 
 
 class SerialLink(Link):
@@ -38,9 +35,10 @@ class SerialLink(Link):
                 self._line[self._length] = self._byte[0]
                 self._length += 1
 
-    def send(self, kind: str, payload: bytes) -> None:
-        body = b"".join((self._prefix, kind.encode(), b" ", payload))
-        sys.stdout.buffer.write(b"".join((b"@", body, b" ", _checksum(body), b"\n")))
+    def send(self, kind: str, message: Message) -> None:
+        address = self._prefix + kind.encode() + b" "
+        end = f" {crc32(message.payload(), crc32(address)):08x}\n".encode()
+        sys.stdout.buffer.write(message.between(b"@" + address, end))
 
     def _read_byte(self) -> bool:
         for _ in self._poller.ipoll(0):
@@ -51,7 +49,7 @@ class SerialLink(Link):
         line = bytes(memoryview(self._line)[: self._length]).strip()
         self._length = 0
         body = line[1:-9]
-        if line[:1] == b"@" and line[-9:] == b" " + _checksum(body):
+        if line[:1] == b"@" and line[-9:] == f" {crc32(body):08x}".encode():
             for kind in ("ack", "sync"):
                 start = self._prefix + kind.encode() + b" "
                 if body.startswith(start):

@@ -8,11 +8,12 @@ from .clock import Clock
 from .dice import read_event
 from .health import Health
 from .link import Link
+from .message import Message
 from .outbox import Outbox
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, Iterable
 
 _HEARTBEAT_MS = 1000
 _HOST_SILENT_MS = 3500
@@ -21,6 +22,12 @@ _TOKEN_WAIT_MS = 200
 _SENDING_POLL_MS = 2
 _WAITING_POLL_MS = 10
 _IDLE_POLL_MS = 100
+_PIECE_BYTES = 162  # a multiple of three, and small enough for a crowded heap
+_PROBLEM_BYTES = 400  # that no crowd of dice may take
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 class Uplink:
@@ -30,7 +37,7 @@ class Uplink:
         health: Health,
         events: Outbox,
         batches: Outbox,
-        describe: "Callable[[], dict[str, object]]",
+        describe: "Callable[[], tuple[dict[str, object], Iterable[object]]]",
         hold: "Callable[[list[str]], None]",
     ) -> None:
         self.links: list[Link] = []  # in order of preference
@@ -41,6 +48,7 @@ class Uplink:
         self._describe = describe
         self._hold = hold
         self._boot = hexlify(os.urandom(4)).decode()
+        self._message = Message()
         self._route: Link | None = None
         self._token: tuple[int, int] | None = None
         self._token_due_ms = 0
@@ -71,19 +79,25 @@ class Uplink:
         now_ms = self._clock.now_ms()
         record = self._events.take(now_ms)
         if record:
-            link.send("event", self._start(self._events, record) + read_event(record[2]) + b"}")
+            self._begin(self._events, record).add(read_event(record[2]) + b"}")
+            link.send("event", self._message)
             return True
         record = self._batches.take(now_ms)
         if record:
-            data = b2a_base64(record[2], newline=False)  # type: ignore[arg-type]
-            start = self._start(self._batches, record)
-            link.send("samples", b"".join((start, b'"data":"', data, b'"}')))
+            message = self._begin(self._batches, record)
+            message.add(b'"data":"')
+            for at in range(0, len(record[2]), _PIECE_BYTES):
+                piece = bytes(record[2][at : at + _PIECE_BYTES])
+                message.add(b2a_base64(piece, newline=False))
+            message.add(b'"}')
+            link.send("samples", message)
             return True
         return False
 
-    def _start(self, outbox: Outbox, record: tuple[int, int, object]) -> bytes:
+    def _begin(self, outbox: Outbox, record: tuple[int, int, object]) -> Message:
         start = '{"v":1,"boot":"%s","t_ms":%d,"seq":%d,"oldest":%d,'
-        return (start % (self._boot, record[1], record[0], outbox.oldest)).encode()
+        self._message.begin((start % (self._boot, record[1], record[0], outbox.oldest)).encode())
+        return self._message
 
     def _choose_route(self, now_ms: int) -> None:
         route = None
@@ -97,21 +111,39 @@ class Uplink:
             self._batches.rewind()
 
     def _beat(self, now_ms: int) -> None:
-        payload = b""
+        written = False
         for link in self.links:
-            if link.connected and now_ms >= link.heartbeat_due_ms:
+            if link.connected and not link.busy and now_ms >= link.heartbeat_due_ms:
                 # On whole seconds, so that the links share one message.
                 link.heartbeat_due_ms = now_ms - now_ms % _HEARTBEAT_MS + _HEARTBEAT_MS
-                payload = payload or self._heartbeat()
-                link.send("heartbeat", payload)
+                if not written:
+                    self._write_heartbeat()
+                    written = True
+                link.send("heartbeat", self._message)
                 self._token_due_ms = now_ms + _TOKEN_WAIT_MS
 
-    def _heartbeat(self) -> bytes:
-        message = self._describe()
-        message.update(v=1, boot=self._boot, t_ms=self._clock.now_ms())
+    def _write_heartbeat(self) -> None:
+        facts, dice = self._describe()
+        facts.update(v=1, boot=self._boot, t_ms=self._clock.now_ms())
         if self._token:
-            message["token"], message["token_t_ms"] = self._token
-        return json.dumps(message, separators=(",", ":")).encode()
+            facts["token"], facts["token_t_ms"] = self._token
+        message = self._message
+        message.begin(_json(facts)[:-1])
+        message.add(b',"counters":' + _json(self._health.counters))
+        self._add_list(b',"dice":[', dice, _PROBLEM_BYTES)
+        self._add_list(b',"problems":[', self._health.problems.values(), 0)
+        message.add(b"}")
+
+    def _add_list(self, start: bytes, items: "Iterable[object]", spare_bytes: int) -> None:
+        """As many as fit."""
+        self._message.add(start)
+        comma = b""
+        for item in items:
+            text = comma + _json(item)
+            if self._message.has_room(len(text) + spare_bytes):
+                self._message.add(text)
+                comma = b","
+        self._message.add(b"]")
 
     def _receive(self, kind: str, payload: bytes, now_ms: int) -> bool:
         try:

@@ -3,7 +3,7 @@
 import socket
 from contextlib import suppress
 
-from tests.support.micropython_board.mqtt_session import MqttSession
+from tests.firmware.mqtt_session import MqttSession
 
 
 class SteppedBroker:

@@ -103,15 +103,12 @@ class Listener:
         taken, series = self._taken[message["boot"]], "events" if kind == "event" else kind
         if message["seq"] == max(taken[series] + 1, message["oldest"]):
             taken[series] = message["seq"]
-            self._keep(kind, message)
+            (self.events.append if kind == "event" else self.keep_batch)(message)
         else:
             self.repeats += 1
         return ("ack", {"boot": message["boot"], **taken}) if self.acknowledges else None
 
-    def _keep(self, kind, message):
-        if kind == "event":
-            self.events.append(message)
-            return
+    def keep_batch(self, message):
         data = base64.b64decode(message["data"], validate=True)
         for at in range(0, len(data), 6):
             t_ms = message["t_ms"] + int.from_bytes(data[at + 1 : at + 3], "little") / 10

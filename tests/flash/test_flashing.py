@@ -1,7 +1,6 @@
 """`trestle flash` against real MicroPython on a pty."""
 
 import json
-import shutil
 import socket
 
 import pytest
@@ -133,7 +132,8 @@ def test_an_upgrade_disarms_the_watchdog_before_it_copies_and_keeps_the_settings
 def test_after_a_pulled_cable_the_same_command_finishes_the_job(
     running_node, flash, files, pull_at, monkeypatch
 ):
-    shutil.rmtree(running_node.folder / "lib/chumicro_mqtt")
+    for name in ("mqtt", "godice_links", "uplink"):
+        (running_node.folder / f"lib/trestle_node/{name}.mpy").unlink()
     with Cable(running_node.port, pull_at) as cable, monkeypatch.context() as impatient:
         # Do not wait for a port that is gone for good.
         impatient.setattr(board, "retrying", lambda _: range(20))

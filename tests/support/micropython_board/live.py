@@ -17,7 +17,7 @@ _libc = ffi.open(None)
 _alarm = _libc.func("i", "alarm", "i")
 _exit = _libc.func("v", "_exit", "i")
 _start_us = time.ticks_us()
-_orders = open(sys.argv[1], "rb")  # noqa: SIM115
+_orders = open(sys.argv[1], "rb")
 
 
 class Watchdog:
@@ -60,11 +60,13 @@ class Director:
             return
         order, self._line = json.loads(self._line), b""
         if "play" in order:
-            self._recording, self._played_from_us = open(order["play"]), World.now_us  # noqa: SIM115
+            self._recording, self._played_from_us = open(order["play"]), World.now_us
             self._read_row()
         else:
             address = unhexlify(order["address"])
             World.dice[address] = unhexlify(order["advertisement"]), unhexlify(order["response"])
+            # The response goes first, lest the packet be read by the rules of other firmware.
+            World.hear(address, 4, World.dice[address][1])
             World.advertise(address)
 
 

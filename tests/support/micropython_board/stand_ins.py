@@ -33,11 +33,14 @@ class World:
 
     @classmethod
     def advertise(cls, address):
-        # The response goes first, so that a packet is never read by the rules of other firmware.
         advertisement, response = cls.dice[address]
-        for kind, packet in ((4, response), (0, advertisement), (4, response)):
-            if cls.scanning:
-                cls.ble_handler(5, (1, memoryview(address), kind, -60, memoryview(packet)))
+        cls.hear(address, 0, advertisement)
+        cls.hear(address, 4, response)
+
+    @classmethod
+    def hear(cls, address, kind, packet):
+        if cls.scanning:
+            cls.ble_handler(5, (1, memoryview(address), kind, -60, memoryview(packet)))
 
     @classmethod
     def repeat_advertisements(cls):

@@ -1,7 +1,6 @@
 """The firmware as the computer sees it: its own checks, and the files that go on a board."""
 
 import importlib
-import importlib.util
 import subprocess
 import sys
 import tempfile
@@ -13,20 +12,11 @@ import mpy_cross
 from trestle.maker.flash.errors import FlashFailed
 from trestle.paths import FIRMWARE_DIR
 
-# The libraries also hold TLS certificates, test aids and other runtimes' code, which stay behind.
-_LIBRARIES = {
-    "chumicro_mqtt": ("__init__", "_wire", "client"),
-    "chumicro_sockets": (
-        *("__init__", "_connector", "sockets_factory"),
-        *("_adapters/__init__", "_adapters/mp"),
-    ),
-    "chumicro_timing": ("__init__", "deadline", "ticks"),
-}
 _PACKAGE = "trestle_node"
 # Not the firmware's own name, under which virtual boards load their copies.
 _ALIAS = "_trestle_node_for_flashing"
 
-FOLDERS = tuple(f"lib/{name}" for name in (_PACKAGE, *_LIBRARIES))
+FOLDERS = (f"lib/{_PACKAGE}",)
 
 
 def module(name: str) -> ModuleType:
@@ -38,15 +28,8 @@ def module(name: str) -> ModuleType:
 
 
 def _sources() -> dict[str, Path]:
-    paths = {
-        f"{_PACKAGE}/{path.stem}": path for path in sorted((FIRMWARE_DIR / _PACKAGE).glob("*.py"))
-    }
-    for library, names in _LIBRARIES.items():
-        spec = importlib.util.find_spec(library)
-        if spec is None or spec.origin is None:
-            raise FlashFailed(f"The library {library} is missing. Install Trestle again.")
-        paths |= {f"{library}/{name}": Path(spec.origin).parent / f"{name}.py" for name in names}
-    return paths
+    paths = sorted((FIRMWARE_DIR / _PACKAGE).glob("*.py"))
+    return {f"{_PACKAGE}/{path.stem}": path for path in paths}
 
 
 def compiled_files() -> dict[str, bytes]:

@@ -13,16 +13,12 @@ from typing import Any
 
 from trestle.paths import FIRMWARE_DIR
 
-_LIBRARIES = ("chumicro_mqtt", "chumicro_sockets", "chumicro_timing")
-_SAME_IN_CPYTHON = ("array", "binascii", "collections", "errno", "json", "struct")
+_SAME_IN_CPYTHON = ("array", "binascii", "errno", "json", "struct")
 
 
 @cache
 def _find(name: str) -> Path | None:
-    top, *rest = name.split(".")
-    spec = importlib.util.find_spec(top) if top in _LIBRARIES else None
-    root = Path(spec.origin).parent if spec and spec.origin else FIRMWARE_DIR / top
-    path = root.joinpath(*rest)
+    path = FIRMWARE_DIR.joinpath(*name.split("."))
     candidates = (path / "__init__.py", path.with_suffix(".py"))
     return next((file for file in candidates if file.is_file()), None)
 
@@ -50,8 +46,6 @@ class Loader:
             raise ImportError(f"no module named '{name}'")
         parent_name, _, child = name.rpartition(".")
         parent = self.load(parent_name) if parent_name else None
-        if name in self.modules:  # its package has just imported it
-            return self.modules[name]
         module = self.modules[name] = ModuleType(name)
         package = name if path.stem == "__init__" else parent_name
         vars(module).update(__builtins__=self._builtins, __package__=package)

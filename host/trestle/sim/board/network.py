@@ -9,6 +9,7 @@ from typing import Protocol
 
 from trestle.sim.board.scheduler import Scheduler
 
+_PICO_TCP_BYTES, _PICO_SEGMENT_OVERHEAD_BYTES, _PICO_WRITE_STALL_US = 8000, 100, 10_000_000
 _JOIN_US = 400_000
 _POLLIN, _POLLOUT, _POLLERR, _POLLHUP = 1, 4, 8, 16
 _PICO_STATUS = {"IDLE": 0, "CONNECTING": 1, "GOT_IP": 3, "NO_AP_FOUND": -2, "WRONG_PASSWORD": -3}
@@ -30,6 +31,10 @@ class Wifi:
     in_range: bool = True
     radio_works: bool = True
     rssi: int = -55
+    send_buffer_bytes: int = 11_680  # the most that one write can take
+    # A Pico's 8 kB of TCP memory, from the next boot. The firmware then waits for the broker every
+    # few messages, which would hold back a virtual clock that runs faster than the real one.
+    pico_tcp_memory: bool = False
 
 
 class Station:
@@ -81,7 +86,9 @@ class Station:
 class BoardSocket:
     """MicroPython's non-blocking socket. Out of Wi-Fi range it carries nothing."""
 
-    def __init__(self, wifi: Wifi, still_open: set["BoardSocket"]) -> None:
+    def __init__(self, wifi: Wifi, scheduler: Scheduler, still_open: set["BoardSocket"]) -> None:
+        self._scheduler = scheduler
+        self._unanswered_bytes = 0
         self._wifi = wifi
         self._still_open = still_open
         self._socket = socket.socket()
@@ -102,19 +109,25 @@ class BoardSocket:
                 return 0
         return _POLLERR if self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR) else _POLLOUT
 
-    def send(self, data: bytes) -> int:
-        if self._wifi.in_range:
-            try:
-                return self._socket.send(data)
-            except BlockingIOError:
-                pass
-        raise OSError(errno.EAGAIN, "EAGAIN")
-
-    def readinto(self, buffer: memoryview, size: int) -> int | None:
+    def write(self, data: bytes) -> int | None:
+        self._unanswered_bytes += len(data) + _PICO_SEGMENT_OVERHEAD_BYTES
+        if self._wifi.pico_tcp_memory and self._unanswered_bytes > _PICO_TCP_BYTES:
+            self._scheduler.stall(_PICO_WRITE_STALL_US)
+            raise OSError(errno.ENOMEM, "ENOMEM")
         try:
-            return self._socket.recv_into(buffer, size) if self._wifi.in_range else None
+            room = self._wifi.send_buffer_bytes if self._wifi.in_range else 0
+            return self._socket.send(data[:room]) or None
         except BlockingIOError:
             return None
+
+    def readinto(self, buffer: memoryview) -> int | None:
+        try:
+            size = self._socket.recv_into(buffer) if self._wifi.in_range else None
+        except BlockingIOError:
+            return None
+        if size:
+            self._unanswered_bytes = 0
+        return size
 
     def close(self) -> None:
         self._socket.close()
@@ -156,8 +169,10 @@ def network_modules(
             **{f"STAT_{name}": code for name, code in station.codes.items()},
         ),
         "socket": SimpleNamespace(
-            socket=lambda _family, _kind: BoardSocket(wifi, sockets),
-            getaddrinfo=lambda host, port: socket.getaddrinfo(host, port, socket.AF_INET),
+            socket=lambda _family, _kind: BoardSocket(wifi, scheduler, sockets),
+            getaddrinfo=socket.getaddrinfo,
+            AF_INET=socket.AF_INET,
+            SOCK_STREAM=socket.SOCK_STREAM,
             IPPROTO_TCP=socket.IPPROTO_TCP,
             TCP_NODELAY=socket.TCP_NODELAY,
         ),

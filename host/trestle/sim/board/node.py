@@ -130,9 +130,9 @@ class VirtualNode:
             ),
             "os": SimpleNamespace(listdir=lambda: list(self.files), urandom=self._chance.randbytes),
             "sys": SimpleNamespace(
+                platform="rp2" if self.wifi.pico_tcp_memory else "virtual",
                 stdin=stream,
                 stdout=stream,
-                implementation=SimpleNamespace(name="micropython"),
                 print_exception=self._print_exception,
             ),
             "time": self._scheduler.time_module(),

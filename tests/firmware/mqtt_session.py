@@ -1,4 +1,4 @@
-"""The broker's side of one MQTT 3.1.1 connection at QoS 0. It runs on MicroPython too."""
+"""The broker's side of one MQTT 3.1.1 connection at QoS 0."""
 
 CONNECT, PUBLISH, SUBSCRIBE, PING = 1, 3, 8, 12
 
@@ -45,8 +45,12 @@ class MqttSession:
             self.user, at = _text(body, at)
             return b"\x20\x02\x00" + bytes([0 if _text(body, at)[0] == self._password else 4])
         if kind == SUBSCRIBE:
-            self.subscriptions.append(_text(body, 2)[0])
-            return b"\x90\x03" + body[:2] + b"\x00"
+            at, granted = 2, b""
+            while at < len(body):
+                topic, at = _text(body, at)
+                self.subscriptions.append(topic)
+                at, granted = at + 1, granted + b"\x00"
+            return bytes([0x90, 2 + len(granted)]) + body[:2] + granted
         if kind == PUBLISH:
             topic, at = _text(body, 0)
             self.first_topic = self.first_topic or topic

@@ -23,7 +23,10 @@ class RailroadInk:
         if not self.min_players <= player_count <= self.max_players:
             limits = f"{self.min_players} to {self.max_players}"
             raise IllegalMove("player-count", f"{self.title} is for {limits} players.")
-        return turns.begin(setup_from(options), player_count)
+        state = turns.begin(setup_from(options), player_count)
+        for seat in state.seats if options.get("real_boards") else ():
+            state = seats.switch_board(state, seat, real=True)
+        return state
 
     def apply(self, state: State, move: Move) -> State:
         parsed = moves.parse(move)

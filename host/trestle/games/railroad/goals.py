@@ -93,7 +93,7 @@ def _four_stations(survey: Survey, trail: bool) -> Proof:
     nodes = {node for line in survey.lines.values() for node in line}
     stations = {node for node in nodes if piece_of(tiles[cell_of(node)]).station}
     groups = (stations.intersection(each.nodes) for each in survey.networks_at(stations))
-    return next((_cells(sorted(group)) for group in groups if len(group) >= 4), ())
+    return next((_cells(group) for group in groups if len(group) >= 4), ())
 
 
 def _six_long(kind: str) -> Callable[[Survey, bool], Proof]:

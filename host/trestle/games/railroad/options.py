@@ -28,6 +28,13 @@ OPTIONS = (
         (Choice("base", "Deep Blue or Blazing Red"), Choice("challenge", "Challenge")),
     ),
     Option(
+        "real_boards",
+        "Start on real boards",
+        "Everyone draws with a marker, and the rounds follow the dice. Anyone can still switch to "
+        "a phone before the first roll.",
+        False,
+    ),
+    Option(
         "ruleset",
         "Arcade rules",
         "By the leaflet, Pluck-Man is compulsory, Tetromino is optional, the Invaders die comes "

@@ -134,4 +134,4 @@ def _goal_item(goal: Goal, survey: Survey, trail: bool) -> Item:
     if goal.card not in GOALS:  # only the sum is known
         return Item("Goal cards", goal.points)
     card = GOALS[goal.card]
-    return Item(card.label, goal.points, tuple(card.proof(survey, trail)))
+    return Item(card.label, goal.points, tuple(sorted(set(card.proof(survey, trail)))))

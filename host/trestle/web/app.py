@@ -1,5 +1,6 @@
 """The Flask application."""
 
+import mimetypes
 from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
@@ -50,6 +51,8 @@ def create_app(
     The app answers to its IP addresses, to localhost, and to `host_names`.
     """
     limits = limits or Limits()
+    # Windows' registry may call scripts plain text, which browsers refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     site = app.extensions[EXTENSION] = Site(venue, Screens(pages), Streams(limits), base_url)

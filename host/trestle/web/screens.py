@@ -115,6 +115,7 @@ class Screens:
             "result": _part("result", **at, ending=ending, players=players, winners=game.winners),
             **_staged(self.of(game).phone(game, seat)),
             "news": _news(game),
+            "vacancy": _part("vacancy", roster=roster, finished=game.finished),
             "menu": _part("menu", **at, roster=roster, finished=game.finished),
         }
         return Frame(game.id, regions)
@@ -131,7 +132,7 @@ def _staged(regions: Regions) -> Regions:
 
 
 def _status(game: GameView) -> Markup:
-    return _part("status", status=game.status)
+    return _part("status", status=game.status, names=_names(game))
 
 
 def _scores(game: GameView, badges: tuple[Markup, ...] = (), slug: str = "") -> Markup:
@@ -139,8 +140,11 @@ def _scores(game: GameView, badges: tuple[Markup, ...] = (), slug: str = "") -> 
 
 
 def _news(game: GameView) -> Markup:
-    marks = tuple((player.seat, player.colour) for player in game.players)
-    return _part("news", latest=game.news[-1] if game.news else None, marks=marks)
+    return _part("news", items=game.news, names=_names(game), colours=game.rules.colours)
+
+
+def _names(game: GameView) -> tuple[str, ...]:
+    return tuple(player.name for player in game.players)
 
 
 def _join(view: TableView, seats: frozenset[int]) -> Frame:

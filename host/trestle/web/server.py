@@ -14,6 +14,8 @@ from trestle.web.site import EXTENSION, Site
 
 # Every stream holds a thread; these are what is left for taps and pages.
 _SPARE_THREADS = 24
+# A phone that left the room would otherwise hold its stream for a quarter of an hour.
+_GIVE_UP_MS = 120_000
 _SETTINGS: dict[str, Any] = {
     "threads": MAX_STREAMS + _SPARE_THREADS,
     "connection_limit": 1000,
@@ -35,6 +37,8 @@ class WebServer:
         """Takes the port at once, or raises OSError. Port 0 is any free one."""
         family = socket.AF_INET6 if ":" in bind else socket.AF_INET
         self._socket = socket.create_server((bind, port), family=family)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux, where connections inherit it
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _GIVE_UP_MS)
         self.port: int = self._socket.getsockname()[1]
         self._channels: dict[int, Any] = {}
         self._running: tuple[Any, Site, Thread] | None = None

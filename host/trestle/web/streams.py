@@ -8,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from threading import Event, Lock
+from time import monotonic
 
 import msgspec
 from flask import Response, request, stream_with_context
@@ -94,16 +95,18 @@ class Streams:
 
     def _run(self, listener: Listener, changes: Callable[[], bytes]) -> Iterator[bytes]:
         has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+        beat_due_s = 0.0
         while True:
             # Cleared before looking, so that a change made meanwhile wakes it again.
             listener.woken.clear()
             if self._closed.is_set() or has_left():
                 return
-            # Even a change that this page does not show counts as a heartbeat.
-            yield changes() or _BEAT
+            if (chunk := changes()) or monotonic() >= beat_due_s:
+                yield chunk or _BEAT
+                beat_due_s = monotonic() + HEARTBEAT_S
             if listener.rest_s:
                 self._closed.wait(listener.rest_s)
-            listener.woken.wait(listener.patience_s)
+            listener.woken.wait(min(listener.patience_s, beat_due_s - monotonic()))
 
     def _admit(self, listener: Listener, address: str) -> None:
         with self._lock:

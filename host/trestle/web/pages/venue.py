@@ -82,5 +82,9 @@ def _lobby(asking: Caller) -> Frame:
 
 
 def _wall() -> Frame:
-    screens, tables = site().screens, site().venue.tables()
-    return Frame("", {f"table-{table.id}": screens.card(table, "wall-card") for table in tables})
+    screens, origin = site().screens, site().address()
+    cards = {
+        f"table-{table.id}": screens.card(table, "wall-card", origin=origin)
+        for table in site().venue.tables()
+    }
+    return Frame("", cards)

@@ -100,8 +100,9 @@ function receive(event) {
   const update = JSON.parse(event.data);
   if (update.key !== undefined && update.key !== pageKey) {
     disconnect();
-    // Unless the page is already on its way somewhere.
-    if (!("leaving" in document.body.dataset)) location.reload();
+    // A page that may be on its way somewhere looks again later.
+    if ("leaving" in document.body.dataset) timer = setTimeout(connect, FIRST_RETRY_MS);
+    else location.reload();
     return;
   }
   applyUpdate(update);

@@ -1,4 +1,4 @@
-// The TV's own controls, and the sound of a collapse.
+// What only a TV needs: its buttons, the sound of a collapse, and a screen that stays on.
 
 import { onTap } from "./controls.js";
 import { onUpdate } from "./stream.js";
@@ -90,3 +90,11 @@ addEventListener("pointermove", () => {
 });
 
 if (localStorage.getItem("sound") === "on") setSound(true);
+
+// Browsers offer this only over HTTPS or on the host's own machine, and drop it with a hidden tab.
+function stayAwake() {
+  if (!document.hidden) navigator.wakeLock?.request().catch(() => {});
+}
+
+stayAwake();
+document.addEventListener("visibilitychange", stayAwake);

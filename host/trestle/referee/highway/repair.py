@@ -1,0 +1,105 @@
+"""The rebuild guide, and the check that the city weighs and balances as it did."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from trestle.games.highway import City, Piece, piece_name, rebuild_order
+from trestle.games.highway.words import count, road_name
+from trestle.games.rules import Json
+from trestle.referee.highway.estimates import Load, Masses, as_json
+
+# Nobody puts a piece back exactly where it stood.
+_PUT_BACK_MM = 6.0
+_SIGMAS = 3.0
+
+
+def guide_steps(city: City, fallen: Sequence[Piece]) -> list[Json]:
+    """From the bottom up. With nothing `fallen`, the whole city."""
+    order = Counter(rebuild_order(city))
+    wanted = _disturbed(city, fallen) if fallen else order
+    return [_step(city, piece, wanted[piece]) for piece in order if wanted[piece]]
+
+
+def _disturbed(city: City, fallen: Sequence[Piece]) -> Counter[Piece]:
+    """Whatever stood on a fallen piece has to go back too, whether or not it is paid for."""
+    pieces = Counter(fallen)
+    for road in city.roads:
+        columns = [Piece("column", end) for end in (road.id, road.start) if end is not None]
+        if any(piece in pieces for piece in (Piece("road", road.id), *columns)):
+            pieces[Piece("road", road.id)] = 1
+            pieces[Piece("car", road.id)] = len(road.cars)
+    return pieces
+
+
+def _step(city: City, piece: Piece, times: int) -> Json:
+    ids = [f"{piece.kind}-{piece.id}"]
+    name = piece_name(city, piece)
+    if piece.kind == "object":
+        return {"text": f"Put {name} back.", "pieces": ids}
+    road = city.roads[piece.id]
+    if piece.kind == "column":
+        top = ", the top one yellow" if road.junction else ""
+        return {"text": f"Stand {name} here: {count(road.to_height, 'disc')}{top}.", "pieces": ids}
+    if piece.kind == "car":
+        text = f"Put {count(times, 'car')} on {road_name(road)}."
+        return {"text": text, "pieces": [f"{ids[0]}-{index}" for index in range(times)]}
+    passing = "".join(f", {side} {other}" for side, other in _passes(city, piece.id))
+    return {"text": f"Lay {name}{passing}.", "pieces": ids}
+
+
+def _passes(city: City, road_id: int) -> Iterator[tuple[str, str]]:
+    for road in city.roads:
+        for crossing in road.crossings:
+            if road.id == road_id:
+                yield crossing.side, road_name(city.roads[crossing.road])
+            elif crossing.road == road_id:
+                yield "under" if crossing.side == "over" else "over", road_name(road)
+
+
+def unevenness(changes: Sequence[Load]) -> Load:
+    """The doubt that moving these weights, and putting them back by eye, adds to a moment."""
+    handled_g = max((abs(change.g) for change in changes), default=0.0)
+    return Load(var_g_mm=(_PUT_BACK_MM * max(handled_g, 2.0)) ** 2)
+
+
+def weight_check(net: Load, allowed: Sequence[Load], masses: Masses) -> Json:
+    """`net` is the change since the fall. It may also be any of `allowed`."""
+    offs = [net, *(net + -change for change in allowed)]
+    off = next((off for off in offs if _weighs(off, masses) and _balances(off)), net)
+    ok, at_mm = False, None
+    if not _weighs(off, masses):
+        state = "is still missing" if off.g < 0 else "too much is on the plate"
+        text = f"{abs(off.g):.1f} g {state}: {_about(abs(off.g), masses)}."
+        at_mm = as_json(off.at) if math.sqrt(off.var_g_mm) < 40 * abs(off.g) else None
+    elif not _balances(off):
+        text = f"The weight is right, but something stands too far {_compass(off.g_mm)}."
+    else:
+        ok, text = True, "The weight and the balance are as they were."
+    off_g, off_g_mm = round(off.g, 1), round(abs(off.g_mm))
+    return {"ok": ok, "text": text, "off_g": off_g, "off_g_mm": off_g_mm, "at_mm": at_mm}
+
+
+def _weighs(off: Load, masses: Masses) -> bool:
+    return abs(off.g) < max(_SIGMAS * math.sqrt(off.var_g), masses.car_g / 2)
+
+
+def _balances(off: Load) -> bool:
+    return abs(off.g_mm) < _SIGMAS * math.sqrt(off.var_g_mm) + 1
+
+
+def _about(g: float, masses: Masses) -> str:
+    if g > 1.3 * max(masses.stick_g, masses.disc_g):
+        return "several pieces"
+    nouns = [
+        noun
+        for noun, mass in (("a disc", masses.disc_g), ("a stick", masses.stick_g))
+        if abs(g / mass - 1) < 0.2
+    ]
+    cars = max(round(g / masses.car_g), 1)
+    return "about " + (" or ".join(nouns) or ("a car" if cars == 1 else f"{cars} cars"))
+
+
+def _compass(towards: complex) -> str:
+    names = "east north-east north north-west west south-west south south-east"
+    return names.split()[round(math.atan2(towards.imag, towards.real) / math.tau * 8) % 8]

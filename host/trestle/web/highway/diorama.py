@@ -56,7 +56,7 @@ def _stick(layout: Layout, road: Road) -> Iterator[Slice]:
     thick_mm = layout.city.sizes.stick_height_mm
     spans = min(max(_SPANS_PER_DISC * abs(road.to_height - road.from_height), 1), _MOST_SPANS)
     span_mm = road.length_mm / spans
-    shadow = "glow" if road is layout.city.roads[-1] else "shadow"
+    shadow = "glow" if road is layout.newest else "shadow"
     ground = layout.along_ground(road.from_mm, road.to_mm)
     yield Slice(-1, shadow, ground, piece, seat, road.length_mm)
     for span in range(spans):

@@ -83,6 +83,11 @@ class Layout:
         waiting = set(range(seats)) - {road.player for road in self.city.roads}
         return {seat: (spot(seat, inner_mm + stick_mm), spot(seat, inner_mm)) for seat in waiting}
 
+    @property
+    def newest(self) -> Road | None:
+        """The road to light up."""
+        return self.city.roads[-1] if self.city.roads and not self.city.finished else None
+
     def along_ground(self, start: Point, end: Point) -> Place:
         return Place(*start, 0, math.atan2(end[1] - start[1], end[0] - start[0]), 0)
 

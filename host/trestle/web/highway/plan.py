@@ -26,8 +26,8 @@ def shapes(layout: Layout) -> Iterator[Slice]:
         shape = "water" if thing.kind == "rainbow" else thing.kind
         yield Slice(0, shape, place, Piece("object", thing.id), size=thing.size_mm)
     yield from plots(layout)
-    for road in city.roads[-1:]:
-        yield Slice(0, "glow", layout.on_road(road, 0), Piece("road", road.id), size=road.length_mm)
+    if lit := layout.newest:
+        yield Slice(0, "glow", layout.on_road(lit, 0), Piece("road", lit.id), size=lit.length_mm)
     for road in city.roads:
         piece = Piece("road", road.id)
         yield Slice(0, "road", layout.on_road(road, 0), piece, road.player, road.length_mm)

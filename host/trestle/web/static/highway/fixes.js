@@ -90,7 +90,7 @@ function crossingFixes(facts, road) {
   const rule = (other, side) => {
     const passes = [...road.rulings.filter((pass) => pass.road !== other), { road: other, side }];
     const verb = { over: "Over", under: "Under" }[side] ?? "Misses";
-    return fix(road, `${verb} ${facts.roads[other].name}`, { passes });
+    return fix(road, `${verb} ${facts.roads[other].name}`, { passes, cars: null });
   };
   const crossed = road.passes.flatMap(({ road: other, side }) => [
     rule(other, side === "over" ? "under" : "over"),

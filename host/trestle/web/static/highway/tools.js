@@ -122,16 +122,20 @@ export function roadTool(facts, player) {
       act: () => to && attempt({ ...move, to_mm: withinReach(at(end), to, reach) }),
     };
   };
-  const chooseEnd = () =>
-    openSheet(
-      "Where does the road start?",
-      [...own, ...facts.ends.filter((other) => !own.includes(other))].map((other) => ({
-        label: other.name,
-        act() {
-          [ends, end, to] = [[other], other, undefined];
-        },
-      })),
-    );
+  const startAt = (/** @type {End} */ other) => ({
+    label: `Build from ${other.name}`,
+    act() {
+      [ends, end, to] = [[other], other, undefined];
+    },
+  });
+  const more = () =>
+    openSheet("Something else", [
+      ...[...own, ...facts.ends.filter((other) => !own.includes(other))].map(startAt),
+      {
+        label: `${facts.players[player].name} cannot build, and retires`,
+        act: () => attempt({ type: "retire", player }),
+      },
+    ]);
 
   return {
     view() {
@@ -150,7 +154,7 @@ export function roadTool(facts, player) {
         choices: [
           ...end.builds.filter((build) => !build.junction).map(choice),
           ...(junctions.length ? [{ label: "Junction…", disabled: !to, act: junction }] : []),
-          { label: "Start elsewhere…", act: chooseEnd },
+          { label: "Something else…", act: more },
           ...turnButtons(2, swing),
         ],
       };

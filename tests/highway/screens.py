@@ -1,0 +1,83 @@
+"""The TV and a phone, worked as a player would work them."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, TV, assert_accessible, assert_easy_to_tap, assert_fits
+
+
+class Screens:
+    def __init__(self, evening, browse, names, tv_size=TV, dark=False, **options):
+        self.evening = evening
+        holder = evening.start("tokyo-highway", names, **options)[0]
+        table = f"{evening.serve()}/tables/1"
+        still = {"dark": dark, "reduced_motion": "reduce"}
+        self.tv = browse(f"{table}/tv", tv_size, **still)
+        self.phone = browse(f"{table}/seats/0", PHONE, token=holder.token, has_touch=True, **still)
+
+    @property
+    def city(self):
+        return self.evening.game.state
+
+    def button(self, name):
+        return self.phone.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def tap(self, name):
+        self.button(name).first.tap()
+
+    def send(self, name):
+        """Tap a button that goes to the host, and wait until the phone shows the outcome."""
+        self.sending(lambda: self.tap(name))
+
+    def sending(self, action):
+        with self.phone.expect_response("**/api/v1/tables/**") as answer:
+            action()
+        assert answer.value.ok, answer.value.text()
+        self.catch_up()
+
+    def catch_up(self):
+        """Until the phone's map shows the roads that stand."""
+        self.phone.wait_for_function(
+            """([turn, roads, objects]) => {
+                const facts = JSON.parse(document.getElementById("highway-facts").dataset.facts);
+                const shown = facts.roads.map((r) => [...r.to, r.height, r.junction, ...r.cars]);
+                return facts.turn === turn && `${shown}` === `${roads}`
+                    && facts.objects.length === objects && !document.querySelector("[aria-busy]");
+            }""",
+            arg=[
+                self.city.turn,
+                [
+                    [*road.to_mm, road.to_height, road.junction, *(c.type for c in road.cars)]
+                    for road in self.city.roads
+                ],
+                len(self.city.objects),
+            ],
+        )
+
+    def tap_map(self, at_mm):
+        drawing = self.phone.locator("#highway-map")
+        half_mm = -float(drawing.get_attribute("viewBox").split()[0])
+        scale = drawing.bounding_box()["width"] / (2 * half_mm)
+        drawing.tap(position={"x": (half_mm + at_mm[0]) * scale, "y": (half_mm - at_mm[1]) * scale})
+
+    def use(self, tool):
+        self.phone.get_by_role("radio", name=tool).tap()
+
+    def build(self, to_mm, choice):
+        self.tap_map(to_mm)
+        self.send(choice)
+
+    def undo(self):
+        self.tap("Undo")
+        self.send("Take it back")
+
+    def expect_scores(self, scores):
+        expect(self.tv.locator(".scores [data-score]")).to_have_text([str(n) for n in scores])
+
+    def expect_on_tv(self, text):
+        expect(self.tv.locator(".stage")).to_contain_text(text)
+
+    def assert_usable(self):
+        for page in (self.tv, self.phone):
+            assert_fits(page)
+            assert_accessible(page)
+        assert_easy_to_tap(self.phone)

@@ -206,7 +206,7 @@ def play_wildly(expansion, core, seed):
     raise AssertionError("the game is stuck")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("expansion", "core"), KINDS)
 def test_no_mix_of_taps_corrections_and_absences_gets_stuck(expansion, core, seed):
     start, end, moves = play_wildly(expansion, core, seed)

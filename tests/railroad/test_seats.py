@@ -181,6 +181,16 @@ def test_a_pad_is_for_a_real_board_after_the_last_roll():
         table.play("pad", seat=0)
     with refused("not-real-board"):
         table.play("pad", seat=1)
+    with refused("not-real-board"):
+        table.play("claim", seat=1, card="A")
+
+
+def test_only_challenge_has_goal_points_to_hand_in():
+    with refused("bad-count"):
+        after_the_last_roll().play("copy", seat=0, goals=4)
+    table = after_the_last_roll(core="challenge")
+    table.play("copy", seat=0, board=text_of("", "core: challenge", "goals: 5"))
+    assert [(part.key, part.points) for part in table.score().parts][-1] == ("goals", 5)
 
 
 def test_a_board_can_be_copied_in_by_tapping_in_any_order():

@@ -65,8 +65,16 @@ class Offer:
         return any(self.routes(board)) or any(self.places(board))
 
 
-def offers(state: State, seat: int) -> list[Offer]:
+def offers(state: State, seat: int) -> tuple[Offer, ...]:
     """Everything for that seat's board, including what is used up or not allowed just now."""
+    key = ("offers", seat)
+    if key not in state.memo:
+        state.memo[key] = tuple(_offers(state, seat))
+    found: tuple[Offer, ...] = state.memo[key]
+    return found
+
+
+def _offers(state: State, seat: int) -> list[Offer]:
     sheet = state.sheets[seat]
     if sheet.real:
         return list(_copies(state))

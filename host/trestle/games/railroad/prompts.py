@@ -90,7 +90,7 @@ def _receiving(state: State, seat: int) -> str:
     return f"{_ask(sender, state.task, 'your board')} Tap the cell that {sender} points at."
 
 
-def _drawing(state: State, seat: int, mine: list[Offer]) -> str:
+def _drawing(state: State, seat: int, mine: tuple[Offer, ...]) -> str:
     sheet = state.sheets[seat]
     live = [offer for offer in mine if offer.available and offer.fits(sheet.board)]
     kinds = {offer.kind for offer in live}

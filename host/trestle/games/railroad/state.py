@@ -8,7 +8,7 @@ open until the next roll.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from trestle.games.railroad.board import Board
 from trestle.games.railroad.dice import (
@@ -214,6 +214,11 @@ class State:
         if not self.last_turn:
             return "roll"
         return "tally" if self.waiting_for else "over"
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """Answers about this state that one page would otherwise work out several times."""
+        return {}
 
     def receiver(self, sender: int) -> int:
         """The seat whose board gets this seat's mark."""

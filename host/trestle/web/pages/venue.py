@@ -43,7 +43,7 @@ def rules(game: str | None = None) -> str:
     known = site().venue.rules
     chosen = known.get(game or next(iter(known))) or abort(404)
     pages = site().screens.pages[chosen.id]
-    how_to_play = render(pages.rules_template, rules=chosen)
+    how_to_play = render(pages.rules_template, rules=chosen, pages=pages)
     return render_template(
         "shell/rules.html", rules=chosen, slug=pages.slug, how_to_play=how_to_play
     )

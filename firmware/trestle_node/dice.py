@@ -21,7 +21,8 @@ def read_event(record: bytes | memoryview) -> bytes:
 
 
 def could_be_a_die(packet: bytes) -> bool:
-    return bool(pixels.status_in(packet) or godice.id_in(packet))
+    """Quick, as the radio asks it of every phone in the room."""
+    return godice.NAME_START in packet or bool(pixels.status_in(packet))
 
 
 class Die:

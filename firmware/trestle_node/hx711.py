@@ -86,13 +86,14 @@ class Hx711:
         # This must not allocate.
         ticks = ticks_us()
         ring = self._ring
-        while machine.rx_fifo():
-            word = machine.get()
-            head = ring.head
-            after = (head + 1) % RING_WORDS
-            if after == ring.tail or machine.rx_fifo():
-                ring.lost += 1  # no room, or it waited for so long that its time is unknown
-            else:
-                ring.ticks[head] = ticks
-                ring.words[head] = word | self._tag
-                ring.head = after
+        head, waiting = ring.head, machine.rx_fifo()
+        after = (head + 1) % RING_WORDS
+        if waiting == 1 and after != ring.tail:
+            ring.ticks[head] = ticks
+            ring.words[head] = machine.get() | self._tag
+            ring.head = after
+            return
+        # There is no room, or we come so late that the words' times are unknown.
+        ring.lost += waiting
+        for _ in range(waiting):
+            machine.get()

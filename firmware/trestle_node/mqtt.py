@@ -1,7 +1,7 @@
 """One MQTT 3.1.1 connection at QoS 0 that never blocks.
 
-It is our own because the non-blocking libraries need a third of a Pico W's heap, and that is
-where the samples wait during an outage.
+It is our own because umqtt blocks, and chumicro-mqtt takes the heap in which a Pico W must keep
+its samples during an outage.
 """
 
 import errno
@@ -25,6 +25,7 @@ _NOT_AUTHORISED = 5
 
 _KEEP_ALIVE_S = 10
 _DIAL_MS = 2000
+_LOGIN_MS = 4000
 _PING_MS = 2500
 _DEAD_MS = 6000
 # When a Pico's 8 kB of TCP memory is full, even a non-blocking write blocks for 10 s. A dead link
@@ -73,6 +74,7 @@ class MqttConnection:
         self._dialling: select.poll | None = select.poll()
         try:
             self._socket.setblocking(False)
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._socket.connect(address)
         except OSError as error:
             if error.errno != errno.EINPROGRESS:
@@ -106,7 +108,7 @@ class MqttConnection:
             self._unread += bytes(self._buffer[skipped:size])
             while self._take_packet(messages):
                 pass
-        elif now_ms - self._heard_ms >= _DEAD_MS:
+        elif now_ms - self._heard_ms >= (_DEAD_MS if self.accepted else _LOGIN_MS):
             raise OSError("it fell silent")
         due = now_ms - self._heard_ms >= _PING_MS or self._unconfirmed_bytes >= _WINDOW_BYTES // 2
         if due and self.accepted and not self._pinged_bytes:
@@ -118,7 +120,6 @@ class MqttConnection:
         for event in poller.poll(0):
             if event[1] & (select.POLLERR | select.POLLHUP):
                 raise OSError("nothing listens there")
-            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._dialling = None
             return True
         if now_ms - self._heard_ms >= _DIAL_MS:

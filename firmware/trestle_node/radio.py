@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SCAN_RESULT = 5
 _SCAN_DONE = 6
+_LINK_EVENTS = (7, 8, 9, 10, 11, 12, 13, 14, 17, 18)
 _SCAN_RESPONSE = 4
 _SCAN_US = 30_000  # as both interval and window: the default listens under 1% of the time
 _DEAF_MS = 30_000
@@ -104,6 +105,8 @@ class Radio:
                 self._on_packet(data)
             elif event == _SCAN_DONE:
                 self._scanning = False
+            elif event not in _LINK_EVENTS:
+                return
             elif len(self._queue) < _QUEUE_ITEMS:
                 self._queue.append((event, ticks_us(), [_copy(value) for value in data]))
                 self.news.set()

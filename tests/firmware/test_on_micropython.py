@@ -1,14 +1,18 @@
 """The compiled firmware on real MicroPython."""
 
+import subprocess
 from types import SimpleNamespace
 
 import pytest
 import serial
 
 from tests.firmware.broker import SteppedBroker
+from tests.firmware.soak import soak
 from tests.firmware.workbench import Listener, Ramps
-from tests.support.micropython_node import MicroPythonNode
+from tests.support.micropython_node import BOARD_SCRIPTS, MicroPythonNode
 from tests.support.processes import wait_for
+from trestle.maker.flash.firmware import compiled_files
+from trestle.paths import FIRMWARE_DIR
 from trestle.sim.board.pixels import pixels_packets
 
 
@@ -64,3 +68,44 @@ def test_ctrl_c_reaches_the_repl_and_a_maintenance_boot_starts_nothing(micropyth
         assert b"heartbeat" not in port.read_until(b"Trestle maintenance boot")
         assert b"heartbeat" not in port.read_until(b">>> ")
         assert node.resets == ["reset"]
+
+
+def test_every_file_compiles_with_mpy_cross():
+    compiled = compiled_files()
+    for source in (FIRMWARE_DIR / "trestle_node").glob("*.py"):
+        assert compiled[f"lib/trestle_node/{source.stem}.mpy"].startswith(b"M\x06")
+
+
+def test_a_godice_is_connected_and_followed(micropython):
+    """The live board has no connections, so the code for them is run here."""
+    script = BOARD_SCRIPTS / "godice_session.py"
+    result = subprocess.run([micropython, script], cwd=FIRMWARE_DIR, capture_output=True, text=True)
+    assert result.stdout.splitlines() == [
+        "gap_connect",
+        "gattc_discover_services",
+        "gattc_discover_characteristics",
+        "gattc_discover_descriptors",
+        "gattc_write",
+        "gattc_write",
+        '"die":"godice-8a8272","state":"placed","face":1',
+        '"die":"godice-8a8272","state":"moving","face":null',
+        '"die":"godice-8a8272","state":"rolled","face":4',
+    ], result.stderr
+
+
+@pytest.mark.timeout(900)
+def test_an_hour_in_a_pico_ws_heap_across_tick_wraps_and_an_outage(micropython, tmp_path):
+    run = soak(micropython, tmp_path, seconds=3600)
+    assert run["samples_lost"] == 0
+    assert run["samples"] > run["conversions"] - 100 > 1_600_000  # settling, and the last batch
+    assert run["worst_time_error_us"] <= 100
+    assert run["rolls"] == 5 * 360
+    assert run["counters"]["broker_connects"] == 2
+    assert run["problems"] == []
+    assert run["heap_growth_bytes"] <= 128  # free memory flickers by a few 32-byte blocks
+    assert run["longest_unfed_ms"] < 1000
+
+
+def test_a_pico_w_among_more_dice_than_it_can_follow(micropython, tmp_path):
+    run = soak(micropython, tmp_path, seconds=60, dice=14)
+    assert (run["samples_lost"], run["rolls"], run["problems"]) == (0, 10 * 6, [])

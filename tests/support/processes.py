@@ -119,6 +119,10 @@ class HostProcess(Process):
     def broker_password(self):
         return (self.folder / "broker-password").read_text().strip()
 
+    def page(self, path):
+        with _open(self.url + path) as response:
+            return response.read().decode()
+
     def call(self, method, path, body=None, token=None):
         """Call the API, as the owner unless `token` is given. Returns the status and the JSON."""
         headers = {

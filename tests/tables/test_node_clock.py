@@ -40,7 +40,7 @@ def test_a_first_heartbeat_that_was_held_up_is_put_right_by_the_second():
 def test_a_heartbeat_that_is_held_up_later_changes_nothing():
     clock = NodeClock(STARTED_S)
     clock.hear(Heartbeat("0badcafe", 5000), STARTED_S + 25)
-    assert clock.host_time_s(5000) == STARTED_S + 5
+    assert clock.event_time_s(5000) == clock.sample_time_s(5000) == STARTED_S + 5
 
 
 @pytest.mark.parametrize("jump_s", [3600, -3600])

@@ -38,6 +38,8 @@ class DieView:
     node_id: str | None  # the node that heard it last
     heard: HeardDie | None  # `face` there is the die's own number
     present: bool
+    battery: int | None = None  # the last that its table heard, even if it has gone since
+    has_room: bool = True  # False for a GoDice that no node of its table has a link for
 
 
 class Devices:
@@ -81,7 +83,12 @@ class Devices:
                 node, report = heard.get(die_id, (None, None))
                 present = report is not None and dice.is_present(report)
                 node_id = node.id if node else None
-                views.append(DieView(die_id, enrolled.get(die_id), node_id, report, present))
+                view = DieView(die_id, enrolled.get(die_id), node_id, report, present)
+                if view.enrolled:
+                    outfit = self._inventory.outfits[view.enrolled.table_id]
+                    has_room = die_id in outfit.holders or not die_id.startswith("godice-")
+                    view = replace(view, battery=outfit.batteries.get(die_id), has_room=has_room)
+                views.append(view)
             return views
 
     def samples(self, node_id: str, after_s: float) -> tuple[Samples, float]:
@@ -111,6 +118,19 @@ class Devices:
         with self._changes.lock:
             enrolment = self._inventory.outfits[table_id].enrolling(self._changes.clock())
             return enrolment.slot if enrolment else None
+
+    def calibrating(self, table_id: str) -> bool:
+        self._must_be_table(table_id)
+        with self._changes.lock:
+            return self._changes.clock() < self._inventory.outfits[table_id].calibrating_until_s
+
+    def calibrate_for(self, caller: Caller, table_id: str, seconds: float) -> None:
+        """Keep what the table's cells feel from its games, from now until `seconds` have passed."""
+        caller.must_be_owner()
+        self._must_be_table(table_id)
+        with self._changes.lock:
+            self._inventory.outfits[table_id].calibrating_until_s = self._changes.clock() + seconds
+        self._changed()
 
     def adopt(self, caller: Caller, node_id: str, table_id: str) -> None:
         with self._changing(caller, table_id):

@@ -54,7 +54,7 @@ class Intake:
                 boot.events = event.seq
                 self._save(node)
                 if node.table_id is not None:
-                    sighting = dice.Sighting(node_id, event, boot.clock.host_time_s(event.t_ms))
+                    sighting = dice.Sighting(node_id, event, boot.clock.event_time_s(event.t_ms))
                     self._deliver(self._tables[node.table_id], sighting)
         return boot.ack  # for repeats too, since acknowledgements get lost
 
@@ -69,7 +69,7 @@ class Intake:
             boot.samples = batch.seq
             # A straggler from before a reboot is older than what the detector has seen since.
             if boot is node.newest_boot:
-                spooled = SpooledBatch(node_id, boot.clock.host_time_s(batch.t_ms), batch.data)
+                spooled = SpooledBatch(node_id, boot.clock.sample_time_s(batch.t_ms), batch.data)
                 node.recent.append(spooled)
                 if node.table_id is not None:
                     self._weigh(self._tables[node.table_id], spooled)

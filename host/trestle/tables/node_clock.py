@@ -20,10 +20,14 @@ class NodeClock:
 
     def __init__(self, offset_s: float) -> None:
         self.offset_s = offset_s  # the host's clock minus the node's
+        self._unslewed_s = offset_s
         self._at_most: deque[float] = deque(maxlen=WINDOW_HEARTBEATS)
         self._at_least: deque[float] = deque(maxlen=WINDOW_HEARTBEATS)
 
-    def host_time_s(self, t_ms: int) -> float:
+    def event_time_s(self, t_ms: int) -> float:
+        return t_ms / 1000 + self._unslewed_s
+
+    def sample_time_s(self, t_ms: int) -> float:
         return t_ms / 1000 + self.offset_s
 
     def hear(self, heartbeat: Heartbeat, now_s: float) -> None:
@@ -38,7 +42,8 @@ class NodeClock:
             self._at_most.popleft()
             self._at_least.popleft()
         # Move only as far as the bounds demand, so a heartbeat that was held up changes nothing.
-        error_s = min(max(self.offset_s, *self._at_least), *self._at_most) - self.offset_s
+        self._unslewed_s = min(max(self._unslewed_s, *self._at_least), *self._at_most)
+        error_s = self._unslewed_s - self.offset_s
         if abs(error_s) <= STEP_ABOVE_S:
             error_s = max(-SLEW_S_PER_HEARTBEAT, min(error_s, SLEW_S_PER_HEARTBEAT))
         self.offset_s += error_s

@@ -42,8 +42,7 @@ class Scale:
         """`batches` are one node's, in order."""
         node_id, at_s = batches[-1].node_id, batches[-1].at_s
         if at_s < self._fed_s.get(node_id, at_s):  # the host's clock was set back
-            self._detector, self._replayed_s = Detector(self.rig), float("-inf")
-            self._fed_s.clear()
+            self._replayed_s = float("-inf")
         self._fed_s[node_id] = at_s
         if at_s - self._fed_s.get(self._usual_node or "", float("-inf")) > HANDOVER_S:
             self._usual_node, self._cell_maps = node_id, {}

@@ -1,0 +1,24 @@
+"""People playing Tokyo Highway on a weighing plate."""
+
+from collections.abc import Sequence
+
+from trestle.sensing.rig import Rig
+from trestle.sim.hands import Hands, plan_game
+from trestle.sim.party import Tap
+from trestle.sim.plate import VirtualPlate
+from trestle.tables.views import GameView
+
+
+class HighwayParty:
+    def __init__(
+        self, plate: VirtualPlate, rig: Rig, game: GameView, seed: int, collapses: Sequence[int]
+    ) -> None:
+        """`collapses` are the roads after which somebody knocks something down."""
+        self.entered_by_hand = 0
+        self.plan = plan_game(seed, len(game.players), game.options, rig)
+        self._hands = Hands(self.plan, plate, seed, collapses=tuple(collapses))
+
+    def step(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
+        taps = self._hands.step(now_s, game.state, game.referee)
+        self.entered_by_hand += sum(tap.kind == "play" for tap in taps)
+        return taps

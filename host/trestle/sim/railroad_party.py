@@ -1,0 +1,66 @@
+"""People playing Railroad Ink with electronic dice."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Protocol
+
+from trestle.games.railroad import State
+from trestle.games.rules import Json
+from trestle.sim.party import Tap
+from trestle.sim.railroad_player import RailroadPlayer
+from trestle.tables.views import GameView
+
+GATHER_DICE_S = 3.0
+PATIENCE_S = 6.0
+THINKING_S = (2.0, 6.0)
+
+
+class Die(Protocol):
+    def roll(self, face: int, seconds: float = ...) -> object: ...
+
+
+class RailroadParty:
+    """The same seed rolls and draws the same game, however long the screen takes."""
+
+    def __init__(self, dice: Sequence[Die], players: int, seed: int) -> None:
+        self.entered_by_hand = 0
+        self._dice = dice
+        self._seed = seed
+        self._pace = Random(seed)
+        self._players = [RailroadPlayer(seat, seed) for seat in range(players)]
+        self._next_move_s = [0.0] * players
+        self._awaited: tuple[int, float] | None = None  # which roll, and since when
+        self._thrown: dict[int, int] = {}  # what the dice really show, by slot
+
+    def step(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
+        if game.finished:
+            return ()
+        if game.referee.get("awaiting"):
+            return list(self._roll(now_s, game.state, game.referee, warned))
+        self._awaited = None
+        return self._draw(now_s, game.state)
+
+    def _roll(self, now_s: float, state: State, report: Json, warned: bool) -> Iterator[Tap]:
+        number = report["number"]
+        if self._awaited is None or self._awaited[0] != number:
+            self._awaited, self._thrown = (number, now_s), {}
+        waited_s = now_s - self._awaited[1]
+        if not self._thrown and waited_s >= GATHER_DICE_S:
+            chance = Random(f"{self._seed}/{number}")
+            self._awaited = (number, now_s)
+            for slot in state.wanted:
+                self._thrown[slot] = chance.randint(1, 6)
+                self._dice[slot].roll(self._thrown[slot], chance.uniform(0.8, 1.8))
+        elif self._thrown and waited_s >= PATIENCE_S:
+            for slot in report["needed"] if warned else report["trouble"]:
+                self.entered_by_hand += 1
+                face = self._thrown[slot]
+                yield Tap("command", {"type": "set", "slot": slot, "face": face, "number": number})
+
+    def _draw(self, now_s: float, state: State) -> list[Tap]:
+        for seat, player in enumerate(self._players):
+            if now_s >= self._next_move_s[seat]:
+                self._next_move_s[seat] = now_s + self._pace.uniform(*THINKING_S)
+                if move := player.next_move(state):
+                    return [Tap("play", move)]
+        return []

@@ -13,6 +13,8 @@ from trestle.web import access
 from trestle.web.api import history as history_api
 from trestle.web.api import tables as tables_api
 from trestle.web.api import venue as venue_api
+from trestle.web.devices import api as devices_api
+from trestle.web.devices import pages as devices_pages
 from trestle.web.errors import install_error_handlers
 from trestle.web.game_pages import GamePages
 from trestle.web.guards import install_guards
@@ -34,6 +36,8 @@ _BLUEPRINTS = (
     venue_api.blueprint,
     tables_api.blueprint,
     history_api.blueprint,
+    devices_pages.blueprint,
+    devices_api.blueprint,
 )
 
 

@@ -1,0 +1,135 @@
+"""The shell's scripts, each promise on its own."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import TV, live
+from tests.web.playing import HIGHWAY, RAILROAD, ROLL, play_on
+from trestle.tables.access import OWNER
+
+SWAP = """async (html) => {
+    const { morph } = await import("/static/shell/morph.js");
+    morph(document.querySelector("main"), html);
+}"""
+PLAY = """async (moves) => {
+    const { play } = await import("/static/shell/table.js");
+    window.answers = Promise.all(moves.map(play));
+}"""
+SKIP, RETURN = ({"type": kind, "seat": 1} for kind in ("skip", "return"))
+
+
+@pytest.fixture
+def phone(evening, browse):
+    ann, _ = evening.start(RAILROAD, ["Ann", "Bo"])
+    return browse(f"{evening.serve()}/tables/1", token=ann.token)
+
+
+def test_a_swap_keeps_what_the_user_was_doing(evening, browse):
+    page = browse(f"{evening.serve()}/history")
+    form = '<details><summary>More</summary><input aria-label="Note" value="{}"></details>'
+    page.evaluate(SWAP, form.format("old") + '<p data-key="a" class="x">A</p><b data-keep>1</b>')
+    page.get_by_text("More").click()
+    page.get_by_label("Note").fill("half ty")
+    page.evaluate("document.querySelector('[data-key=a]').dataset.localMark = 'mine'")
+
+    page.evaluate(
+        SWAP,
+        """<p data-key="b" data-vars='{"--x": 3}'>B</p><p data-key="a">A2</p>"""
+        + form.format("new")
+        + "<b data-keep>2</b>",
+    )
+    page.keyboard.type("ped")
+    expect(page.get_by_label("Note")).to_have_value("half typed")
+    expect(page.locator("main > *")).to_have_text(["B", "A2", "More", "1"])
+    expect(page.locator("[data-local-mark]:not(.x)")).to_have_text("A2")
+    expect(page.locator("[data-key=b]")).to_have_css("--x", "3")
+
+
+def test_a_tap_whose_answer_is_lost_is_repeated_and_counts_once(phone, evening):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    phone.route("**/moves?*", lose_the_answer, times=1)
+    phone.evaluate(PLAY, [ROLL, SKIP, RETURN])
+    assert [answer["ok"] for answer in phone.evaluate("answers")] == [True, True, True]
+    assert evening.game.moves == 3
+    expect(phone.locator("#offline")).to_be_empty()
+
+
+def test_waiting_taps_outlive_a_reload(phone, evening):
+    phone.route("**/moves?*", lambda route: route.abort())
+    phone.evaluate(PLAY, [ROLL, SKIP])
+    expect(phone.locator("#offline")).to_contain_text("Your taps are kept")
+    phone.goto("about:blank")
+    phone.unroute("**/moves?*")
+    assert evening.game.moves == 0
+    with phone.expect_response(lambda response: "skip" in (response.request.post_data or "")):
+        phone.goto(f"{evening.url}/tables/1")
+    assert evening.game.moves == 2
+
+
+def test_a_refusal_is_shown_as_its_sentence(phone):
+    phone.evaluate(PLAY, [{"type": "done", "seat": 1}])
+    [answer] = phone.evaluate("answers")
+    assert answer["code"] == "not-your-seat"
+    expect(phone.locator("#toast")).to_be_visible()
+    expect(phone.locator("#toast")).to_have_text(answer["sentence"])
+
+
+def test_a_hidden_tab_gives_up_its_stream_and_catches_up_later(phone, evening):
+    hide = """(hidden) => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    with phone.expect_event("requestfailed", lambda request: request.url.endswith("/stream")):
+        phone.evaluate(hide, True)
+    evening.table.rename(OWNER, 0, "Annie")
+    expect(phone.locator("h1")).to_have_text("Ann")
+    phone.evaluate(hide, False)
+    expect(phone.locator("h1")).to_have_text("Annie")
+
+
+def test_a_stream_that_falls_silent_is_opened_again(phone):
+    phone.clock.install()
+    phone.reload()
+    live(phone)
+    with phone.expect_request("**/stream"):
+        phone.clock.run_for(14_000)
+
+
+def test_the_tv_says_what_changed_and_sounds_a_collapse_once(evening, browse):
+    evening.start(HIGHWAY, ["Ann", "Bo"])
+    tv = browse(f"{evening.serve()}/tables/1/tv", TV)
+    tv.clock.install()
+    tv.clock.pause_at(evening.clock() + 10**8)
+    play_on(evening.table, 1)
+    expect(tv.locator('[data-local-change="+1"]')).to_have_text("1")
+    tv.clock.run_for(4000)
+    expect(tv.locator("[data-local-change]")).to_have_count(0)
+
+    tv.evaluate(
+        """() => {
+            window.sirenNotes = 0;
+            const { start } = OscillatorNode.prototype;
+            OscillatorNode.prototype.start = function (at) {
+                sirenNotes += this.type === "square";
+                start.call(this, at);
+            };
+        }"""
+    )
+    tv.get_by_role("button", name="Sound").click()
+    expect(tv.get_by_role("button", name="Sound")).to_have_attribute("aria-pressed", "true")
+    play_on(evening.table, 3)
+    evening.table.play(OWNER, {"type": "collapse"})
+    evening.table.rename(OWNER, 0, "Annie")
+    expect(tv.locator(".scores")).to_contain_text("Annie")
+    assert tv.evaluate("sirenNotes") == 4
+
+
+def test_the_chosen_theme_outlasts_a_reload(evening, browse):
+    page = browse(evening.serve())
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.get_by_role("button", name="Light or dark").click()
+    page.reload()
+    expect(page.locator("body")).not_to_have_css("background-color", light)

@@ -53,7 +53,7 @@ def notes(reading: Reading, city: City, dismissed: Collection[str], paused: bool
     if reading.last:
         yield from _car_note(reading.last, city, dismissed, True)
     stray_g = sum(reading.strays, Load()).g
-    if paused and abs(stray_g) > 0.7 * min(reading.masses.disc_g, reading.masses.stick_g):
+    if paused and abs(stray_g) > 0.7 * reading.masses.lightest_g:
         if stray_g > 0:
             text = f"{stray_g:.1f} g is on the plate but not on the map. Enter any missing road."
         else:

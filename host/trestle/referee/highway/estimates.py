@@ -22,7 +22,7 @@ ANYWHERE_MM2 = 8 * _ANYWHERE_MM**2
 Shifts = tuple[tuple[float, float], ...]
 STEADY: Shifts = ((1.0, 0.0),)
 HANDLED: Shifts = ((0.9, 0.0), (0.09, 10.0), (0.01, 60.0))
-SLID: Shifts = ((0.85, 12.0), (0.15, 60.0))
+SLID: Shifts = ((0.85, 18.0), (0.15, 60.0))
 
 
 def place(point: Point) -> complex:
@@ -164,6 +164,11 @@ class Masses:
     @property
     def car_g(self) -> float:
         return self.means[2]
+
+    @property
+    def lightest_g(self) -> float:
+        """Of the pieces that a turn can begin with."""
+        return min(self.disc_g, self.stick_g)
 
     def of(self, pile: Pile) -> float:
         return pile.discs * self.disc_g + pile.sticks * self.stick_g + pile.cars * self.car_g

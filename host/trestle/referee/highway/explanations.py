@@ -11,7 +11,8 @@ from trestle.referee.highway.handling import on_stick, outcomes
 from trestle.referee.highway.survey import survey
 from trestle.referee.highway.turn import Reading, Turn
 
-_NOTHING = 2.0
+_DRAUGHT = 1.5
+_NUDGE = 4.5
 _NUDGE_G_MM = 30.0
 _STRAY = 6.0
 _UNWATCHED_STRAY = 1.0
@@ -30,8 +31,10 @@ def carry_on(reading: Reading, step: Step) -> Iterator[Reading]:
     yield from _no_change(reading, step.load)
     yield from _late_car(reading, step)
     starts = [reading]
-    if reading.turn.begun and abs(step.load.g) > reading.masses.car_g:
-        starts.append(end_turn(reading))
+    if abs(step.load.g) > reading.masses.lightest_g / 3:
+        if reading.turn.begun:
+            starts.append(end_turn(reading))
+        starts += _late_roads(starts[-1])
     for start in starts:
         if start.turn.city.finished and not start.turn.settled:
             continue
@@ -51,10 +54,23 @@ def end_turn(reading: Reading) -> Reading:
         moves=reading.all_moves,
         evidence=reading.cost,
     )
+    if turn.move:
+        return replace(ended, last=turn, unseen=())
     if turn.road:
-        return replace(ended, last=turn)
+        felt = turn.road.id if turn.stick else None
+        return replace(ended, last=turn, unseen=tuple(n for n in ended.unseen if n != felt))
     left = [Load.of_piece(turn.column_g, turn.column.at)] if turn.discs else []
     return _dearer(replace(ended, strays=(*ended.strays, *left)), _ABANDONED)
+
+
+def _late_roads(blank: Reading) -> list[Reading]:
+    """After an outage the steps of roads that were entered meanwhile arrive, oldest first."""
+    city, accuracy = blank.turn.city, blank.turn.accuracy
+    return [
+        replace(blank, turn=Turn.of_road(city, road_id, accuracy))
+        for road_id in blank.unseen
+        if road_id < len(city.roads)
+    ]
 
 
 def object_at(city: City, at: complex) -> CityObject | None:
@@ -84,7 +100,8 @@ def _zero_cost(load: Load) -> float:
 
 def _no_change(reading: Reading, load: Load) -> Iterator[Reading]:
     """A draught or a nudge; or tweezers taken off the plate, or an old piece put back."""
-    yield _dearer(reading, _NOTHING + _zero_cost(load))
+    draught = surprise(load.g, load.var_g, 1) + surprise(load.g_mm, load.var_g_mm, 2)
+    yield _dearer(reading, min(_DRAUGHT + draught, _NUDGE + _zero_cost(load)))
     strays = reading.strays
     for index, stray in enumerate(strays):
         rest = strays[:index] + strays[index + 1 :]

@@ -13,10 +13,10 @@ from trestle.referee.highway.survey import survey
 from trestle.referee.highway.turn import Reading, Turn, gist
 from trestle.referee.referee import Call, Play, TakeBack
 
-_BEAM_WIDTH = 10
-_HOPELESS = 18.0
+_BEAM_WIDTH = 8
+_HOPELESS = 16.0
 _LEAST_DOUBT = -3.0
-_MOST_SURVEYS = 24
+_MOST_SURVEYS = 16
 # How many finished turns may still be read another way.
 _OPEN_TURNS = 2
 

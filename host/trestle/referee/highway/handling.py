@@ -24,12 +24,13 @@ from trestle.referee.highway.turn import TAPPED_VAR, Stick, Turn
 Outcome = tuple[float, Turn, Masses]
 
 _MOST_CARS = 5
+_MOST_PILES = 3
 _IMPLAUSIBLE_MASS = 12.0
 _AT_ONCE = 2.0  # for each further kind of piece, or car, that arrives within the same second
 _SECOND_THOUGHTS = 2.5
 _SLIDE = 1.5
 _PAD_VAR = 3.0**2
-_WRONG_LENGTH = 0.45  # beyond this share it is no broken rule, but another stick
+_WRONG_LENGTH = 0.35  # beyond this share it is no broken rule, but another stick
 
 
 def outcomes(turn: Turn, masses: Masses, step: Step, budget: float) -> Iterator[Outcome]:
@@ -78,7 +79,8 @@ class _Hand:
         nearest = round(rest_g / self.masses.disc_g)
         tallest = self.theirs.to_height if self.theirs else TALLEST
         for discs in (nearest, nearest - 1, nearest + 1):
-            if 0 <= self.turn.discs + discs <= tallest:
+            off_g = abs(rest_g - discs * self.masses.disc_g)
+            if 0 <= self.turn.discs + discs <= tallest and off_g < 0.6 * abs(self.load.g) + 0.3:
                 weighing = self.masses.weigh(Pile(discs, sticks, cars), self.load)
                 if weighing.cost < _IMPLAUSIBLE_MASS:
                     yield discs, weighing
@@ -158,19 +160,19 @@ class _Hand:
     def _laying(self) -> Iterator[Outcome]:
         if self.load.g < self.masses.stick_g / 5:
             return
-        for cars in range(_MOST_CARS):
-            for discs, weighing in self._piles(1, cars):
-                if discs >= 0:
-                    cost = weighing.cost + self.at_once * (bool(discs) + cars)
-                    for fit, turn in self._whole_sticks(discs, weighing):
-                        yield cost + fit, replace(turn, cars=cars), weighing.masses
-        if self.step.pads:
-            for cars in range(2):
-                for discs, weighing in self._piles(0.5, cars / 2):
-                    if discs >= 0:
-                        cost = weighing.cost + self.at_once * (bool(discs) + cars)
-                        for fit, turn in self._ramps_on_pads(discs, weighing):
-                            yield cost + fit, replace(turn, cars=cars), weighing.masses
+        shares = (1.0, 0.5) if self.step.pads else (1.0,)
+        piles = [
+            (weighing.cost + self.at_once * (bool(discs) + cars), share, discs, cars, weighing)
+            for share in shares
+            for cars in range(_MOST_CARS)
+            for discs, weighing in self._piles(share, cars * share)
+            if discs >= 0
+        ]
+        piles.sort(key=lambda pile: pile[0])
+        for cost, share, discs, cars, weighing in piles[: _MOST_PILES * len(shares)]:
+            ways = self._whole_sticks if share == 1 else self._ramps_on_pads
+            for fit, turn in ways(discs, weighing):
+                yield cost + fit, replace(turn, cars=cars), weighing.masses
 
     def _starts(self, discs: int) -> Iterator[Road | None]:
         """The columns that a stick could leave. None stands for the table."""
@@ -188,16 +190,24 @@ class _Hand:
     def _whole_sticks(self, discs: int, weighing: Weighing) -> Iterator[tuple[float, Turn]]:
         for start in self._starts(discs):
             if start is not None and not self._is_exit(discs):
-                fit, turn = self._between_columns(start, discs, weighing)
-                apart_mm = abs(turn.column.at - place(start.to_mm))
-                if self.theirs or abs(apart_mm / self.span_mm - 1) < _WRONG_LENGTH:
-                    yield fit, turn
+                if self.theirs or self._could_join(start, weighing):
+                    yield self._between_columns(start, discs, weighing)
             elif self.step.pads:
                 continue
             elif discs:
                 yield self._entrance_at_once(weighing)
             elif start is None or abs(self.load.at - place(start.to_mm)) < self.span_mm:
                 yield self._ramp(start, weighing)
+
+    def _could_join(self, start: Road, weighing: Weighing) -> bool:
+        """A rough test that spares the full one for most columns."""
+        turn, a = self.turn, place(start.to_mm)
+        half_g = (weighing.stick_g + weighing.cars_g) / 2
+        g_mm = turn.column_g * turn.column.at + self.load.g_mm - half_g * a
+        b = g_mm / (turn.column_g + weighing.discs_g + half_g)
+        shifted_mm = abs(b - turn.column.at) if turn.discs else 0.0
+        stretch = max(abs(abs(b - a) - self.span_mm), shifted_mm) / self.span_mm
+        return stretch < _WRONG_LENGTH
 
     def _between_columns(self, start: Road, discs: int, weighing: Weighing) -> tuple[float, Turn]:
         turn, span = self.turn, self.span_mm

@@ -10,6 +10,7 @@ from trestle.referee.highway.turn import TAPPED_VAR, Reading, Turn
 
 _SAME_COLUMN_MM = 50.0
 _LESS_LIKELY = 2.0
+_MOST_UNSEEN = 6
 
 
 def hand_over(reading: Reading, before: City, city: City) -> Iterator[Reading]:
@@ -21,8 +22,8 @@ def hand_over(reading: Reading, before: City, city: City) -> Iterator[Reading]:
         yield from _struck(reading, before.roads[-1], city)
     elif len(city.roads) > len(turn.city.roads):
         yield from _entered(reading, city, by_hand=len(city.roads) > len(before.roads))
-    elif turn.settled:
-        yield replace(reading, turn=_settle(turn, city, len(city.roads) - 1) or Turn(city))
+    elif turn.settled and turn.road:
+        yield replace(reading, turn=_settle(turn, city, turn.road.id) or Turn(city))
     else:
         yield replace(reading, turn=_moved_to(turn, city))
 
@@ -66,10 +67,13 @@ def _entered(reading: Reading, city: City, *, by_hand: bool) -> Iterator[Reading
     """The new road's pieces may be down already, or partly, or be still in the player's hand."""
     turn, road = reading.turn, city.roads[-1]
     if by_hand:  # it accounts for weight that nothing explained
-        reading = replace(reading, strays=_less(reading.strays, road, reading.masses))
-    unseen = _settle(Turn(turn.city, turn.accuracy), city, road.id)
+        reading = replace(
+            reading,
+            strays=_less(reading.strays, road, reading.masses),
+            unseen=(*reading.unseen, road.id)[-_MOST_UNSEEN:],
+        )
+    unseen = Turn.of_road(city, road.id, turn.accuracy)
     same = _settle(turn, city, road.id)
-    assert unseen is not None
     assert same is not None
     near = abs(turn.column.at - place(road.to_mm)) < _SAME_COLUMN_MM
     if turn.settled or not turn.begun:

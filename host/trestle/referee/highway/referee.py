@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from trestle.games.highway import RULES, City, new_city
+from trestle.games.highway import RULES, City
 from trestle.games.rules import IllegalMove, Json, Move
 from trestle.referee.highway import advice, commands
 from trestle.referee.highway.commands import too_late
 from trestle.referee.highway.estimates import Load, Masses, as_json, direction, place
 from trestle.referee.highway.follower import Follower
 from trestle.referee.highway.incident import Incident
+from trestle.referee.highway.sizes import sizes_move
 from trestle.referee.highway.surfaces import Surfaces
 from trestle.referee.highway.survey import span_mm, survey
 from trestle.referee.highway.turn import gist
 from trestle.referee.referee import Bench, Call, Play, Signal
 from trestle.sensing.observation import Observation
-from trestle.sensing.rig import Rig, default_pieces
+from trestle.sensing.rig import default_pieces
 
 # Seconds of quiet after which the other pads have reported; the last car has stayed put; the
 # builder has paused; and no more cars are coming.
@@ -118,7 +119,7 @@ class HighwayReferee:
             self._has_rig = True
             self._follower.assume(Masses.of_set(rig.pieces))
             self._surfaces.learn_places(rig)
-            self._sizes = None if self._city.roads else _sizes_move(self._city, rig)
+            self._sizes = None if self._city.roads else sizes_move(self._city, rig)
 
     def _wanted(self, quiet_s: float) -> tuple[Move, ...]:
         """The moves that should stand. A road that breaks a rule or ends the game waits."""
@@ -316,29 +317,3 @@ def _aim(city: City, road_id: int, towards: complex) -> Move:
     foot = place(top) + span_mm(city) * direction(towards - place(top))
     move = {"type": "correct", "road": road_id, "slack_mm": _AIMED_SLACK_MM, "overrule": True}
     return move | {end: as_json(foot)}
-
-
-def _sizes_move(city: City, rig: Rig) -> Move | None:
-    """The rig's sizes replace the usual ones, but not any that the players have set."""
-    disc, stick = rig.pieces.disc, rig.pieces.stick
-    sizes: dict[str, float | tuple[float, float]] = {
-        "stick_mm": stick.length_mm,
-        "stick_width_mm": stick.width_mm,
-        "stick_height_mm": stick.height_mm,
-        "disc_mm": disc.diameter_mm,
-        "disc_height_mm": disc.height_mm,
-    }
-    if len(rig.surfaces) == 1 and rig.surfaces[0].locates:
-        sizes["table_mm"] = rig.surfaces[0].size_mm
-    usual = new_city(city.players).sizes
-    changed = {
-        name: list(mm) if isinstance(mm, tuple) else mm
-        for name, mm in sizes.items()
-        if getattr(city.sizes, name) == getattr(usual, name) != mm
-    }
-    move = {"type": "sizes", **changed}
-    try:
-        RULES.apply(city, move)
-    except IllegalMove:  # beyond what the rules can hold
-        return None
-    return move if changed else None

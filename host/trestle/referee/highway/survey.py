@@ -24,6 +24,7 @@ _JUNCTION = 3.0
 _HIDDEN_JUNCTION = 4.0
 _BROKEN_RULE = 4.0
 _OUT_OF_TURN = 7.0
+_SECOND_COPY = 40.0
 _WRONG_CAR = 3.0
 _FOOT_VAR = 10.0**2
 
@@ -54,10 +55,17 @@ def survey(turn: Turn, *, over: bool = False) -> Turn:
             doubt += cost
     assert turn.road is not None
     assert turn.move is not None
+    if any(_same(turn.road, other) for other in turn.city.roads):
+        doubt += _SECOND_COPY
     for fault in turn.road.faults:
         doubt += _OUT_OF_TURN if fault.code == "out-of-turn" else _BROKEN_RULE
     move = turn.move | {"overrule": True} if turn.road.faults else turn.move
     return replace(turn, move=move, doubt=doubt)
+
+
+def _same(road: Road, other: Road) -> bool:
+    apart_mm = math.dist(road.to_mm, other.to_mm)
+    return road.start == other.start and apart_mm < road.length_mm / 6
 
 
 def counts_cars(turn: Turn) -> bool:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from trestle.games.highway import RULES, City, Road
 from trestle.games.rules import Move
-from trestle.referee.highway.estimates import Load, Masses, Spot
+from trestle.referee.highway.estimates import Load, Masses, Spot, place
 
 # How well a finger places a road on the map.
 TAPPED_VAR = 12.0**2
@@ -42,6 +43,13 @@ class Turn:
     doubt: float = 0.0  # the cost of such a turn, whatever the steps were
     surveyed: bool = True  # False: the pieces have changed since
 
+    @classmethod
+    def of_road(cls, city: City, road_id: int, accuracy: Accuracy) -> Self:
+        """For a road that stands, but none of whose pieces have been felt."""
+        road = city.roads[road_id]
+        column = Spot(place(road.to_mm), TAPPED_VAR)
+        return cls(city, accuracy, column=column, settled=True, road=road)
+
     @property
     def begun(self) -> bool:
         return bool(self.discs or self.road)
@@ -68,6 +76,7 @@ class Reading:
     last: Turn | None = None  # the one before `turn`
     strays: tuple[Load, ...] = ()  # weight that came or went and is no part of any road
     objects: tuple[Load, ...] = ()
+    unseen: tuple[int, ...] = ()  # roads entered by hand whose pieces the rig may yet feel
 
     @property
     def cost(self) -> float:

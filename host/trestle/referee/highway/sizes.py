@@ -1,0 +1,31 @@
+"""Telling the rules how large a rig's pieces are."""
+
+from trestle.games.highway import RULES, City, new_city
+from trestle.games.rules import IllegalMove, Move
+from trestle.sensing.rig import Rig
+
+
+def sizes_move(city: City, rig: Rig) -> Move | None:
+    """The rig's sizes replace the usual ones, but not any that the players have set."""
+    disc, stick = rig.pieces.disc, rig.pieces.stick
+    sizes: dict[str, float | tuple[float, float]] = {
+        "stick_mm": stick.length_mm,
+        "stick_width_mm": stick.width_mm,
+        "stick_height_mm": stick.height_mm,
+        "disc_mm": disc.diameter_mm,
+        "disc_height_mm": disc.height_mm,
+    }
+    if len(rig.surfaces) == 1 and rig.surfaces[0].locates:
+        sizes["table_mm"] = rig.surfaces[0].size_mm
+    usual = new_city(city.players).sizes
+    changed = {
+        name: list(mm) if isinstance(mm, tuple) else mm
+        for name, mm in sizes.items()
+        if getattr(city.sizes, name) == getattr(usual, name) != mm
+    }
+    move = {"type": "sizes", **changed}
+    try:
+        RULES.apply(city, move)
+    except IllegalMove:  # beyond what the rules can hold
+        return None
+    return move if changed else None

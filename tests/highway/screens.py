@@ -1,18 +1,32 @@
 """The TV and a phone, worked as a player would work them."""
 
+from functools import cached_property
+
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, TV, assert_accessible, assert_easy_to_tap, assert_fits
+from tests.support.browser import PHONE, assert_accessible, assert_easy_to_tap, assert_fits
+
+SMALL_TV = (1280, 720)
 
 
 class Screens:
-    def __init__(self, evening, browse, names, tv_size=TV, dark=False, **options):
+    def __init__(self, evening, browse, names, tv_size=SMALL_TV, dark=False, **options):
         self.evening = evening
         holder = evening.start("tokyo-highway", names, **options)[0]
         table = f"{evening.serve()}/tables/1"
         still = {"dark": dark, "reduced_motion": "reduce"}
-        self.tv = browse(f"{table}/tv", tv_size, **still)
-        self.phone = browse(f"{table}/seats/0", PHONE, token=holder.token, has_touch=True, **still)
+        self._open_tv = lambda: browse(f"{table}/tv", tv_size, **still)
+        self._open_phone = lambda: browse(
+            f"{table}/seats/0", PHONE, token=holder.token, has_touch=True, **still
+        )
+
+    @cached_property
+    def tv(self):
+        return self._open_tv()
+
+    @cached_property
+    def phone(self):
+        return self._open_phone()
 
     @property
     def city(self):

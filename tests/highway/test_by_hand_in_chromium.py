@@ -64,12 +64,17 @@ def test_a_whole_game_by_hand_with_corrections_and_a_collapse(evening, browse):
     expect(table.button("Nothing fell")).to_be_visible()
     table.sending(lambda: table.tap_map((-40, -60)))
     table.expect_on_tv("Aiko pays 1 disc to Ben")
+    table.tap("Another piece…")
+    table.sending(table.phone.get_by_role("dialog").get_by_text("Ben’s first column").tap)
+    table.expect_on_tv("Aiko pays 2 discs to Ben")
     table.assert_usable()
     table.phone.get_by_text("Choose the discs to pay").tap()
     table.phone.get_by_label("Grey").fill("0")
     table.phone.get_by_label("Yellow").fill("1")
     table.send("Pay these")
-    table.expect_on_tv("Lay Ben’s second road, under Aiko’s second road.")
+    table.expect_on_tv("Stand Ben’s first column here: 1 disc.")
+    table.send("Next")
+    table.expect_on_tv("Step 2 of")
     table.assert_usable()
     table.send("Rebuilt")
     assert [supply.yellow for supply in table.city.supplies] == [1, 4]
@@ -88,7 +93,7 @@ def test_a_whole_game_by_hand_with_corrections_and_a_collapse(evening, browse):
 
 def test_missions_are_set_up_typed_and_awarded_on_a_phone(evening, browse):
     names = ["<script>alert(1)</script>", '"></svg>', "Wolfeschlegelsteinhausenberger"]
-    table = Screens(evening, browse, names, tv_size=(1280, 720), dark=True, variant="missions")
+    table = Screens(evening, browse, names, dark=True, variant="missions")
     table.use("City")
     table.tap("Rainbow")
     table.tap_map((20, 5))

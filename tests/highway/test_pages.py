@@ -36,7 +36,7 @@ def test_a_collapse_redraws_one_small_region(evening, play):
 
 def test_every_step_of_a_game_is_drawn_and_names_stay_text(evening, play):
     evening.start("tokyo-highway", HOSTILE, variant="missions")
-    moves = random_game(2, 4, variant="missions").moves
+    moves = random_game(2, 4, roads=12, variant="missions").moves
     fallen = [{"kind": "column", "id": 5}, {"kind": "car", "id": 1}, {"kind": "object", "id": 0}]
     moves[15:15] = [
         {"type": "award", "player": 1, "points": 1, "label": "<script>"},
@@ -44,7 +44,7 @@ def test_every_step_of_a_game_is_drawn_and_names_stay_text(evening, play):
         {"type": "penalty", "player": 0, "payments": []},
         {"type": "rebuilt"},
     ]
-    for move in moves:
+    for move in [*moves, *({"type": "retire", "player": seat} for seat in range(4))]:
         game = play(move)
         html = "".join([*PAGES.tv(game).values(), *PAGES.phone(game, 0).values()])
         assert "<script" not in html

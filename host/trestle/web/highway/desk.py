@@ -15,7 +15,7 @@ from trestle.games.highway import (
 )
 from trestle.games.highway.geometry import distance_to_line, meet
 from trestle.games.rules import Json
-from trestle.tables.views import GameView
+from trestle.tables.views import GameView, fill_names
 from trestle.web.highway.layout import Layout
 
 _NEAR_MM = 30
@@ -102,6 +102,19 @@ def _end(game: GameView, end: Road) -> Json:
 
 def _reach(city: City, from_height: int, to_height: int) -> list[int]:
     return [round(mm) for mm in reach_mm(city.sizes, from_height, to_height)]
+
+
+def every_piece(game: GameView) -> list[tuple[str, str, Json]]:
+    """What could be marked as fallen, likeliest first."""
+    names = [player.name for player in game.players]
+    return [
+        (
+            piece["id"],
+            fill_names(piece["label"][:1].upper() + piece["label"][1:], names),
+            piece["command"],
+        )
+        for piece in game.referee["alarm"]["pieces"]
+    ]
 
 
 def untyped_car(game: GameView, seat: int) -> tuple[Road, int] | None:

@@ -7,6 +7,7 @@ and the alarm is a small region of its own that lies over the rest.
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from flask import current_app
 from markupsafe import Markup
 
 from trestle.games import highway
@@ -39,6 +40,14 @@ class _Standing:
     def of(cls, game: GameView) -> "_Standing":
         city: City = game.state
         return cls(Layout(city), game.players, id(city.awards), city.supplies, game)
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """A cache key for what every phone shows of one version of a game."""
+
+    identity: int
+    game: GameView = field(compare=False)
 
 
 @lru_cache(_CACHED_TABLES)
@@ -87,11 +96,15 @@ def _layout(game: GameView) -> Layout:
     return _drawn(Layout(game.state, marks.not_yet_rebuilt(game.referee)))
 
 
-def _referee(page: str, game: GameView, layout: Layout) -> Markup:
+@lru_cache(2 * _CACHED_TABLES)
+def _referee(page: str, moment: _Moment) -> Markup:
     """The alarm, the rebuilding guide, or whatever the referee has to say during play."""
+    game, layout = moment.game, _layout(moment.game)
     city: City = game.state
     if game.stopped:
         return _NOTHING
+    # Compiling a template takes longer than all the rest, and must not wait for the first fall.
+    current_app.jinja_env.get_template(f"highway/{page}/alarm.html")
     stage, pointers = "referee", marks.in_play(layout, game.referee)
     if city.collapse:
         stage = city.collapse.stage
@@ -101,6 +114,7 @@ def _referee(page: str, game: GameView, layout: Layout) -> Markup:
         game=game,
         city=city,
         report=game.referee,
+        every_piece=desk.every_piece,
         layout=layout,
         marks=list(pointers),
     )
@@ -117,7 +131,7 @@ class HighwayPages:
             "plan": _plan(layout),
             "story": _panel("tv/story.html", standing),
             "missions": _panel("tv/missions.html", standing),
-            "referee": _referee("tv", game, layout),
+            "referee": _referee("tv", _Moment(id(game), game)),
         }
 
     def phone(self, game: GameView, seat: int) -> Regions:
@@ -125,7 +139,7 @@ class HighwayPages:
         if game.stopped:
             return {"plan": _plan(layout)}
         return {
-            "referee": _referee("phone", game, layout),
+            "referee": _referee("phone", _Moment(id(game), game)),
             "plan": _plan(layout),
             "facts": _facts(standing),
             "desk": _desk(),

@@ -5,7 +5,7 @@ import { onSwap, play } from "../shell/table.js";
 import { hideRefusal, offer } from "./choices.js";
 import { clamp, distance, part, readFacts, readReport, stride } from "./facts.js";
 import { openFixes } from "./fixes.js";
-import { cityTool, fixTool, wreckTool } from "./menus.js";
+import { cityTool, fixTool, openSuspects, wreckTool } from "./menus.js";
 import { entranceTool, moveRoadTool, pointTool, roadTool } from "./tools.js";
 
 /**
@@ -32,6 +32,7 @@ let quarterTurns = 0;
 export function startDesk(stage) {
   onSwap(() => part("facts") && refresh(stage));
   onTap("data-fix", (id) => fix(facts.roads[Number(id)]));
+  onTap("data-pieces", openSuspects);
   // Any button may have changed the tool or its piece.
   stage.addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.closest("#highway-spin")) {

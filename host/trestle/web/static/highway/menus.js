@@ -1,7 +1,8 @@
 // The tools that pick something on the map rather than position it.
 
+import { command } from "../shell/table.js";
 import { openSheet } from "./choices.js";
-import { distance, distanceToRoad, nearest } from "./facts.js";
+import { distance, distanceToRoad, nearest, part } from "./facts.js";
 import { objectTool, pointTool } from "./tools.js";
 
 /**
@@ -88,18 +89,28 @@ export function cityTool(facts, pads, begin) {
 }
 
 /**
- * During an alarm, a tap on a piece presses its "fell" button.
- * @type {(facts: Facts) => Tool}
+ * The pieces that could have fallen, each with the command that marks or unmarks it.
+ * @returns {[id: string, label: string, toggle: {fell: boolean}][]}
  */
+const suspects = () => JSON.parse(part("pieces")?.dataset.pieces ?? "[]");
+
+export function openSuspects() {
+  const standing = suspects().filter(([, , toggle]) => toggle.fell);
+  openSheet(
+    "What else fell?",
+    standing.map(([, label, toggle]) => ({ label, act: () => command(toggle) })),
+  );
+}
+
+/** @type {(facts: Facts) => Tool} */
 export function wreckTool(facts) {
   return {
     view: () => ({ hint: "" }),
     tap(at) {
       const [column, road] = [columnAt(facts, at), roadAt(facts, at)];
-      const piece = column ? `column-${column.id}` : `road-${road?.id}`;
-      /** @type {HTMLElement | null} */ (
-        document.querySelector(`[data-piece="${piece}"]`)
-      )?.click();
+      const tapped = column ? `column-${column.id}` : `road-${road?.id}`;
+      const [, , toggle] = suspects().find(([id]) => id === tapped) ?? [];
+      if (toggle) command(toggle);
     },
   };
 }

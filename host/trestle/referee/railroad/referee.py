@@ -20,7 +20,7 @@ class RailroadReferee:
         self._rolls, self._wanted = state.rolls, state.wanted
         self._awaited_since_s = -math.inf
         self._last_arrival_s = -math.inf
-        self._thrown = False  # some die has moved or landed since the roll was awaited
+        self._thrown = False  # some die has landed since the roll was awaited
 
     def observe(self, state: State, signal: Signal, now_s: float) -> Sequence[Call]:
         if not isinstance(signal, DieSignal) or not 0 <= signal.slot < len(self._dice):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from trestle.games.railroad.dice import ARCADE_SLOT
 from trestle.referee.railroad.die import Status
 
-ARCADE_SLOT = 4
 EARLY_ROLL = "That roll does not count: players are still drawing."
 
 # What is wrong with one die, and with several.

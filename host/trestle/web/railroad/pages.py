@@ -8,6 +8,7 @@ from trestle.web.game_pages import Regions
 from trestle.web.railroad import phone, tv
 from trestle.web.railroad.art.palette import INK
 from trestle.web.railroad.art.picture import Panel, picture
+from trestle.web.railroad.handbook import handbook
 from trestle.web.railroad.sheets import activity, unseen
 from trestle.web.seats import SEAT_SHAPES, seat_fill
 
@@ -17,6 +18,7 @@ _TONES = {"Ready": "good", "Drawing": "warn", "Scoring": "warn"}
 class RailroadPages:
     slug = "railroad"
     rules_template = "railroad/rules.html"
+    handbook = staticmethod(handbook)  # for that template
 
     def tv(self, game: GameView) -> Regions:
         return tv.tv(game)

@@ -33,7 +33,7 @@ class _Phone:
     def regions(self) -> Regions:
         state, game = self.state, self.game
         # Other players' strokes change neither this seat's boards nor what it may do.
-        boards = [state.sheets[on] for on in {self.seat, *state.boards_of(self.seat)}]
+        boards = [state.sheets[on] for on in (self.seat, *state.boards_of(self.seat))]
         mine = (boards, state.step, state.faces, game.finished, game.players[self.seat].name)
         names = [player.name for player in game.players]
         seats = [(sheet.real, sheet.skipped) for sheet in state.sheets]
@@ -56,7 +56,8 @@ class _Phone:
 
     def prompt(self) -> Markup:
         text = "" if self.game.finished else self.game.with_names(self.view().prompt)
-        return self._render("prompt", text=text)
+        hint = tools.hint(self.state, self.view()) if self._drawing() else ""
+        return self._render("prompt", text=text, hint=hint)
 
     def board(self) -> Markup:
         state, sheet, challenge = self.state, self.sheet, self.state.setup.challenge
@@ -107,15 +108,16 @@ class _Phone:
 
     def entry(self) -> Markup:
         """Apart from `dice`, since its many faces stay the same while dice land."""
-        if self.game.finished or not (self.state.wanted and self.report):
-            return Markup()
-        dice = [ShownDie(slot, self.state.dice[slot], None, "") for slot in self.state.wanted]
+        wanted = self.state.wanted if self.report and not self.game.finished else ()
+        dice = [ShownDie(slot, self.state.dice[slot], None, "") for slot in wanted]
         return self._render("entry", dice=dice)
 
     def pad(self) -> Markup:
-        if not (self.sheet.real and (fields := self.view().pad)) or self.game.stopped:
+        pad, fields = self.sheet.pad, self.view().pad
+        if self.game.finished or not fields:
             return Markup()
-        networks = [*(self.sheet.pad.networks if self.sheet.pad else ()), *[0] * 6][:6]
+        scoring = [exits for exits in pad.networks if exits > 1] if pad else []
+        networks = scoring + [0] * (len(EXITS) // 2 - len(scoring))
         return self._render("pad", fields=fields, networks=networks, points=NETWORK_POINTS)
 
     def score(self) -> Markup:

@@ -1,9 +1,8 @@
 """A board in words, for screen readers."""
 
 from trestle.games.railroad import BUILDINGS, EXITS, Board, piece_of, strands
+from trestle.games.railroad.grid import KIND_NAMES, SIDE_NAMES
 
-_SIDES = ("north", "east", "south", "west")
-_KINDS = {"H": "highway", "R": "railway"}
 _MARKS = {"shielded": "shielded alien", "pluck-man": "Pluck-Man"}
 
 
@@ -12,8 +11,8 @@ def tile_in_words(tile: str) -> str:
     runs = [
         f"{name} {' and '.join(sides)}"
         for strand in strands(tile)
-        for kind, name in _KINDS.items()
-        if (sides := [_SIDES[side] for side in strand if tile[side].upper() == kind])
+        for kind, name in KIND_NAMES.items()
+        if (sides := [SIDE_NAMES[side] for side in strand if tile[side].upper() == kind])
     ]
     return ", ".join([piece_of(tile).label.lower(), *runs])
 
@@ -27,7 +26,7 @@ def cell_in_words(board: Board, cell: str, challenge: bool) -> str:
     if challenge and cell in BUILDINGS:
         facts.append(BUILDINGS[cell])
     if cell in EXITS:
-        facts.append(f"{_KINDS[EXITS[cell].kind]} exit {_SIDES[EXITS[cell].side]}")
+        facts.append(f"{KIND_NAMES[EXITS[cell].kind]} exit {SIDE_NAMES[EXITS[cell].side]}")
     if mark := board.marks.get(cell):
         facts.append(_MARKS.get(mark.name, mark.name))
     return f"{cell}: {', '.join(facts)}"

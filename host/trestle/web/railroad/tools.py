@@ -37,7 +37,7 @@ def tools(state: State, view: SeatView) -> list[Tool]:
 
 def suggested_use(view: SeatView) -> str:
     """What a tap on the board draws until the player picks something else."""
-    if view.last and view.last_spot and len(view.last_spot.cells) > 1:
+    if view.last and _just_drew_shape(view):
         return view.last.use  # a shape takes a few tries
     ready = [action for action in view.actions if action.status == "open"]
     preferences = (
@@ -47,6 +47,23 @@ def suggested_use(view: SeatView) -> str:
         [action for action in ready if action.kind in ("arcade", "factory")],
     )
     return next((actions[0].use for actions in preferences if actions), "")
+
+
+def hint(state: State, view: SeatView) -> str:
+    """How to use the phone, for as long as that is new."""
+    if view.status != "drawing" or not suggested_use(view):
+        return ""
+    if _just_drew_shape(view):
+        return "Tap the shape to turn it, or a dot to move it. Then pick a die."
+    if state.round > 1:
+        return ""
+    if view.last and view.last.tile:
+        return "Tap the last route again to turn it."
+    return "Tap a dot to draw what is picked below."
+
+
+def _just_drew_shape(view: SeatView) -> bool:
+    return view.last_spot is not None and len(view.last_spot.cells) > 1
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from trestle.games.railroad import Die, Face, State
+from trestle.games.railroad.dice import ARCADE_SLOT
 from trestle.games.rules import Json
 from trestle.web.railroad.art.dice import glyph
 
-_ARCADE_SLOT = 4
 # In words under the die, so that colour is not the only sign of trouble.
 _CAPTIONS = {
     "late": "Too early",
@@ -30,7 +30,11 @@ class ShownDie:
 
     @property
     def name(self) -> str:
-        return "Arcade die" if self.slot == _ARCADE_SLOT else f"Die {self.slot + 1}"
+        return "Arcade die" if self.slot == ARCADE_SLOT else f"Die {self.slot + 1}"
+
+    @property
+    def initial(self) -> str:
+        return "A" if self.slot == ARCADE_SLOT else str(self.slot + 1)
 
     @property
     def caption(self) -> str:

@@ -15,7 +15,7 @@ def tv(game: GameView) -> Regions:
     sheets = {f"sheet-{seat}": sheet_figure(game, seat) for seat in game.state.seats}
     if game.finished:
         return {"reveal": _reveal(game), **sheets}
-    return {"dice": _dice(game), "asked": _asked(game), **sheets}
+    return {"dice": _dice(game), **sheets}
 
 
 def _dice(game: GameView) -> Markup:
@@ -25,6 +25,7 @@ def _dice(game: GameView) -> Markup:
         state=state,
         tray=tray(state, game.referee),
         report=game.referee,
+        asked=_asked(game),
     )
 
 

@@ -129,8 +129,8 @@ def _mark(cell: str, mark: Mark, board: Board) -> str:
     if mark.fills:
         return symbol(name, x, y, 1.05)
     if mark.at_exit:
-        x, y = beyond(cell, EXITS[cell].side, HALF + 19)
-        return _disc(x, y, 29, palette.WHITE) + symbol(name, x, y, 0.6)
+        x, y = beyond(cell, EXITS[cell].side, HALF + 11)
+        return _disc(x, y, 37, palette.WHITE) + symbol(name, x, y, 0.76)
     if name == "reserved":
         return symbol(name, x - _CORNER - 3, y - _CORNER - 3, 0.32)
     if cell in board.tiles:

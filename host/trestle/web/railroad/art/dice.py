@@ -12,7 +12,8 @@ def face_svg(face: Face) -> str:
     """A complete SVG of one face, dark on white, that scales to any size."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {CELL} {CELL}">'
-        f'<rect width="{CELL}" height="{CELL}" fill="{WHITE}"/>{glyph_art(face.tile, face.id)}</svg>'
+        f'<rect width="{CELL}" height="{CELL}" fill="{WHITE}"/>'
+        f"{glyph_art(face.tile, face.id)}</svg>"
     )
 
 

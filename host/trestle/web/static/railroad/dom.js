@@ -1,6 +1,8 @@
-// Finding things on the stage.
+// Finding things on the stage, or in the how-to-play.
 
-export const stage = /** @type {HTMLElement} */ (document.querySelector(".stage.railroad"));
+export const stage = /** @type {HTMLElement} */ (
+  document.querySelector(".stage.railroad, .prose.railroad")
+);
 
 /**
  * @param {string} selector

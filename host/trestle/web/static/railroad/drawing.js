@@ -22,8 +22,8 @@ let taps = Promise.resolve();
 let onToolsChanged = () => {};
 
 function readTools() {
-  const { step = "", suggested = "", last: lastJson = "null" } = one(".tools")?.dataset ?? {};
-  const usable = all(".tools [data-offer], .tools [data-movable]");
+  const { step = "", suggested = "", last: lastJson = "null" } = one(".toolbox")?.dataset ?? {};
+  const usable = all(".toolbox [data-offer], .toolbox [data-movable]");
   const named = (/** @type {string} */ use) => usable.find((tool) => tool.dataset.use === use);
   const tool = (picked.step === step && named(picked.use)) || named(suggested);
   /** @type {Last | null} */
@@ -96,15 +96,15 @@ async function tapCell(cell) {
   const { tool, offer, last } = readTools();
   const onLast = last?.cells.includes(cell) && (!offer || offer.on === last.on);
   if (offer?.spots[cell] && !(onLast && offer === last)) {
-    const before = one(".tools")?.dataset.last;
+    const before = one(".toolbox")?.dataset.last;
     await draw(offer, cell, 0);
-    const drawn = one(".tools")?.dataset.last !== before;
+    const drawn = one(".toolbox")?.dataset.last !== before;
     if (drawn && tool?.dataset.kind !== "copy" && offer !== last) picked.use = "";
   } else if (onLast) {
     await turnLast();
   } else if (tool) {
     toast(`That does not fit in ${cell}. Tap a cell with a dot.`);
-  } else if (one(".tools [data-offer]")) {
+  } else if (one(".toolbox [data-offer]")) {
     toast("Pick something to draw first.");
   }
 }

@@ -1,6 +1,11 @@
 // Railroad Ink's touch. The host draws everything; these scripts choose what to show and to send.
 
+import { onSwap } from "../shell/table.js";
+import { relight } from "./lights.js";
 import "./drawing.js";
 import "./entry.js";
+import "./focus.js";
 import "./pad.js";
 import "./reveal.js";
+
+onSwap(relight);

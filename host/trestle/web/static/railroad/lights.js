@@ -1,6 +1,5 @@
 // Lights up one part of the score on every board.
 
-import { onSwap } from "../shell/table.js";
 import { all, onClick, stage } from "./dom.js";
 
 let litPart = "";
@@ -19,6 +18,7 @@ export function light(part) {
 
 onClick("[data-light]", ({ dataset: { light: part = "" } }) => light(part === litPart ? "" : part));
 
-onSwap(() => {
+/** For after an update, which may have brought new boards or taken the score away. */
+export function relight() {
   if (litPart) light(all("[data-light]").length ? litPart : "");
-});
+}

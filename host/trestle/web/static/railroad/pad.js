@@ -3,6 +3,9 @@
 import { onSwap, page, play } from "../shell/table.js";
 import { all, onClick, one, stage } from "./dom.js";
 
+// What was typed outlives a reload, and an undo of handing it in.
+const draftKey = `pad ${document.body.dataset.game} ${page.seat}`;
+
 /** @param {string} selector */
 function inputs(selector) {
   return /** @type {HTMLInputElement[]} */ (all(`.pad input${selector}`));
@@ -41,13 +44,33 @@ function show(output, points) {
   if (output) output.textContent = String(points).replace("-", "−");
 }
 
+function changed() {
+  addUp();
+  try {
+    sessionStorage.setItem(draftKey, JSON.stringify(inputs("").map(countIn)));
+  } catch {
+    // With storage turned off, the pad lasts as long as the page does.
+  }
+}
+
+/** @returns {number[]} */
+function draft() {
+  try {
+    return JSON.parse(sessionStorage.getItem(draftKey) ?? "[]");
+  } catch {
+    return [];
+  }
+}
+
 onClick("[data-step-by]", (button) => {
   const input = button.parentElement?.querySelector("input");
   input?.stepUp(Number(button.dataset.stepBy));
-  addUp();
+  changed();
 });
 
-stage.addEventListener("input", addUp);
+stage.addEventListener("input", ({ target }) => {
+  if (target instanceof Element && target.closest(".pad")) changed();
+});
 
 stage.addEventListener("focusin", ({ target }) => {
   if (target instanceof HTMLInputElement && target.matches(".pad input")) target.select();
@@ -64,5 +87,10 @@ stage.addEventListener("submit", (event) => {
 });
 
 onSwap((names) => {
-  if (names.has("pad")) addUp();
+  if (!names.has("pad")) return;
+  const counts = draft();
+  inputs("").forEach((input, index) => {
+    if (index < counts.length) input.valueAsNumber = counts[index];
+  });
+  addUp();
 });

@@ -94,6 +94,6 @@ class Hx711:
             ring.head = after
             return
         # There is no room, or we come so late that the words' times are unknown.
-        ring.lost += waiting
-        for _ in range(waiting):
+        while machine.rx_fifo():
             machine.get()
+            ring.lost += 1

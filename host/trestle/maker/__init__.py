@@ -1,1 +1,1 @@
-"""Putting the firmware and its settings on a board."""
+"""The maker's tools: flashing a board, examining a kit and recording a rig."""

@@ -11,7 +11,7 @@ WEAK_DBM = -85
 _NODE_ACTIONS = {
     "wifi_password": "Run `trestle flash --wifi NAME` and type the password again.",
     "no_wifi": "Move it nearer the router, or name a 2.4 GHz network with `trestle flash --wifi`.",
-    "no_broker": "Start `trestle serve`. If its address changed, run `trestle flash --broker here`.",
+    "no_broker": "Start `trestle serve`. If it has moved, run `trestle flash --broker here`.",
     "broker_refused": "Run `trestle flash --broker here`, with the host's own `--data` folder.",
     "no_bluetooth": "Unplug the node and plug it in again.",
     "task_failed": "If it comes back, run `trestle flash` again.",

@@ -66,7 +66,7 @@ class Calibrations:
         self._venue.table(table_id)
         with self._lock:
             sheet = self._sheets.get(table_id)
-            return sheet and _progress(sheet)
+            return _progress(sheet) if sheet else None
 
     def begin(
         self,

@@ -61,8 +61,9 @@ class Sheet:
 
     @property
     def next(self) -> str | None:
-        step = self.pending
-        return step and (EMPTY if self._empty is None else step.id)
+        if (step := self.pending) is None:
+            return None
+        return EMPTY if self._empty is None else step.id
 
     def step(self, step_id: str) -> Step:
         for step in self.steps:
@@ -73,7 +74,8 @@ class Sheet:
     def take_empty(self, counts: Counts, now_s: float) -> None:
         if last := self._last:
             before, loaded, now = (
-                [levels[cell] for cell in last.loaded] for levels in (last.empty, last.loaded, counts)
+                [levels[cell] for cell in last.loaded]
+                for levels in (last.empty, last.loaded, counts)
             )
             if dist(now, loaded) < dist(before, loaded) / 4:
                 raise Refusal("still-loaded", "The last load is still on. Take it off first.")
@@ -183,5 +185,3 @@ def cells_read(rig: Rig, step: Step | None) -> list[int]:
     if step.kind == "reference" and rig.reference:
         return [rig.reference.cell]
     return [cell.cell for surface in rig.surfaces for cell in surface.cells]
-
-

@@ -12,6 +12,7 @@ from trestle.tables.views import Notice
 MISHAP_SHOWN_S = 60.0
 LOW_BATTERY_PERCENT = 10
 _CHECK_BY_HAND = "Check the screen against the table, and enter by hand what is missing."
+_CALIBRATING = Notice("calibrating", "The owner is calibrating this table. Play by hand for now.")
 
 
 def assess(
@@ -24,7 +25,8 @@ def assess(
         DieStatus(die.slot, die.id in present, outfit.batteries.get(die.id)) for die in outfit.dice
     )
     health = outfit.scale.health(now_s) if outfit.scale else None
-    notices: list[Notice] = []
+    calibrating = now_s < outfit.calibrating_until_s
+    notices = [_CALIBRATING] if calibrating and senses == "weight" else []
     if (senses == "dice" and outfit.dice) or (senses == "weight" and outfit.rig):
         nodes = [node for node in outfit.nodes if senses == "dice" or _may_weigh(node)]
         notices += (notice for node in nodes for notice in _of_node(node, started_s, now_s))
@@ -37,7 +39,8 @@ def assess(
             notices += (Notice(f"cell-{each.code}", each.sentence) for each in health.problems)
         else:
             notices.append(Notice("no-samples", "The load cells send nothing. Play by hand."))
-    return Kit(statuses, outfit.rig, health is not None and health.trusted), tuple(notices)
+    weighing = health is not None and health.trusted and not calibrating
+    return Kit(statuses, outfit.rig, weighing), tuple(notices)
 
 
 def _may_weigh(node: Node) -> bool:

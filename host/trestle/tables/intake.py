@@ -149,11 +149,15 @@ class Intake:
             outfit.scale = Scale(outfit.rig)
             found = outfit.scale.replay(self._store.spool.read(table.id))
         found += outfit.scale.feed([batch])
-        if table.game is None or table.senses != "weight":
+        if (
+            table.game is None
+            or table.senses != "weight"
+            or batch.at_s < outfit.calibrating_until_s
+        ):
             return
         outfit.scale.unspooled.append(batch)
         for observation in found:
-            during_game = observation.at_s >= table.started_s
+            during_game = observation.at_s >= max(table.started_s, outfit.calibrating_until_s)
             if during_game and not outfit.scale.is_repeat(observation, table.game.last_weighed):
                 # An observation and the samples behind it reach the disk together.
                 self._save(self._inventory.nodes[batch.node_id])

@@ -37,6 +37,7 @@ class Outfit:
     enrolment: Enrolment | None = None
     holders: dict[str, str] = field(default_factory=dict)  # each GoDice's node
     batteries: dict[str, int] = field(default_factory=dict)  # kept, to tell flat from missing
+    calibrating_until_s: float = 0.0  # until then, what the cells feel is no part of a game
 
     def enrolling(self, now_s: float) -> Enrolment | None:
         return self.enrolment if self.enrolment and now_s < self.enrolment.until_s else None

@@ -1,0 +1,1 @@
+"""Examining a kit: evidence, and then an action."""

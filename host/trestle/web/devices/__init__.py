@@ -1,0 +1,1 @@
+"""The owner's pages and API for nodes, dice and rigs."""

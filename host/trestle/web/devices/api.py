@@ -1,0 +1,196 @@
+"""Nodes, dice, rigs and calibration, for the owner alone."""
+
+from math import isfinite
+from typing import Annotated
+
+import msgspec
+from flask import Blueprint, Response, current_app, request
+from flask.blueprints import BlueprintSetupState
+from msgspec import Meta, Struct
+
+from trestle.tables.calibration import MAX_RIG_BYTES, Calibrations, export_rig, import_rig
+from trestle.tables.calibration_steps import Kind
+from trestle.tables.errors import NotFound
+from trestle.tables.survey import survey
+from trestle.web.access import caller, require_owner
+from trestle.web.bodies import read, read_bytes
+from trestle.web.errors import HttpRefusal
+from trestle.web.site import EXTENSION, site
+
+THREE_EUROS_G = 22.5
+_CALIBRATIONS = "trestle.calibrations"
+_CALIBRATION = "/tables/<table_id>/calibration"
+_DONE = "", 204
+
+blueprint = Blueprint("devices_api", __name__, url_prefix="/api/v1")
+
+
+class Adoption(Struct, forbid_unknown_fields=True):
+    table: str
+
+
+class Slot(Struct, forbid_unknown_fields=True):
+    slot: int
+
+
+class Place(Slot):
+    table: str
+
+
+class Faces(Struct, forbid_unknown_fields=True):
+    faces: list[int]
+
+
+class Start(Struct, forbid_unknown_fields=True):
+    kind: Kind
+    mass_g: float = THREE_EUROS_G
+    cells: dict[str, Annotated[int, Meta(ge=0)]] | None = None
+
+
+class Reading(Struct, forbid_unknown_fields=True):
+    step: str
+
+
+class Repeat(Struct, forbid_unknown_fields=True):
+    steps: list[str]
+
+
+@blueprint.record_once
+def _keep_calibrations(state: BlueprintSetupState) -> None:
+    state.app.extensions[_CALIBRATIONS] = Calibrations(state.app.extensions[EXTENSION].venue)
+
+
+@blueprint.before_request
+def _owner_only() -> None:
+    require_owner()
+
+
+def calibrations() -> Calibrations:
+    kept: Calibrations = current_app.extensions[_CALIBRATIONS]
+    return kept
+
+
+@blueprint.get("/devices")
+def devices() -> Response:
+    return _json(survey(site().venue))
+
+
+@blueprint.put("/nodes/<node_id>")
+def adopt(node_id: str) -> tuple[str, int]:
+    site().venue.devices.adopt(caller(), node_id, read(Adoption).table)
+    return _DONE
+
+
+@blueprint.delete("/nodes/<node_id>")
+def forget_node(node_id: str) -> tuple[str, int]:
+    site().venue.devices.forget_node(caller(), node_id)
+    return _DONE
+
+
+@blueprint.get("/nodes/<node_id>/samples")
+def samples(node_id: str) -> Response:
+    after_s = request.args.get("after_s", type=float) if "after_s" in request.args else 0.0
+    if after_s is None or not isfinite(after_s):
+        raise HttpRefusal(400, "malformed", "after_s must be a time in seconds.")
+    venue = site().venue
+    heard, next_s = venue.devices.samples(node_id, after_s)
+    columns = {name: column.tolist() for name, column in heard._asdict().items()}
+    return _json({"now_s": venue.clock(), "after_s": next_s, **columns})
+
+
+@blueprint.put("/tables/<table_id>/enrolment")
+def await_roll(table_id: str) -> tuple[str, int]:
+    site().venue.devices.enrol_next_roll(caller(), table_id, read(Slot).slot)
+    return _DONE
+
+
+@blueprint.delete("/tables/<table_id>/enrolment")
+def stop_awaiting_roll(table_id: str) -> tuple[str, int]:
+    site().venue.devices.enrol_next_roll(caller(), table_id, None)
+    return _DONE
+
+
+@blueprint.put("/dice/<die_id>")
+def enrol(die_id: str) -> tuple[str, int]:
+    place = read(Place)
+    site().venue.devices.enrol(caller(), die_id, place.table, place.slot)
+    return _DONE
+
+
+@blueprint.patch("/dice/<die_id>")
+def teach(die_id: str) -> tuple[str, int]:
+    site().venue.devices.teach(caller(), die_id, read(Faces).faces)
+    return _DONE
+
+
+@blueprint.delete("/dice/<die_id>")
+def forget_die(die_id: str) -> tuple[str, int]:
+    site().venue.devices.forget_die(caller(), die_id)
+    return _DONE
+
+
+@blueprint.get("/tables/<table_id>/rig")
+def rig(table_id: str) -> Response:
+    response = Response(export_rig(site().venue, table_id), mimetype="application/toml")
+    response.headers.set("Content-Disposition", "attachment", filename=f"table-{table_id}.rig.toml")
+    return response
+
+
+@blueprint.put("/tables/<table_id>/rig")
+def replace_rig(table_id: str) -> tuple[str, int]:
+    import_rig(site().venue, caller(), table_id, read_bytes(MAX_RIG_BYTES))
+    return _DONE
+
+
+@blueprint.delete("/tables/<table_id>/rig")
+def remove_rig(table_id: str) -> tuple[str, int]:
+    site().venue.devices.set_rig(caller(), table_id, None)
+    return _DONE
+
+
+@blueprint.get(_CALIBRATION)
+def calibration(table_id: str) -> Response:
+    if progress := calibrations().progress(table_id):
+        return _json(progress)
+    raise NotFound("no-calibration", "No calibration has begun at this table.")
+
+
+@blueprint.post(_CALIBRATION)
+def begin(table_id: str) -> Response:
+    start = read(Start)
+    calibrations().begin(caller(), table_id, start.kind, start.mass_g, start.cells)
+    return calibration(table_id)
+
+
+@blueprint.post(f"{_CALIBRATION}/read")
+def take_reading(table_id: str) -> Response:
+    calibrations().read(caller(), table_id, read(Reading).step)
+    return calibration(table_id)
+
+
+@blueprint.post(f"{_CALIBRATION}/skip")
+def skip(table_id: str) -> Response:
+    calibrations().skip(caller(), table_id, read(Reading).step)
+    return calibration(table_id)
+
+
+@blueprint.post(f"{_CALIBRATION}/repeat")
+def repeat(table_id: str) -> Response:
+    calibrations().repeat(caller(), table_id, read(Repeat).steps)
+    return calibration(table_id)
+
+
+@blueprint.post(f"{_CALIBRATION}/save")
+def save(table_id: str) -> tuple[str, int]:
+    calibrations().finish(caller(), table_id, read(dict[str, dict[str, float]]))
+    return _DONE
+
+
+@blueprint.delete(_CALIBRATION)
+def discard(table_id: str) -> tuple[str, int]:
+    calibrations().discard(caller(), table_id)
+    return _DONE
+
+
+def _json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), mimetype="application/json")

@@ -1,0 +1,147 @@
+"""The devices pages. Each is a template with live regions, and a stream that redraws them."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response, abort, make_response, redirect, render_template, request
+from werkzeug import Response as AnyResponse
+
+from trestle.games.railroad import DICE
+from trestle.tables import advice
+from trestle.tables.calibration import MAX_MASS_G, MIN_MASS_G
+from trestle.tables.dice import PLAIN_FACES
+from trestle.tables.errors import NotFound
+from trestle.tables.survey import survey
+from trestle.tables.traces import traces
+from trestle.web.access import require_owner
+from trestle.web.api.pictures import picture_response
+from trestle.web.devices.api import THREE_EUROS_G, calibrations
+from trestle.web.devices.charts import charts
+from trestle.web.devices.stickers import STICKERS
+from trestle.web.frames import GONE, Frame
+from trestle.web.markup import render
+from trestle.web.railroad.art.dice import face_svg
+from trestle.web.site import site
+from trestle.web.streams import Listener
+
+REDRAW_S = 0.4
+
+blueprint = Blueprint("devices", __name__, url_prefix="/devices")
+
+
+@blueprint.before_request
+def _owner_only() -> None:
+    require_owner()
+
+
+@blueprint.get("")
+@blueprint.get("/stream")
+def index() -> Response:
+    def frame() -> Frame:
+        seen = survey(site().venue)
+        return _frame("nodes", "tables", "messages", seen=seen, advice=advice)
+
+    return _live("index", frame)
+
+
+@blueprint.get("/tables/<table_id>")
+@blueprint.get("/tables/<table_id>/stream")
+def table(table_id: str) -> Response:
+    venue = site().venue
+
+    def frame() -> Frame:
+        seen = survey(venue, table_id)
+        return _frame(
+            "dice",
+            "rig",
+            "cells",
+            seen=seen,
+            table=seen.tables[0],
+            stickers=STICKERS,
+            charts=charts(traces(venue, seen, table_id)),
+            calibrating=calibrations().progress(table_id) is not None,
+        )
+
+    return _live("table", frame, table=venue.table(table_id).view)
+
+
+@blueprint.get("/tables/<table_id>/calibration")
+@blueprint.get("/tables/<table_id>/calibration/stream")
+def calibration(table_id: str) -> Response:
+    venue = site().venue
+
+    def frame() -> Frame:
+        seen, progress = survey(venue, table_id), calibrations().progress(table_id)
+        return _frame(
+            "calibration-start" if progress is None else "calibration-step",
+            "cells",
+            key=str(progress is None),
+            table=seen.tables[0],
+            nodes=[node for node in seen.nodes_of(table_id) if node.online and node.channels],
+            progress=progress,
+            charts=charts(traces(venue, seen, table_id)),
+            masses_g=(MIN_MASS_G, THREE_EUROS_G, MAX_MASS_G),
+        )
+
+    return _live("calibration", frame, table=venue.table(table_id).view)
+
+
+@blueprint.get("/dice/<die_id>")
+@blueprint.get("/dice/<die_id>/stream")
+def die(die_id: str) -> AnyResponse:
+    """While a die is taught, `?taught=31` lists its own faces under stickers 1 and 2."""
+    venue = site().venue
+    stored = next((each.enrolled for each in venue.devices.dice() if each.id == die_id), None)
+    if stored is None:
+        return redirect("/devices")
+    choices = STICKERS[stored.slot]
+    kind = next((each for each in choices if each.id == request.args.get("stickers")), choices[0])
+    taught = _taught(request.args.get("taught"))
+
+    def frame() -> Frame:
+        seen = survey(venue, stored.table_id)
+        place = die_id, stored.table_id, stored.slot
+        status = next((d for d in seen.dice if (d.id, d.table, d.slot) == place), None)
+        if status is None:
+            return GONE
+        faces = [taught.index(own) + 1 for own in PLAIN_FACES if own in taught] if taught else []
+        return _frame("die", die=status, kind=kind, taught=taught, faces=faces)
+
+    view = venue.table(stored.table_id).view
+    return _live("die", frame, table=view, die=stored, choices=choices, kind=kind, taught=taught)
+
+
+@blueprint.get("/stickers/<kind>/<int(min=1, max=6):number>.svg")
+def sticker(kind: str, number: int) -> Response:
+    if kind not in DICE:
+        abort(404)
+    response = picture_response(face_svg(DICE[kind].faces[number - 1]))
+    response.headers["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+def _taught(text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    if len(set(text)) != len(text) or not set(text) <= set("123456"):
+        abort(400, "That is not a list of different faces.")
+    return [int(face) for face in text]
+
+
+def _frame(*regions: str, key: str = "", **context: object) -> Frame:
+    return Frame(key, {name: render(f"devices/regions/{name}.html", **context) for name in regions})
+
+
+def _live(page: str, frame: Callable[[], Frame], **context: object) -> Response:
+    """The page, or at its address plus /stream, its updates."""
+
+    def frame_while_it_lasts() -> Frame:
+        try:
+            return frame()
+        except NotFound:  # the table has been removed
+            return GONE
+
+    if request.path.endswith("/stream"):
+        return site().streams.page(Listener("", patience_s=REDRAW_S), frame_while_it_lasts)
+    stream = f"{request.path}/stream?{request.query_string.decode(errors='replace')}".rstrip("?")
+    html = render_template(f"devices/{page}.html", frame=frame(), stream=stream, **context)
+    return make_response(html)

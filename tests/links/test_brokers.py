@@ -1,38 +1,10 @@
 import socket
 from contextlib import ExitStack, closing, suppress
-from queue import Queue
 
 import pytest
-from paho.mqtt.client import Client
-from paho.mqtt.enums import CallbackAPIVersion
 
 from tests.support.processes import Mosquitto, wait_for
 from trestle.links.broker import MAX_AT_THE_DOOR, EmbeddedBroker
-
-
-@pytest.fixture
-def connect():
-    """Returns a client with `.answer`, the broker's verdict, and `.inbox`, what it hears."""
-    with ExitStack() as clients:
-
-        def connect(port, user, password, topic="#", client_id=""):
-            client = Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
-            client.inbox, answers = Queue(), Queue()
-            client.on_connect = lambda *args: answers.put(args[3])
-            client.on_subscribe = lambda *_: answers.put("subscribed")
-            client.on_message = lambda *args: client.inbox.put(args[2].topic)
-            client.username_pw_set(user, password)
-            client.connect("127.0.0.1", port)
-            client.loop_start()
-            clients.callback(client.loop_stop)
-            clients.callback(client.disconnect)
-            client.answer = answers.get(timeout=30)
-            if not client.answer.is_failure:
-                client.subscribe(topic)
-                answers.get(timeout=30)
-            return client
-
-        yield connect
 
 
 @pytest.fixture
@@ -55,7 +27,7 @@ def test_a_wrong_password_is_refused_and_cuts_nobody_off(broker, connect):
     assert connect(broker.port, "node-2", None).answer == "Not authorized"
     assert broker.refused == ["node-1", "node-2"]
     connect(broker.port, "node-1", "sesame").publish("still/here")
-    assert host.inbox.get(timeout=30) == "still/here"
+    assert host.inbox.get(timeout=30).topic == "still/here"
 
 
 @pytest.mark.parametrize(
@@ -77,7 +49,7 @@ def test_a_huge_message_after_the_password_drops_only_its_sender(broker, connect
     node.publish("huge", b"x" * 100_000)
     wait_for(lambda: not node.is_connected())
     connect(broker.port, "node-2", "sesame").publish("largest", b"x" * 16_384)
-    assert host.inbox.get(timeout=30) == "largest"
+    assert host.inbox.get(timeout=30).topic == "largest"
 
 
 def test_silent_strangers_cannot_keep_a_node_out(broker, connect):
@@ -98,9 +70,9 @@ def test_the_venues_mosquitto_keeps_each_node_to_its_own_topics(mosquitto, tmp_p
 
         for topic in ("node-2/event", "node-1/ack", "tables/1/scores", "node-1/event"):
             node.publish(f"trestle/v1/{topic}")
-        assert host.inbox.get(timeout=30) == "trestle/v1/node-1/event"
+        assert host.inbox.get(timeout=30).topic == "trestle/v1/node-1/event"
 
         for topic in ("node-2/ack", "tables/1/collapse", "node-1/ack"):
             host.publish(f"trestle/v1/{topic}")
-        assert node.inbox.get(timeout=30) == "trestle/v1/node-1/ack"
-        assert lights.inbox.get(timeout=30) == "trestle/v1/tables/1/collapse"
+        assert node.inbox.get(timeout=30).topic == "trestle/v1/node-1/ack"
+        assert lights.inbox.get(timeout=30).topic == "trestle/v1/tables/1/collapse"

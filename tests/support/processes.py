@@ -19,12 +19,12 @@ TRESTLE = (sys.executable, "-m", "trestle")
 _open = build_opener(ProxyHandler({})).open
 
 
-def wait_for(condition, within_s=60):
+def wait_for(condition, within_s=60, every_s=0.02):
     """Return the first true answer. The limit is only there to end a failing test."""
     deadline_s = time.monotonic() + within_s
     while not (answer := condition()):
         assert time.monotonic() < deadline_s, f"still waiting after {within_s} s"
-        time.sleep(0.02)
+        time.sleep(every_s)
     return answer
 
 

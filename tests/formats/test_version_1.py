@@ -1,0 +1,71 @@
+"""Every later release must open these. The samples, all simulated, are never made again."""
+
+import gzip
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.evening import Evening, evening  # noqa: F401
+from trestle.links import wire
+from trestle.links.framing import Deframer
+from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.rig_file import parse_rig
+from trestle.sim.board import VirtualNode
+from trestle.tables.access import OWNER, Caller
+from trestle.tables.samples import RECORD
+
+SAMPLES = Path(__file__).with_name("v1")
+SCORES = json.loads((SAMPLES / "scores.json").read_text())
+
+
+def scores(game):
+    return [player.score for player in game.players]
+
+
+def test_the_database(tmp_path, caplog):
+    (tmp_path / "trestle.db").write_bytes(gzip.decompress((SAMPLES / "trestle.db.gz").read_bytes()))
+    with closing(Evening(tmp_path)) as opened:
+        venue = opened.venue
+        assert {each.id: scores(each) for each in venue.history.page()} == SCORES["history"]
+        for game_id, result in SCORES["history"].items():
+            final = venue.history.replay(game_id).final
+            assert (final.finished, scores(final)) == (True, result)
+        playing = [[each.view.game.moves, scores(each.view.game)] for each in venue.tables()]
+        assert playing == SCORES["playing"]
+        assert (venue.table("2").view.name, venue.watchers_may_start) == ("Fenêtre", False)
+        assert opened.table.seats_of(Caller("phone-1-of-table-1")) == {1}
+        assert [node.table_id for node in venue.devices.nodes()] == ["1", "2"]
+        assert venue.devices.dice()[4].enrolled.faces == (6, 5, 4, 3, 2, 1)
+        assert venue.devices.rig("2") == parse_rig((SAMPLES / "rig.toml").read_text())
+    assert caplog.records == []
+
+
+@pytest.mark.parametrize("game", ["railroad-ink", "tokyo-highway"])
+def test_an_exported_game(evening, game):  # noqa: F811
+    game_id = evening.venue.history.import_game(OWNER, (SAMPLES / f"{game}.json").read_bytes())
+    final = evening.venue.history.replay(game_id).final
+    assert (final.stopped, scores(final)) == (False, SCORES["history"][game_id])
+
+
+def test_rigs_and_a_recording():
+    assert parse_rig((SAMPLES / "pads.toml").read_text()).nodes == {"left", "right"}
+    detector = Detector(parse_rig((SAMPLES / "rig.toml").read_text()))
+    (found,) = detect_recording(SAMPLES / "recording.csv.gz", detector)
+    assert (found.kind, found.mass_g) == ("added", pytest.approx(7, abs=0.2))
+    assert found.at_mm == pytest.approx((100, -50), abs=8)
+
+
+def test_wire_messages():
+    frames = Deframer().feed((SAMPLES / "wire.txt").read_bytes())
+    dice, event, plate, batch = (wire.decode(each.kind, each.payload) for each in frames)
+    assert (len(dice.dice), event.state, event.face) == (5, "rolled", 2)
+    assert (plate.channels, set(batch.data[:: RECORD.itemsize])) == (5, {0, 1, 2, 3, 4})
+
+
+def test_a_boards_settings():
+    with closing(VirtualNode("blank")) as node:
+        parse = node.modules["trestle_node.settings"].parse
+    settings = parse((SAMPLES / "settings.json").read_bytes())
+    assert (settings.device, len(settings.cells)) == ("node-a1b2c3", 1)

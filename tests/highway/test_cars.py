@@ -30,9 +30,7 @@ def test_a_side_pays_once():
     game.build(PINK, (-40, 40), 2)
     late = game.build(GREEN, (20, -35), 4, junction=True)
     assert late.cars == ()
-    assert explain_unpaid(game.city, late) == (
-        "over {0}’s second road: that side was already taken",
-    )
+    assert explain_unpaid(game.city, late) == ("over {0}’s second road: already taken",)
 
 
 def test_cars_add_up_but_never_beyond_the_supply():

@@ -76,6 +76,6 @@ def explain_unpaid(city: City, road: Road) -> tuple[str, ...]:
         elif (other.is_entrance or other.is_exit) and not city.settings.ramps_pay:
             why = "ramps pay nothing"
         else:
-            why = "that side was already taken"
+            why = "already taken"
         reasons.append(f"{crossing.side} {road_name(other)}: {why}")
     return tuple(reasons)

@@ -1,0 +1,147 @@
+"""Virtual hands on virtual load cells, through the firmware, to the TV and a phone."""
+
+import re
+from itertools import count
+
+from playwright.sync_api import expect
+
+from tests.highway import pencil
+from tests.highway.screens import Screens
+from trestle.games.highway import default_options
+from trestle.sensing.rig_file import default_rig, pad_rig
+from trestle.sim.hands import Hands, plan_game
+from trestle.tables.access import OWNER
+
+NAMES = ["Aiko", "Ben", "Cleo", "Dev"]
+LONGEST_GAME_S = 1500
+
+
+class Party:
+    """The hands' taps go straight to the table, except those that a test makes on the phone."""
+
+    def __init__(self, evening, plate, plan, collapse_after):
+        self.evening = evening
+        self.hands = Hands(plan, plate, seed=1, collapses=[collapse_after])
+        self.sent = []
+
+    def play_until(self, condition):
+        """Returns the tap that the hands were about to make, if `condition` was waiting for it."""
+        evening = self.evening
+        while evening.now_s < LONGEST_GAME_S:
+            evening.advance(0.3)
+            taps = self.hands.step(evening.now_s, evening.game.state, evening.game.referee)
+            if condition(taps[0].body if taps else {"type": None}):
+                return taps[0].body if taps else None
+            for tap in taps:
+                self.sent.append(tap.body["type"])
+                getattr(evening.table, tap.kind)(OWNER, tap.body)
+        raise AssertionError(f"The game never got there. The hands sent {self.sent}.")
+
+    def play_until_tap(self, kind):
+        return self.play_until(lambda tap: tap["type"] == kind)
+
+    def play_to_the_end(self):
+        self.play_until(lambda _: self.hands.done)
+
+
+def first_plan(players, rig, suits, **options):
+    plans = (plan_game(seed, players, default_options() | options, rig) for seed in count())
+    return next(plan for plan in plans if suits(plan))
+
+
+def unseen_junctions(plan):
+    """A yellow disc weighs what a grey one does, so these look like ordinary columns."""
+    return [r for r in plan.final.roads if r.junction and abs(r.to_height - r.from_height) == 1]
+
+
+def ends_on_a_scoring_road(plan):
+    return plan.moves[-1]["type"] == "car-type" and not plan.final.roads[-1].junction
+
+
+def sit_through_a_collapse(table, party):
+    party.play_until_tap("penalty")
+    assert not {"collapse", "fell"} & set(party.sent), "the rig must raise the alarm by itself"
+    expect(table.tv.locator(".alarm")).to_have_text("Collapse!")
+    expect(table.tv.locator(".signal .weight")).to_be_visible()
+    expect(table.tv.locator(".plan .blast")).to_be_visible()
+    (accident,) = party.hands.accidents
+    before = table.city
+    owners = [before.roads[piece.id].player for piece in accident.pieces]
+    assert set(owners) - {accident.offender}, "a rival's piece must have fallen"
+
+    table.send("Confirm the penalty")
+    gained = [
+        new.grey - old.grey for new, old in zip(table.city.supplies, before.supplies, strict=True)
+    ]
+    owed = [owners.count(seat) for seat in range(before.players)]
+    owed[accident.offender] -= len(owners)
+    assert gained == owed
+    table.expect_on_tv("Step 1 of")
+
+    party.play_until_tap("rebuilt")
+    table.expect_on_tv("The weight and the balance are as they were.")
+    table.send("Rebuilt")
+    assert (table.city.collapse, table.city.scores) == (None, before.scores)
+
+
+def test_four_players_play_missions_on_the_plate(evening, browse):
+    def suits(plan):
+        early = [road for road in unseen_junctions(plan) if road.id <= 10]
+        return early and ends_on_a_scoring_road(plan)
+
+    plan = first_plan(4, default_rig(), suits, variant="missions")
+    plate = evening.add_plate()
+    table = Screens(evening, browse, NAMES, variant="missions")
+    party = Party(evening, plate, plan, collapse_after=12)
+
+    junction = unseen_junctions(plan)[0]
+    party.play_until(lambda tap: tap["type"] is None and len(table.city.roads) > junction.id)
+    assert not table.city.roads[junction.id].junction
+    table.catch_up()
+    table.tap_map(table.city.roads[junction.id].to_mm)
+    table.send(re.compile("^A junction"))
+    table.expect_on_tv(f"junction {junction.from_height} → {junction.to_height}")
+
+    sit_through_a_collapse(table, party)
+    party.play_to_the_end()
+    final = pencil.final_scores(plan.moves, 4, missions=True)
+    assert evening.game.finished
+    table.expect_scores(final)
+    assert sum(kind in ("entrance", "road", "correct") for kind in party.sent) <= 3
+
+    last, seen = plan.final.roads[-1], table.city.roads[-1]
+    while len(table.city.roads) > last.id:
+        table.undo()
+    earlier = plan.moves[: -1 - len(last.cars)]
+    assert not evening.game.finished
+    table.expect_scores(pencil.final_scores(earlier, 4, missions=True))
+
+    table.use("Build")
+    rise = "Up" if last.to_height > last.from_height else "Down"
+    table.build(seen.to_mm, "Exit" if last.is_exit else f"{rise} to {last.to_height}")
+    for car in last.cars:
+        table.send(f"Shape {car.type}")
+    table.expect_scores(final)
+    winner = max(range(4), key=final.__getitem__)
+    expect(table.tv.locator(".scores .winner")).to_contain_text(NAMES[winner])
+
+
+def test_two_players_play_the_basic_game_on_pads(evening, browse):
+    rig = pad_rig(["left", "right"])
+    plan = first_plan(2, rig, lambda plan: sum(plan.scores) >= 6)
+    plate = evening.add_plate(rig=rig)
+    table = Screens(evening, browse, NAMES[:2])
+    party = Party(evening, plate, plan, collapse_after=5)
+
+    for kind in ("place_pad", "aim_ramp", "place_pad"):
+        place = party.play_until_tap(kind)["at_mm"]
+        table.expect_on_tv("Tap the map.")
+        expect(table.phone.locator("#highway-hint")).to_have_text("Tap the place on the map.")
+        table.sending(lambda place=place: table.tap_map(place))
+    expect(table.tv.locator(".plan .pad")).to_have_count(2)
+
+    sit_through_a_collapse(table, party)
+    party.play_to_the_end()
+    assert evening.game.finished
+    table.expect_scores(pencil.final_scores(plan.moves, 2))
+    assert sum(kind in ("entrance", "road", "correct") for kind in party.sent) <= 2

@@ -156,7 +156,7 @@ def _responses(cells: Sequence[int], weighings: Sequence[Weighing]) -> tuple[Flo
         raise BadCalibration("too-light", f"Use a known mass of at least {MIN_MASS_G:.0f} g.")
     counts = np.array([[w.loaded[cell] - w.empty[cell] for cell in cells] for w in weighings])
     sensitivity = np.abs(counts / masses_g[:, None])
-    for index in np.flatnonzero(sensitivity.max(axis=1) < MIN_COUNTS_PER_G):
+    for index in np.flatnonzero(sensitivity.max(axis=1) < MIN_COUNTS_PER_G).tolist():
         raise BadCalibration(
             "no-mass", f"Nothing was added in weighing {index + 1}. Put the mass on and repeat it."
         )

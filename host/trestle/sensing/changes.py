@@ -70,11 +70,13 @@ def measure(disturbance: Disturbance, noise: Noise, arms_mm: tuple[float, float]
     return Change(weight_g, sd_g, x_g_mm, y_g_mm, sd_g_mm)
 
 
-def table_shook(disturbance: Disturbance) -> bool:
+def table_shook(disturbance: Disturbance, change: Change) -> bool:
+    """Whether the table moved by more than a piece that was dropped on it would explain."""
+    floor_g = max(MIN_SHAKE_G, 1.5 * change.weight_g)
     blocks = disturbance.during
     swings_g = accumulate((block.swing_g for block in blocks), max)
     return any(
-        block.table_swing_g > max(MIN_SHAKE_G, SHAKE_SHARE * swing_g)
+        block.table_swing_g > max(floor_g, SHAKE_SHARE * swing_g)
         for block, swing_g in zip(blocks, swings_g, strict=True)
     )
 

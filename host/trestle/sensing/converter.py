@@ -6,7 +6,10 @@ from itertools import pairwise
 from math import inf
 from statistics import median
 
+import numpy as np
+
 from trestle.sensing.health import CellCode
+from trestle.sensing.noise import JOLT_TAPS
 from trestle.sensing.recording import HIGHEST_COUNT, LOWEST_COUNT
 
 RAILS = (LOWEST_COUNT, HIGHEST_COUNT)
@@ -17,7 +20,9 @@ NOMINAL_NOISE_COUNTS = 75.0
 NOMINAL_PERIOD_S = 1 / 80
 MIN_FALL_RATE_HZ = 60.0
 JUMP_G = 1.0  # a smaller error cannot pass for a piece or an impact
+WILD_JUMPS = 30
 NEIGHBOURS = 3
+HISTORY = 14  # words: longer than the dip before any impact
 MAX_REPEATS = 3
 LATE_PERIODS = 3.5  # a converter that was reset takes four periods to settle
 CLOCK_JUMP_S = 1.0
@@ -119,7 +124,7 @@ class Converter:
         if not passed:
             if len(held) <= 2 * NEIGHBOURS:
                 return
-            passed += [int(median(word for _, word in held))] * NEIGHBOURS
+            passed += [int(median(word for _, word in held))] * HISTORY
         while held:
             at_s, word = held[0]
             jumps = abs(word - passed[-1]) > self._jump
@@ -127,7 +132,7 @@ class Converter:
                 return
             del held[0]
             after = [later for _, later in held[:NEIGHBOURS]]
-            if jumps and _stands_alone(passed[-NEIGHBOURS:], word, after, self._jump):
+            if jumps and _stands_alone(passed[-HISTORY:], word, after, self._jump):
                 self._reject()
             else:
                 self._pass(at_s, word)
@@ -156,7 +161,7 @@ class Converter:
         self._periods_s.append(sum(regular_s) / len(regular_s))
         self.period_s = median(self._periods_s)
         self._late_s = min(LATE_PERIODS * self.period_s, REVIEW_S)
-        self._measure(at_s, self._passed[NEIGHBOURS:])
+        self._measure(at_s, self._passed[HISTORY:])
 
         symptom = self._tally.symptom(words)
         if symptom is None:
@@ -172,14 +177,17 @@ class Converter:
         self._symptom, self._tally = symptom, _Tally()
         self._review_s = at_s + REVIEW_S
         self._intervals_s.clear()
-        del self._passed[:-NEIGHBOURS]
+        del self._passed[:-HISTORY]
 
     def _measure(self, at_s: float, words: list[int]) -> None:
         if len(words) < 4:
             return
         self._levels_g.append((at_s, median(words) / self.counts_per_g))
         step = median([abs(later - word) for word, later in pairwise(words)])
-        self._noises_g.append(NOISE_PER_MEDIAN_STEP * max(step, 1) / abs(self.counts_per_g))
+        noise_g = NOISE_PER_MEDIAN_STEP * max(step, 1) / abs(self.counts_per_g)
+        if noise_g > 1.5 * self.noise_g and _is_smooth(words, step):
+            return
+        self._noises_g.append(noise_g)
         # Handling only ever adds to it, so the quieter half tells the converter's own noise.
         self.noise_g = sorted(self._noises_g)[len(self._noises_g) * 2 // 5]
         self._jump = max(JUMP_G, 8 * min(self.noise_g, NOISY_G)) * abs(self.counts_per_g)
@@ -189,7 +197,9 @@ class Converter:
         return [(g1 - g0) / (s1 - s0) for (s0, g0), (s1, g1) in pairwise(levels)]
 
     def _condition(self) -> CellCode:
-        if len(self._noises_g) > 5 and min(self._noises_g) > NOISY_G:
+        fast = self.period_s < 1 / MIN_FALL_RATE_HZ
+        # A slow converter cannot tell a hand from noise, so only its quietest moment counts.
+        if len(self._noises_g) > 5 and (self.noise_g if fast else min(self._noises_g)) > NOISY_G:
             return "noisy"
         # Pieces arrive in steps with flat stretches between; drift never pauses.
         slopes = self._slopes(DRIFT_REVIEWS + 1)
@@ -197,7 +207,7 @@ class Converter:
         sinking = sum(slope < -DRIFT_G_PER_S for slope in slopes)
         if max(rising, sinking) >= DRIFT_REVIEWS * (0.6 if self.code == "drifting" else 0.9):
             return "drifting"
-        return "ok" if self.period_s < 1 / MIN_FALL_RATE_HZ else "slow"
+        return "ok" if fast else "slow"
 
 
 class _Tally:
@@ -214,18 +224,28 @@ class _Tally:
         return "corrupt" if self.rejected > 0.25 * words else None
 
 
-def _stands_alone(before: Sequence[int], word: int, after: Sequence[int], jump: float) -> bool:
+def _is_smooth(words: list[int], step: float) -> bool:
+    """Whether the words follow a hand. Noise jolts by 0.7 of its median step."""
+    jolts = np.convolve(words, JOLT_TAPS, "valid")
+    return len(words) > 20 and bool(np.median(np.abs(jolts)) < 0.35 * step)
+
+
+def _stands_alone(history: Sequence[int], word: int, after: Sequence[int], jump: float) -> bool:
     """Whether `word` is corrupt.
 
     A median filter would also remove impacts. But the converter's filter spreads any real force
-    over four words, so a real peak always drags its neighbours along.
+    over four words, so a real peak drags its neighbours along; and an impact follows a dip, so
+    it does not come out of a flat stretch.
     """
+    before = history[-NEIGHBOURS:]
+    flat = max(history) - min(history) < jump / 2
     others = [*before, *after]
     middle = median(others)
-    # On a flat stretch, two more of the seven may be corrupt as well.
-    if abs(word - middle) > 30 * sorted(abs(other - middle) for other in others)[-3] + jump:
+    # Two more of the seven may be corrupt as well.
+    scatter = sorted(abs(other - middle) for other in others)[-3]
+    if abs(word - middle) > 30 * scatter + jump * (1 if flat else WILD_JUMPS):
         return True
     expected = (4 * (before[-1] + after[0]) - before[-2] - after[1]) / 6
     mended = [*before, expected, *after]
     bends = (abs(a - 2 * b + c) for a, b, c in zip(mended, mended[1:], mended[2:], strict=False))
-    return abs(word - expected) > max(jump, 4 * max(bends))
+    return abs(word - expected) > max(jump, (4 if flat else 9) * max(bends))

@@ -10,22 +10,26 @@ from typing import Literal
 import numpy as np
 
 from trestle.sensing.frames import Frame
+from trestle.sensing.noise import JOLT_TAPS
+from trestle.sensing.observation import Point
 from trestle.sensing.recording import Floats
 
 PAST, FUTURE = 60, 9
 WINDOW = PAST + 1 + FUTURE
 CHECK_WAIT_S = 0.3  # for a clearer sign of the same fall
 
-# A high-pass filter with a notch at 10 Hz. It passes impacts, and not a hand or its tremor.
-JOLT_TAPS = np.array([0.207, -0.707, 1.0, -0.707, 0.207])
+_OUTER_TAP, _INNER_TAP = JOLT_TAPS[:2].tolist()
 SMOOTHING_TAPS = np.array([0.25, 0.5, 0.25])  # takes out most of the plate's ringing
 TAPER = np.hanning(9)[1:-1] / 4  # a mean that ringing hardly disturbs
 
-JOLT_SIGMAS = 3.0
+JOLT_SIGMAS, PEAK_SIGMAS = 3.0, 5.0
+BLUNT_G = 2.0  # a higher peak always jolts
 DEEP_DIP_G = 0.75  # more than a column that rocks on its edge can lose
 DROP_JOLT_PER_G = 2.6  # the hardest jolt from a gram that is let go just above the plate
 MIN_LOSS_G = 0.7
 SUDDEN_SHARE = 0.65  # of a loss, within two frames; a hand takes five or more to lift
+ONE_CELL_SHARE = 0.35  # of the arm: how near to a cell a signal must seem to come from
+CORRUPT_JOLT_G = 1.8
 TABLE_SHARE = 0.27  # the reference feels less than this of a blow to the plate
 TABLE_LEFTOVER = 0.15  # of the table's swing, after it has been subtracted
 
@@ -40,8 +44,9 @@ class Alarm:
 
 
 class Listener:
-    def __init__(self, arm_mm: float) -> None:
+    def __init__(self, cells_mm: Sequence[Point], arm_mm: float) -> None:
         """`arm_mm` turns the noise of the weight into that of a moment. It is 0 for a pad."""
+        self._cells_mm = np.array(cells_mm)
         self._arm_mm = arm_mm
         self._frames: list[Frame] = []
         self._weights_g: list[float] = []
@@ -64,8 +69,14 @@ class Listener:
 
         alarm = None
         a, b, c, d, e = weights_g[-FUTURE - 3 : -FUTURE + 2]
-        if self._arm_mm and c + 0.207 * (a + e) - 0.707 * (b + d) > JOLT_SIGMAS * noise_g:
-            alarm = _Window(frames[-WINDOW:], noise_g).judge_impact(self._arm_mm)
+        jolts = c + _OUTER_TAP * (a + e) + _INNER_TAP * (b + d) > JOLT_SIGMAS * noise_g
+        # A blow that falls between two frames gives a blunt peak, with little jolt.
+        peaks = b < c >= d and c - max(a, e) > PEAK_SIGMAS * noise_g and c < level_g + BLUNT_G
+        if self._arm_mm and (jolts or peaks):
+            window = _Window(frames[-WINDOW:], noise_g)
+            alarm = window.judge_impact(self._arm_mm)
+            if alarm and window.is_one_cell(alarm, self._cells_mm, self._arm_mm):
+                alarm = None
         if alarm is None and d < level_g and b - d > SUDDEN_SHARE * MIN_LOSS_G:
             alarm = _Window(frames[-WINDOW:], noise_g).judge_loss(level_g, not self._arm_mm)
 
@@ -139,6 +150,21 @@ class _Window:
         # On a plate a piece seldom gets over the rim, so a snatching hand is as likely.
         return Alarm("fall" if is_pad else "check", self.at_s, (weight_g, x_g_mm, y_g_mm))
 
+    def is_one_cell(self, alarm: Alarm, cells_mm: Floats, arm_mm: float) -> bool:
+        """A blow rocks the whole plate. What one cell alone reports is that cell's fault."""
+        views = [np.diff(self.loads[_span(-9, FUTURE)], axis=0)]
+        if alarm.kind == "check" and self.jolts_g[PAST] > CORRUPT_JOLT_G:
+            # A corrupt word can slip through under a moving hand, which the jolts leave out.
+            views.append(
+                np.array([JOLT_TAPS @ self.loads[_span(k - 2, k + 2)] for k in (-1, 0, 1)])
+            )
+        return any(
+            np.linalg.norm(loads[:, 1:] - loads[:, :1] * at_mm)
+            < ONE_CELL_SHARE * arm_mm * np.linalg.norm(loads[:, 0])
+            for loads in views
+            for at_mm in cells_mm
+        )
+
     def _table_shook(self, until: int) -> bool:
         """Whether the reference ever kept up with the plate. After a blow to the plate it lags."""
         frames = _span(-24, until)
@@ -157,17 +183,20 @@ class _Window:
         """The weight that left a steady level and came back with a blow, or 0."""
         noise_g, smooth_g = self.noise_g, self.smooth_g
         before_g = smooth_g[_BEFORE].mean()
-        level_g = min(before_g, self.after_g)
+        # In a collapse the next piece may be in the air by now, which pulls `after` down.
+        collapsing = before_g - smooth_g[_FLIGHT].min() > DEEP_DIP_G
+        after_g = max(self.after_g, before_g) if collapsing else self.after_g
+        level_g = min(before_g, after_g)
         depth_g = float(level_g - smooth_g[_FLIGHT].min())
-        if depth_g < 2.5 * max(noise_g, smooth_g[_BEFORE].std(), 0.07):
+        if depth_g < max(0.16, 2.3 * noise_g, 2.5 * smooth_g[_BEFORE].std()):
             return 0.0
         lacking_g = np.cumsum(level_g - smooth_g[_span(-12, -2)][::-1]).max()
         fell = (
-            lacking_g > max(0.45, 6 * noise_g)
-            and abs(self.after_g - before_g) < 0.2 + 0.6 * depth_g
-            and smooth_g[_IMPACT].max() - self.after_g > max(0.2, 0.35 * depth_g)
-            and self.weight_g[_IMPACT].max() - self.after_g > 5 * noise_g
-            and self.jolts_g[PAST] > 0.15 * depth_g
+            lacking_g > max(0.3, 4.5 * noise_g)
+            and abs(after_g - before_g) < 0.2 + 0.6 * depth_g
+            and smooth_g[_IMPACT].max() - after_g > max(0.2, 0.35 * depth_g)
+            and self.weight_g[_IMPACT].max() - after_g > 5 * noise_g
+            and (depth_g < DEEP_DIP_G or self.jolts_g[PAST] > 0.15 * depth_g)
         )
         return depth_g if fell else 0.0
 

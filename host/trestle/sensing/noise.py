@@ -10,6 +10,9 @@ AIR_TIME_S = 0.5
 SINC4_VARIANCE = 2.09  # the mean of n words has this many times the variance of independent ones
 WALK_COUNTS_PER_ROOT_S = 11.0
 
+# A high-pass filter with a notch at 10 Hz. It passes impacts and noise, but not a hand's tremor.
+JOLT_TAPS = np.array([0.207, -0.707, 1.0, -0.707, 0.207])
+
 
 @dataclass(frozen=True)
 class Noise:

@@ -53,7 +53,7 @@ class Watch:
             AIR_ARM_SHARE * fmean(surface.size_mm) * locates,
             FIRST_AIR_G_PER_M2 * min(prod(surface.size_mm) / 1e6, 1.0),
         )
-        self._listener = Listener(self.levels.arms_mm[0])
+        self._listener = Listener(arms_mm, self.levels.arms_mm[0])
         self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self._block: list[Frame] = []
         self._walk_per_s = sum((WALK_COUNTS_PER_ROOT_S / c.counts_per_g) ** 2 for c in converters)
@@ -144,7 +144,7 @@ class Watch:
         change = changes.measure(disturbance, self.levels.noise, self.levels.arms_mm)
         touched = changes.had_a_hand(disturbance)
         sigmas = TOUCHED_SIGMAS if touched else UNTOUCHED_SIGMAS
-        if disturbance.cause in (None, "check") and changes.table_shook(disturbance):
+        if disturbance.cause in (None, "check") and changes.table_shook(disturbance, change):
             self._judge_bump(disturbance, None if touched else change, now_s, found)
             sigmas = sigmas if touched else BUMP_CHECK_SIGMAS
         kind = change.kind(self._least_g, *sigmas)

@@ -13,7 +13,6 @@ from trestle.sim.plate.room import Clock, Draught, FilteredNoise, Room
 FaultName = Literal["slow", "dead", "stuck", "silent", "reversed", "saturated", "drifting", "noisy"]
 
 CHUNK_S = 4.0
-RATE_HZ = (78.0, 93.0)
 SLOW_DIVIDER = 8  # what the RATE pin does
 SLOW_NOISE_SHARE = 50 / 90
 NOISY_FACTOR = 20
@@ -51,6 +50,7 @@ class Electronics:
         room: Room,
         corrupt_share: float,
         gain_error: float,
+        rates_hz: tuple[float, float],
     ) -> None:
         count = len(rig.cells)
         self.faults: list[Fault] = []
@@ -62,7 +62,7 @@ class Electronics:
         self._corrupt_share = corrupt_share
         self._clocks = [
             Clock(1 / hz, random.uniform(JITTER_S, 1 / hz))
-            for hz in random.uniform(*RATE_HZ, count)
+            for hz in random.uniform(*rates_hz, count)
         ]
         self._noises = [FilteredNoise(random) for _ in range(count)]
         self._zeros_counts = random.uniform(40_000, 800_000, count)

@@ -48,6 +48,7 @@ class VirtualPlate:
         corrupt_share: float = 0.0,
         gain_error: float = 0.003,
         resonance_hz: float | None = None,
+        rates_hz: tuple[float, float] = (78.0, 93.0),
     ) -> None:
         self.rig = rig
         self.now_s = 0.0
@@ -56,8 +57,9 @@ class VirtualPlate:
         self._bodies = {s.name: Body(build, s, resonance_hz) for s in rig.surfaces}
         self._table_g, self._table_hz = build.uniform(8_000, 25_000), build.uniform(8, 25)
         self._reference_hz = build.uniform(30, 50)
+        bodies = list(self._bodies.values())
         self._electronics = Electronics(
-            build, rig, list(self._bodies.values()), ROOMS[room], corrupt_share, gain_error
+            build, rig, bodies, ROOMS[room], corrupt_share, gain_error, rates_hz
         )
         self._index = {cell.cell: index for index, cell in enumerate(rig.cells)}
         self._resting_g = np.zeros(len(rig.cells))

@@ -45,7 +45,7 @@ def test_a_first_roll_is_three_taps_from_the_lobby(evening, browse):
 @pytest.mark.parametrize("game", GAMES)
 def test_joining_playing_correcting_reconnecting_and_replaying(game, size, evening, browse):
     url = evening.serve()
-    tv = browse(f"{url}/tables/1/tv", TV)
+    tv = browse(f"{url}/tables/1/tv", size)
     ann = browse(f"{url}/tables/1", size)
     tap(ann, evening.venue.rules[game].title, "link")
     ann.wait_for_url(f"**/new?game={game}")
@@ -98,7 +98,7 @@ def test_joining_playing_correcting_reconnecting_and_replaying(game, size, eveni
     expect(tv.locator(".scores [data-score]")).to_have_text(scores)
     winners = [final.players[seat].name for seat in final.winners]
     expect(tv.locator(".winner .name")).to_have_text(winners)
-    tv.close()
+    tv.evaluate("window.stayed = true")
 
     tap(ann, "Replay", "link")
     arrive(ann, f"/history/{final.id}")
@@ -114,7 +114,8 @@ def test_joining_playing_correcting_reconnecting_and_replaying(game, size, eveni
 
     tap(ann, "Rematch")
     arrive(ann, "/seats/0")
-    assert evening.game.id != final.id
+    expect(tv.locator(".scores [data-score]")).to_have_text(["0", "0"])
+    assert tv.evaluate("window.stayed")
     assert [(each.name, each.claimed) for each in evening.game.players] == [
         ("Ann", True),
         ("Bo", True),

@@ -100,7 +100,7 @@ def test_a_stream_that_falls_silent_is_opened_again(phone):
 
 def test_the_tv_says_what_changed_and_sounds_a_collapse_once(evening, browse):
     evening.start(HIGHWAY, ["Ann", "Bo"])
-    tv = browse(f"{evening.serve()}/tables/1/tv", TV)
+    tv = browse(f"{evening.serve()}/tables/1/tv", TV, reduced_motion="no-preference")
     tv.clock.install()
     tv.clock.pause_at(evening.clock() + 10**8)
     play_on(evening.table, 1)

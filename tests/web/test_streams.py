@@ -80,7 +80,7 @@ def test_only_changed_regions_are_sent(evening, serve):
     evening.start(RAILROAD, ["Ann"])
     tv = serve()("/tables/1/tv/stream")
     first = tv.next()
-    assert first["key"] == evening.game.id
+    assert first["key"] == RAILROAD
     assert first["order"] == list(first["regions"])
     evening.venue.rename_table(OWNER, "1", "Window")
     assert tv.next() == {"regions": {"table": "<bdi>Window</bdi>"}}
@@ -205,3 +205,18 @@ def test_closing_ends_open_streams_and_frees_the_port_and_threads(serve):
         thread.join(PATIENCE_S)
         assert not thread.is_alive()
     WebServer("127.0.0.1", read.server.port).close()
+
+
+def test_a_bug_in_a_games_pages_leaves_the_shell_working(evening, serve):
+    class Broken(Counted):
+        def phone(self, game, seat):
+            return {"board": Markup(1 // (1 - game.moves))}
+
+    [ann] = evening.start(RAILROAD, ["Ann"])
+    phone = serve({RAILROAD: Broken(PAGES[RAILROAD])})("/tables/1/seats/0/stream", ann.token)
+    assert "stage-board" in phone.next()["regions"]
+    evening.table.play(ann, ROLL)
+    assert "Undo the last move" in phone.next()["regions"]["stage-failed"]
+    evening.table.undo(ann)
+    assert "stage-board" in phone.next()["regions"]
+    assert evening.errors.pop().exc_info[0] is ZeroDivisionError

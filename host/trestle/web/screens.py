@@ -1,5 +1,6 @@
 """The live regions of a table's pages, rendered once for each version and shared by all viewers."""
 
+import logging
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,6 +18,7 @@ from trestle.web.game_pages import GamePages, Regions
 from trestle.web.markup import render
 
 Made = TypeVar("Made")
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -64,7 +66,7 @@ class Screens:
         pages = self.of(game)
         badges = tuple(pages.badge(game, player.seat) for player in game.players)
         return {
-            **_staged(pages.tv(game)),
+            **_staged(lambda: pages.tv(game)),
             "status": _status(game),
             "scores": _scores(game, badges, pages.slug),
             "news": _news(game),
@@ -90,7 +92,8 @@ class Screens:
             return Frame("idle", regions)
         free = not all(player.claimed for player in game.players)
         invitation = _part("invitation", finished=game.finished, free=free)
-        return Frame(game.id, {**regions, **self.stage(game), "invitation": invitation})
+        # A reload would leave full screen, so a rematch needs none.
+        return Frame(game.rules.id, {**regions, **self.stage(game), "invitation": invitation})
 
     def _overlay(self, view: TableView) -> Frame:
         if (game := view.game) is None:
@@ -110,10 +113,11 @@ class Screens:
         regions = {
             "heading": _part("heading", player=players[seat]),
             "status": _status(game),
+            "undo": _part("undo", stopped=game.stopped),
             "scores": _part("strip", **at, players=players, seats=seats),
             "notices": _part("notices", notices=view.notices),
             "result": _part("result", **at, ending=ending, players=players, winners=game.winners),
-            **_staged(self.of(game).phone(game, seat)),
+            **_staged(lambda: self.of(game).phone(game, seat)),
             "news": _news(game),
             "vacancy": _part("vacancy", roster=roster, finished=game.finished),
             "menu": _part("menu", **at, roster=roster, finished=game.finished),
@@ -127,8 +131,12 @@ def _part(template: str, /, **context: Hashable) -> Markup:
     return render(f"shell/regions/{template}.html", **context)
 
 
-def _staged(regions: Regions) -> Regions:
-    return {f"stage-{name}": html for name, html in regions.items()}
+def _staged(draw: Callable[[], Regions]) -> Regions:
+    try:
+        return {f"stage-{name}": html for name, html in draw().items()}
+    except Exception:  # the scores, Undo and the menu must outlive a bug in a game's pages
+        log.exception("A game's stage could not be drawn.")
+        return {"stage-failed": _part("failed")}
 
 
 def _status(game: GameView) -> Markup:
@@ -136,7 +144,8 @@ def _status(game: GameView) -> Markup:
 
 
 def _scores(game: GameView, badges: tuple[Markup, ...] = (), slug: str = "") -> Markup:
-    return _part("scores", players=game.players, winners=game.winners, badges=badges, slug=slug)
+    players, winners = game.players, game.winners
+    return _part("scores", key=game.id, players=players, winners=winners, badges=badges, slug=slug)
 
 
 def _news(game: GameView) -> Markup:

@@ -17,7 +17,6 @@ from trestle.games.rules import News
 from trestle.tables.views import TableView
 from trestle.web.errors import HttpRefusal
 from trestle.web.frames import Frame
-from trestle.web.game_pages import Regions
 from trestle.web.limits import Limits, is_local
 
 HEARTBEAT_S = 5.0
@@ -27,9 +26,8 @@ _BEAT = b"event: beat\ndata: {}\n\n"
 
 @dataclass(eq=False)
 class Listener:
-    table_id: str | None  # None hears every table
-    leads: bool = False  # woken before the others: the screen that the whole table watches
-    rest_s: float = 0  # the least time between two updates
+    table_id: str | None  # None hears every table, and "" none
+    lag_s: float = 0  # waited after a change, so that others go first and a burst is sent once
     patience_s: float = HEARTBEAT_S  # the longest time between two looks
     news: deque[tuple[TableView, News]] | None = None  # collected only if given
     woken: Event = field(default_factory=Event)
@@ -77,10 +75,6 @@ class Streams:
 
         return self.open(listener, changes)
 
-    def polled(self, regions: Callable[[], Regions], every_s: float) -> Response:
-        """For a page whose content changes without any table changing."""
-        return self.page(Listener("", patience_s=every_s), lambda: Frame("", regions()))
-
     def open(self, listener: Listener, changes: Callable[[], bytes]) -> Response:
         """`changes` returns the events since it was last called, if there are any."""
         address = request.remote_addr or ""
@@ -104,9 +98,9 @@ class Streams:
             if (chunk := changes()) or monotonic() >= beat_due_s:
                 yield chunk or _BEAT
                 beat_due_s = monotonic() + HEARTBEAT_S
-            if listener.rest_s:
-                self._closed.wait(listener.rest_s)
-            listener.woken.wait(min(listener.patience_s, beat_due_s - monotonic()))
+            changed = listener.woken.wait(min(listener.patience_s, beat_due_s - monotonic()))
+            if changed and listener.lag_s:
+                self._closed.wait(listener.lag_s)
 
     def _admit(self, listener: Listener, address: str) -> None:
         with self._lock:
@@ -117,9 +111,7 @@ class Streams:
                 raise HttpRefusal(503, "busy", f"One device can have up to {limit} live pages.")
             self._open_from[address] += 1
             others = self._listeners.get(listener.table_id, ())
-            self._listeners[listener.table_id] = (
-                (listener, *others) if listener.leads else (*others, listener)
-            )
+            self._listeners[listener.table_id] = (*others, listener)
 
     def _dismiss(self, listener: Listener, address: str) -> None:
         with self._lock:

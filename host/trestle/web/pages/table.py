@@ -13,6 +13,10 @@ from trestle.web.frames import GONE, Frame
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
+FrameOf = Callable[[Table], Frame]
+# Python renders one page at a time. The screen that everyone watches goes first, by one frame.
+_AFTER_THE_TV_S = 0.016
+
 blueprint = Blueprint("table", __name__, url_prefix="/tables/<table_id>")
 
 
@@ -44,48 +48,37 @@ def new_game(table_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/join")
 def join(table_id: str) -> ResponseReturnValue:
-    table = site().venue.table(table_id)
-    if table.view.game is None:
-        return redirect(f"/tables/{table.id}/new")
-    return _page("join", table, site().screens.join(table, _playable(table, caller())))
+    return _page("join", table_id, _join_frames())
 
 
 @blueprint.get("/join/stream")
 def join_stream(table_id: str) -> ResponseReturnValue:
-    screens, asking = site().screens, caller()
-    return _stream(table_id, lambda table: screens.join(table, _playable(table, asking)))
+    return _stream(table_id, _join_frames())
 
 
 @blueprint.get("/seats/<int:seat>")
 def phone(table_id: str, seat: int) -> ResponseReturnValue:
-    table = site().venue.table(table_id)
-    frame = site().screens.phone(table, seat, _playable(table, caller()))
-    if frame is GONE:
-        return redirect(f"/tables/{table.id}")
-    return _page("phone", table, frame, seat=seat)
+    return _page("phone", table_id, _phone_frames(seat), seat)
 
 
 @blueprint.get("/seats/<int:seat>/stream")
 def phone_stream(table_id: str, seat: int) -> ResponseReturnValue:
-    screens, asking = site().screens, caller()
-    return _stream(table_id, lambda table: screens.phone(table, seat, _playable(table, asking)))
+    return _stream(table_id, _phone_frames(seat))
 
 
 @blueprint.get("/tv")
 def tv(table_id: str) -> ResponseReturnValue:
-    table = site().venue.table(table_id)
-    return _page("tv", table, site().screens.tv(table))
+    return _page("tv", table_id, site().screens.tv)
 
 
 @blueprint.get("/tv/stream")
 def tv_stream(table_id: str) -> ResponseReturnValue:
-    return _stream(table_id, site().screens.tv, leads=True)
+    return _stream(table_id, site().screens.tv, lag_s=0)
 
 
 @blueprint.get("/overlay")
 def overlay(table_id: str) -> ResponseReturnValue:
-    table = site().venue.table(table_id)
-    return _page("overlay", table, site().screens.overlay(table))
+    return _page("overlay", table_id, site().screens.overlay)
 
 
 @blueprint.get("/overlay/stream")
@@ -93,14 +86,29 @@ def overlay_stream(table_id: str) -> ResponseReturnValue:
     return _stream(table_id, site().screens.overlay)
 
 
+def _join_frames() -> FrameOf:
+    screens, asking = site().screens, caller()
+    return lambda table: screens.join(table, _playable(table, asking))
+
+
+def _phone_frames(seat: int) -> FrameOf:
+    screens, asking = site().screens, caller()
+    return lambda table: screens.phone(table, seat, _playable(table, asking))
+
+
 def _playable(table: Table, asking: Caller) -> frozenset[int]:
     game = table.view.game
     return frozenset(range(len(game.players))) if game and asking.owner else table.seats_of(asking)
 
 
-def _page(name: str, table: Table, frame: Frame, seat: int | None = None) -> ResponseReturnValue:
-    view = table.view
-    if frame.key != (view.game.id if view.game else "idle"):
+def _page(
+    name: str, table_id: str, frame_of: FrameOf, seat: int | None = None
+) -> ResponseReturnValue:
+    table = site().venue.table(table_id)
+    earlier, frame, view = table.view, frame_of(table), table.view
+    if frame is GONE:
+        return redirect(f"/tables/{table.id}")
+    if (earlier.game and earlier.game.id) != (view.game and view.game.id):
         return redirect(request.path)  # another game began while the frame was being rendered
     return render_template(
         f"shell/{name}.html",
@@ -114,7 +122,7 @@ def _page(name: str, table: Table, frame: Frame, seat: int | None = None) -> Res
 
 
 def _stream(
-    table_id: str, frame_of: Callable[[Table], Frame], leads: bool = False
+    table_id: str, frame_of: FrameOf, lag_s: float = _AFTER_THE_TV_S
 ) -> ResponseReturnValue:
     venue = site().venue
 
@@ -124,4 +132,4 @@ def _stream(
         except NotFound:
             return GONE
 
-    return site().streams.page(Listener(table_id, leads=leads), current)
+    return site().streams.page(Listener(table_id, lag_s), current)

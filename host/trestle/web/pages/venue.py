@@ -11,7 +11,7 @@ from trestle.web.site import site
 from trestle.web.streams import Listener
 
 # Fifty tables together change many times a second, and nobody plays on these pages.
-_REST_S = 0.5
+_LAG_S = 0.4
 
 blueprint = Blueprint("venue", __name__)
 
@@ -24,7 +24,7 @@ def lobby() -> str:
 @blueprint.get("/stream")
 def lobby_stream() -> Response:
     asking = caller()
-    return site().streams.page(Listener(None, rest_s=_REST_S), lambda: _lobby(asking))
+    return site().streams.page(Listener(None, lag_s=_LAG_S), lambda: _lobby(asking))
 
 
 @blueprint.get("/wall")
@@ -34,7 +34,7 @@ def wall() -> str:
 
 @blueprint.get("/wall/stream")
 def wall_stream() -> Response:
-    return site().streams.page(Listener(None, rest_s=_REST_S), _wall)
+    return site().streams.page(Listener(None, lag_s=_LAG_S), _wall)
 
 
 @blueprint.get("/rules")

@@ -39,12 +39,22 @@ def draw(night, page, move):
 
 
 def take_turn(night, page, seat):
-    """Do on the page what the virtual player would, for as long as there is something to do."""
-    while move := night.players[seat].next_move(night.state):
-        if move["type"] == "done":
-            tap(page, '.toolbox [data-key="done"][data-move]')
+    """Tap dots for whatever the phone picks, and then Done. Seat 0 also uses its specials."""
+    step = night.state.step
+    at_rest = f'.stage:has(.toolbox[data-step="{step}"]):not(:has([aria-busy]))'
+    while seat in night.state.drawing and night.state.step == step:
+        view = seat_view(night.state, seat)
+        ready = [action for action in view.actions if action.status == "open"]
+        special = next((action for action in ready if action.kind == "special"), None)
+        due = [action for action in ready if action.required or action.kind == "arcade"]
+        if due and view.last_spot and len(view.last_spot.cells) > 1:
+            page.click(f'{at_rest} [data-use="{due[0].use}"]')  # the shape would stay in hand
+        if due:
+            tap(page, f"{at_rest} .drawing-board:not([hidden]) [data-local-legal] >> nth=0")
+        elif special and seat == 0:
+            draw(night, page, next(iter(special.spots.values()))[-1].move)
         else:
-            draw(night, page, move)
+            tap(page, f'{at_rest} [data-key="done"][data-move]')
 
 
 def fill_in_pad(page, move):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.railroad_table import fingers
 from tests.railroad_table.railroad_evening import RailroadEvening
 from tests.support.browser import assert_accessible, assert_easy_to_tap, assert_fits
+from trestle.games.railroad import GOALS
 
 REAL = 2
 
@@ -33,21 +34,21 @@ def test_a_whole_game(evening, browse, expansion, options, hands_in):
         while night.state.drawing:
             seat = night.state.drawing[0]
             fingers.take_turn(night, phones[seat], seat)
-        handed_in = real_player.next_move(night.state)
+        while (move := real_player.next_move(night.state)) and move["type"] == "claim":
+            label = GOALS[move["card"]].label
+            fingers.tap(real_phone, f'[aria-label="Reached: {label}"][aria-pressed="false"]')
         if not night.state.wanted:
             break
-        if handed_in:
-            night.draw(REAL)  # a goal that the real board has reached
         night.roll()
         shown = real_phone.locator('.die[data-slot="0"]')
         expect(shown).to_have_attribute("data-face", str(night.state.faces[0]))
         if night.state.rolls == 3:
-            correct_a_die(night, phones[1])
+            correct_a_die(night, phones)
             assert_usable(phones[0])
 
     real_sheet = real_player.private.sheets[0]
     if hands_in == "pad":
-        fingers.fill_in_pad(real_phone, handed_in)
+        fingers.fill_in_pad(real_phone, move)
         expect(real_phone.locator("[data-sum]")).to_have_text(minus(real_sheet.score.total))
         assert_usable(real_phone)
         fingers.tap(real_phone, "text=Hand in my score")
@@ -63,12 +64,15 @@ def test_a_whole_game(evening, browse, expansion, options, hands_in):
     assert night.state.sheets[REAL].score.networks == real_sheet.score.networks
 
 
-def correct_a_die(night, page):
+def correct_a_die(night, phones):
     wrong = night.state.face(0)
     right = next(face for face in night.state.dice[0].faces if face != wrong)
-    page.click("text=Fix a die")
-    fingers.tap(page, f'dialog [aria-label="Die 1"] [aria-label="{right.label}"]')
+    face = f'dialog [aria-label="Die 1"] [aria-label="{right.label}"]'
+    phones[1].click("text=Fix a die")
+    fingers.tap(phones[1], face)
     assert night.state.face(0) == right
+    for phone in phones:
+        expect(phone.locator(face)).to_have_attribute("aria-pressed", "true")
 
 
 def assert_usable(page):

@@ -94,7 +94,36 @@ def test_dice_show_as_they_land_and_one_left_behind_is_set_with_a_tap(evening, b
     night.throw({0: 1})
     for page in (tv, phone):
         expect(page.locator(".roll")).to_contain_text("That roll does not count")
+    expect(phone.locator(".toast")).to_contain_text("That roll does not count")
     expect(tv.locator('.die[data-slot="0"]')).to_have_attribute("data-face", "3")
+
+
+def test_one_phone_sends_aliens_and_takes_them_in_from_a_real_board(evening, browse):
+    night = RailroadEvening(evening, "ABC", dice=0, real=[2], expansion="galactic-invaders")
+    night.draw(2)
+    phone = night.phone(browse, 1)
+    expect(phone.locator(".whose")).to_have_text("On the board of A")
+    assert_accessible(phone)
+    fingers.tap(phone, fingers.cell("C3"))
+    phone.get_by_role("button", name="Alien, for your board").click()
+    expect(phone.locator(".whose")).to_be_hidden()
+    fingers.tap(phone, fingers.cell("E5"))
+    assert [list(sheet.board.marks) for sheet in night.state.sheets] == [["C3"], ["E5"], []]
+
+
+def test_a_shape_stays_in_hand_to_be_turned_and_moved(evening, browse):
+    night = RailroadEvening(evening, ["Ann"], dice=0, expansion="tetromino")
+    night.roll(arcade=1)  # the square
+    phone = night.phone(browse, 0)
+    reserved = []
+    for cell in ("D4", "D4", "A1"):
+        fingers.tap(phone, fingers.cell(cell))
+        reserved.append(sorted(night.state.sheets[0].board.marks))
+    assert reserved == [
+        ["D4", "D5", "E4", "E5"],
+        ["C4", "C5", "D4", "D5"],
+        ["A1", "A2", "B1", "B2"],
+    ]
 
 
 def test_a_player_who_left_is_skipped_and_comes_back(evening, browse):

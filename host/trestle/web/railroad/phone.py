@@ -5,7 +5,7 @@ from functools import cache
 
 from markupsafe import Markup
 
-from trestle.games.railroad import CELLS, EXITS, GOALS, NETWORK_POINTS, State, seat_view
+from trestle.games.railroad import BUILDINGS, CELLS, EXITS, GOALS, NETWORK_POINTS, State, seat_view
 from trestle.tables.views import GameView
 from trestle.web.game_pages import Regions
 from trestle.web.markup import render
@@ -34,13 +34,13 @@ class _Phone:
         state, game = self.state, self.game
         # Other players' strokes change neither this seat's boards nor what it may do.
         boards = [state.sheets[on] for on in (self.seat, *state.boards_of(self.seat))]
-        mine = (boards, state.step, state.faces, game.finished, game.players[self.seat].name)
         names = [player.name for player in game.players]
+        mine = (boards, state.step, state.faces, game.finished, names)
         seats = [(sheet.real, sheet.skipped) for sheet in state.sheets]
-        table = (mine, names, seats, state.waiting_for, game.winners)
+        table = (mine, seats, state.waiting_for, game.winners)
         regions: dict[str, tuple[object, Callable[[], Markup]]] = {
             "prompt": (table, self.prompt),
-            "board": ((mine, names), self.board),
+            "board": (mine, self.board),
             "dice": ((mine, seats, state.wanted, self.report), self.dice),
             "tools": (mine, self.tools),
             "entry": ((mine, state.wanted, bool(self.report)), self.entry),
@@ -74,6 +74,7 @@ class _Phone:
                     () if self.game.finished else fresh_cells(other),
                     other.score if on == self.seat else None,
                 ),
+                "pictured": {*other.board.marks, *(BUILDINGS if challenge else ())},
                 "cells": {cell: cell_in_words(other.board, cell, challenge) for cell in CELLS},
             }
             for on in seats or [self.seat]
@@ -89,7 +90,8 @@ class _Phone:
         trouble = [die for die in landing if die.slot in self.report["trouble"]]
         return self._render(
             "dice",
-            tray=None if self._drawing() and not self.sheet.real else tray(self.state, self.report),
+            tray=tray(self.state, self.report),
+            show_dice=self.seat not in self.state.drawing,  # or else they are among the tools
             report=self.report,
             trouble=trouble,
         )
@@ -101,6 +103,7 @@ class _Phone:
         return self._render(
             "tools",
             view=view,
+            players=self.game.players,
             tools=tools.tools(self.state, view) if drawing else [],
             suggested=tools.suggested_use(view),
             last=tools.last_stroke(view) if drawing else None,

@@ -9,7 +9,7 @@ from trestle.games.railroad.dice import ARCADE_SLOT
 from trestle.games.rules import Json
 from trestle.web.railroad.art.dice import glyph
 
-# In words under the die, so that colour is not the only sign of trouble.
+# In words on the die, so that colour is not the only sign of trouble.
 _CAPTIONS = {
     "late": "Too early",
     "cocked": "Cocked",
@@ -31,10 +31,6 @@ class ShownDie:
     @property
     def name(self) -> str:
         return "Arcade die" if self.slot == ARCADE_SLOT else f"Die {self.slot + 1}"
-
-    @property
-    def initial(self) -> str:
-        return "A" if self.slot == ARCADE_SLOT else str(self.slot + 1)
 
     @property
     def caption(self) -> str:
@@ -87,15 +83,19 @@ class Tray:
     dice: list[ShownDie]
     earlier: list[ShownDie]  # the roll that players on real boards may still be drawing
     landing: bool
+    text: str
 
 
 def tray(state: State, report: Json) -> Tray:
     standing, landing = standing_dice(state, report), landing_dice(state, report)
+    text = report.get("text", "")
     if not landing:
-        return Tray(standing, [], landing=False)
+        return Tray(standing, [], False, text)
     if not (standing and any(sheet.real and not sheet.skipped for sheet in state.sheets)):
-        return Tray(landing, [], landing=True)
+        return Tray(landing, [], True, text)
     # Nobody tells us when a real board is finished, so its dice stay until others land.
     if any(die.number or die.status == "cocked" for die in landing):
-        return Tray(landing, standing, landing=True)
-    return Tray(standing, [], landing=False)
+        return Tray(landing, standing, True, text)
+    if all(die.status in ("waiting", "manual") for die in landing):
+        text = f"Once the real boards are ready, {text[0].lower()}{text[1:]}"
+    return Tray(standing, [], False, text)

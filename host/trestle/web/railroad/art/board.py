@@ -102,14 +102,14 @@ def _buildings(board: Board) -> str:
     for cell, building in BUILDINGS.items():
         x, y = centre_of(cell)
         mark = board.marks.get(cell)
-        if cell not in board.tiles and not (mark and mark.fills):
+        if cell not in board.tiles and (mark is None or mark.name == "reserved"):
             drawn.append(f'<g opacity=".5">{symbol(building, x, y, 0.7)}</g>')
             continue
         x, y = x - _CORNER, y + _CORNER
         if cell in board.activated:
-            drawn.append(_disc(x, y, 19, palette.GOLD) + symbol(building, x, y, 0.34))
+            drawn.append(_disc(x, y, 19, palette.GAIN) + symbol(building, x, y, 0.34))
         else:
-            drawn.append(f'<g opacity=".5">{symbol(building, x, y, 0.3)}</g>')
+            drawn.append(f'<g opacity=".75">{symbol(building, x, y, 0.34)}</g>')
     return "".join(drawn)
 
 
@@ -129,8 +129,11 @@ def _mark(cell: str, mark: Mark, board: Board) -> str:
     if mark.fills:
         return symbol(name, x, y, 1.05)
     if mark.at_exit:
-        x, y = beyond(cell, EXITS[cell].side, HALF + 11)
-        return _disc(x, y, 37, palette.WHITE) + symbol(name, x, y, 0.76)
+        # Beside the exit, which must still show whether it is a highway or a railway.
+        side = EXITS[cell].side
+        x, y = beyond(cell, side, HALF + 16)
+        x, y = (x, y + HALF) if side % 2 else (x + HALF, y)
+        return _disc(x, y, 32, palette.WHITE) + symbol(name, x, y, 0.68)
     if name == "reserved":
         return symbol(name, x - _CORNER - 3, y - _CORNER - 3, 0.32)
     if cell in board.tiles:

@@ -12,7 +12,7 @@ from trestle.web.railroad.art.dice import glyph_art
 from trestle.web.railroad.art.routes import CELL, HALF, centre_line
 from trestle.web.railroad.art.symbols import symbol
 
-_TILES = {"highway": "HH..", "railway": "RR.."}
+_TILES = {"highway": ".H.H", "railway": ".R.R"}
 _SYMBOLS = {
     "networks": "network",
     "centre": "centre",
@@ -78,8 +78,11 @@ def _veil(part: Part) -> str:
     holes = squares(sorted(cells | exits))
     for cell in sorted(exits):
         x, y = beyond(cell, EXITS[cell].side, HALF + HALF // 2)
-        width, height = (HALF, CELL) if EXITS[cell].side % 2 else (CELL, HALF)
-        holes += f"M{x - width // 2} {y - height // 2}h{width}v{height}h-{width}z"
+        across = CELL + 35  # far enough to show a symbol beside the exit
+        if EXITS[cell].side % 2:
+            holes += f"M{x - HALF // 2} {y - HALF}h{HALF}v{across}h-{HALF}z"
+        else:
+            holes += f"M{x - HALF} {y - HALF // 2}h{across}v{HALF}h-{across}z"
     return (
         f'<path d="M0 0h{SIZE}v{SIZE}H0z{holes}" fill="{palette.PAPER}" fill-opacity=".72"'
         ' fill-rule="evenodd"/>'

@@ -2,8 +2,8 @@
 
 import { onSwap } from "../shell/table.js";
 import { relight } from "./lights.js";
+import "./dice.js";
 import "./drawing.js";
-import "./entry.js";
 import "./focus.js";
 import "./pad.js";
 import "./reveal.js";

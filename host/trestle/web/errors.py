@@ -16,11 +16,7 @@ class HttpRefusal(Refusal):
 
 
 _STATUS_OF_KIND = {NotFound: 404, Forbidden: 403, StorageFailed: 503}
-_STATUS_OF_CODE = {
-    **dict.fromkeys(["malformed", "bad-name", "bad-option", "bad-game"], 400),
-    **dict.fromkeys(["player-count", "unknown-game"], 400),
-    "too-large": 413,
-}
+_STATUS_OF_CODE = {"malformed": 400, "player-count": 400, "unknown-game": 400, "too-large": 413}
 _HTTP_ERRORS = {
     404: ("not-found", "There is nothing at this address."),
     405: ("wrong-method", "This address does not take that method."),
@@ -38,6 +34,8 @@ def install_error_handlers(app: Flask) -> None:
 def _refused(error: Refusal | IllegalMove) -> Response:
     if isinstance(error, HttpRefusal):
         status = error.status
+    elif error.code.startswith("bad-"):
+        status = 400
     else:
         status = _STATUS_OF_KIND.get(type(error)) or _STATUS_OF_CODE.get(error.code, 409)
     return _answer(status, error.code, error.sentence)

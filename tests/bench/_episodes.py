@@ -12,6 +12,7 @@ from trestle.sim.plate.playback import merge
 
 ACTION_S = 3.0
 LENGTH_S = 7.0
+CITY_G = 600
 CORRUPT_SHARE = 0.002
 
 
@@ -85,6 +86,10 @@ class Scene:
         self.plate.bump(ACTION_S)
         self.fall_road(ACTION_S + self.random.uniform(0.02, 0.2))
 
+    def under_a_city(self, shake):
+        self.plate.put_down(0, self.random.uniform(0, CITY_G), press_g=0)
+        shake(ACTION_S)
+
     def touch(self):
         force_g = log_uniform(self.random, 0.5, 20)
         self.plate.press(ACTION_S, force_g, self.start_mm, self.random.uniform(0.2, 0.8))
@@ -112,6 +117,6 @@ SCENES = {
     "touch": Scene.touch,
     "nudge": Scene.nudge,
     "reseat": Scene.reseat,
-    "bump": lambda s: s.plate.bump(ACTION_S),
-    "footsteps": lambda s: s.plate.footsteps(ACTION_S),
+    "bump": lambda s: s.under_a_city(s.plate.bump),
+    "footsteps": lambda s: s.under_a_city(s.plate.footsteps),
 }

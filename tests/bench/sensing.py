@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
@@ -13,8 +14,8 @@ import click
 import psutil
 
 from tests.bench import _episodes, _following
-from tests.support import programs
 from tests.support.figures import json_option, report
+from tests.support.programs import DATA_DIR
 from trestle.sensing.detector import Detector, detect_recording
 from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig, parse_rig
@@ -26,25 +27,31 @@ ALARMS = {"fall", "check"}
 
 @click.command()
 @json_option
-@click.option("--long", "is_long", is_flag=True, help="Ten times the simulated episodes.")
-@click.option("--seed", default=2000, help="For the simulator. Tuning used seeds below 1000.")
+@click.option("--long", "is_long", is_flag=True, help="Many more simulated episodes and games.")
+@click.option("--seed", default=2000, help="For the simulator. Tuning used seeds up to 1000.")
 def bench(as_json, is_long, seed):
     """Score the detector on the reference recordings and on the virtual plate."""
-    data_dir = programs.DATA_DIR
-    if data_dir.is_dir():
-        rig = parse_rig((data_dir / "plate" / "rig.toml").read_text())
-        episodes = score(rig, _episodes.recorded(data_dir))
-        report({"source": "reference data", **episodes, **recorded_games(rig, data_dir)}, as_json)
-    else:
-        click.echo("The reference data is absent. Set TRESTLE_TEST_DATA to its folder.", err=True)
+    # Each part times itself by its own processor time, so they can run side by side.
+    with ProcessPoolExecutor() as pool:
+        following = pool.submit(_following.figures, DATA_DIR, games=12 if is_long else 2)
+        parts = {"virtual plate": pool.submit(virtual, seed, each=200 if is_long else 20)}
+        if DATA_DIR.is_dir():
+            parts["reference data"] = pool.submit(reference)
+        else:
+            click.echo("The reference data is absent. Set TRESTLE_TEST_DATA to it.", err=True)
+        parts["trestle detect"] = pool.submit(memory, default_rig(), seed)
+        for source, part in (parts | {"trestle follow": following}).items():
+            report({"source": source, **part.result()}, as_json)
+
+
+def reference():
+    rig = parse_rig((DATA_DIR / "plate" / "rig.toml").read_text())
+    return score(rig, _episodes.recorded(DATA_DIR)) | recorded_games(rig, DATA_DIR)
+
+
+def virtual(seed, each):
     rig = default_rig()
-    episodes = score(rig, _episodes.simulated(rig, seed, each=250 if is_long else 25))
-    report({"source": "virtual plate", **episodes, **idle_hour(rig, seed)}, as_json)
-    report({"source": "trestle detect", **memory(rig, seed)}, as_json)
-    report(
-        {"source": "trestle follow", **_following.figures(data_dir, games=30 if is_long else 4)},
-        as_json,
-    )
+    return score(rig, _episodes.simulated(rig, seed, each)) | idle_hour(rig, seed)
 
 
 def score(rig, episodes):

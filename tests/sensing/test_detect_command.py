@@ -68,6 +68,15 @@ def test_bad_input_is_one_line_and_status_2(tmp_path, name, text, message):
     assert message in line
 
 
+def test_a_failed_cell_is_named_beside_the_json(tmp_path, table):
+    table.plant("dead", 2, at_s=9)
+    with write_recording(tmp_path / "dead.csv") as write:
+        write(*table.samples(13))
+    result = detect("dead.csv", "--rig", "rig.toml", "--json")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert result.stderr.startswith("dead.csv: Cell 2 (plate) sends the same reading")
+
+
 @pytest.fixture
 def real_cell(data_dir, tmp_path):
     def observations(name):

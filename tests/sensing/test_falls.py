@@ -67,6 +67,15 @@ def test_a_bump_alone_is_fine(table, m_s2):
     assert kinds(table.listen(7)) == ["bump"]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_bumps_are_still_fine_when_a_city_has_doubled_the_plates_weight(seed):
+    table = Table(seed=seed)
+    table.put_down(0, 550, press_g=0)
+    for bump in range(6):
+        table.bump(3 + 3 * bump, 2.0)
+    assert "fall" not in kinds(table.listen(21))
+
+
 def test_a_pad_tells_a_fall_from_a_lift_and_a_bump():
     table = Table(pad_rig([None], 2))
     table.bump(2, 2.0)

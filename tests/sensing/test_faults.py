@@ -141,6 +141,14 @@ def test_each_cells_noise_and_drift_are_measured(table):
     assert sound.noise_g == pytest.approx(75 / GRAM, rel=0.2)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_touch_as_a_cell_starts_to_drift_adds_no_car(seed):
+    table = Table(seed=seed)
+    table.plant("drifting", 1, at_s=3)
+    table.press(7, 5, duration_s=0.8)
+    assert table.listen(11) == []
+
+
 def test_building_disc_by_disc_is_no_drift(table):
     for disc in range(15):
         table.put_down(2 + 1.8 * disc, 1.75, (200, 200))

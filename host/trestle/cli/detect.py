@@ -40,6 +40,9 @@ def detect(files: tuple[Path, ...], rig_path: Path, as_json: bool) -> None:
         if not as_json:
             for note in _notes(detector, count):
                 click.echo(f"{path}  {note}")
+        elif not (health := detector.health()).trusted:
+            for problem in health.problems:
+                click.echo(f"{path}: {problem.sentence}", err=True)
 
 
 def _as_json(path: Path, seen: Observation) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from math import hypot
+from math import hypot, sqrt
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from trestle.sensing.recording import Floats
 
 MIN_SHIFT_G_MM = 18.0
 RINGING_LEAK = 1 / 8  # of a block's swing stays in its mean
+CREEP_G_PER_S = 0.06
 MIN_PRESS_G = 0.8
-SHAKE_SHARE = 0.3  # of the plate's swing; a blow to the plate itself reaches the reference weaker
+# The reference's swing as a share of the plate's. A blow to the plate reaches it too, so more is
+# asked for when one was heard.
+SHAKE_SHARE, SHAKE_SHARE_AFTER_A_BLOW = 0.2, 0.33
 
 
 @dataclass(frozen=True)
@@ -63,20 +66,33 @@ def measure(disturbance: Disturbance, noise: Noise, arms_mm: tuple[float, float]
     count = len(disturbance.before)
     weights, sd_g = step_weights(blocks[:, 0], unrest, count, noise)
     weight_g = float(weights @ blocks[:, 1])
+    crept_g = _creep_g(blocks[:, 0], blocks[:, 1], count, noise)
+    sd_g = hypot(sd_g, crept_g / 2)
     if not any(arms_mm):
         return Change(weight_g, sd_g)
     weights, sd_g_mm = step_weights(blocks[:, 0], unrest, count, noise.scaled(*arms_mm))
     x_g_mm, y_g_mm = (weights @ blocks[:, 2:]).tolist()
-    return Change(weight_g, sd_g, x_g_mm, y_g_mm, sd_g_mm)
+    return Change(weight_g, sd_g, x_g_mm, y_g_mm, hypot(sd_g_mm, crept_g * arms_mm[0] / 2))
+
+
+def _creep_g(times_s: Floats, weights_g: Floats, count_before: int, noise: Noise) -> float:
+    """How far a slope carried the level. A cell drifts for some seconds before it is named."""
+    times = np.split(times_s, [count_before])
+    within_s = np.concatenate([part - part.mean() for part in times])
+    slope_g_per_s = abs(within_s @ weights_g / (within_s @ within_s))
+    if slope_g_per_s < CREEP_G_PER_S + sqrt(noise.air):
+        return 0.0
+    return float(slope_g_per_s * (times[1].mean() - times[0].mean()))
 
 
 def table_shook(disturbance: Disturbance, change: Change) -> bool:
     """Whether the table moved by more than a piece that was dropped on it would explain."""
     floor_g = max(MIN_SHAKE_G, 1.5 * change.weight_g)
+    share = SHAKE_SHARE_AFTER_A_BLOW if disturbance.cause else SHAKE_SHARE
     blocks = disturbance.during
     swings_g = accumulate((block.swing_g for block in blocks), max)
     return any(
-        block.table_swing_g > max(floor_g, SHAKE_SHARE * swing_g)
+        block.table_swing_g > max(floor_g, share * swing_g)
         for block, swing_g in zip(blocks, swings_g, strict=True)
     )
 

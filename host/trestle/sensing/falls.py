@@ -28,9 +28,12 @@ DEEP_DIP_G = 0.75  # more than a column that rocks on its edge can lose
 DROP_JOLT_PER_G = 2.6  # the hardest jolt from a gram that is let go just above the plate
 MIN_LOSS_G = 0.7
 SUDDEN_SHARE = 0.65  # of a loss, within two frames; a hand takes five or more to lift
+LEANING_G = 30.0  # a hand that swings more than this makes jolts of its own
 ONE_CELL_SHARE = 0.35  # of the arm: how near to a cell a signal must seem to come from
 CORRUPT_JOLT_G = 1.8
-TABLE_SHARE = 0.27  # the reference feels less than this of a blow to the plate
+# The reference feels less than this of a blow to the plate, and more of a bump, even when a
+# whole city has made the plate heavier.
+TABLE_SHARE, SMOOTH_TABLE_SHARE = 0.27, 0.13
 TABLE_LEFTOVER = 0.15  # of the table's swing, after it has been subtracted
 
 Load = tuple[float, float, float]  # weight and moments
@@ -119,12 +122,13 @@ class _Window:
         if not self.sharp:
             return None
         if self._table_shook(until=1):
-            self._subtract_table()
-            return Alarm("check", self.at_s, None) if self._free_fall_g() else None
+            return self._judge_in_a_shake()
         if depth_g := self._free_fall_g():
+            if depth_g < DEEP_DIP_G and self._table_shook(until=4):
+                return None
             sure = depth_g > DEEP_DIP_G or not self._rocked(arm_mm)
             return Alarm("fall" if sure else "check", self.at_s, self._missing(_span(-40, -15)))
-        if self._table_shook(until=FUTURE) or not self._is_new_blow():
+        if self._table_shook(until=FUTURE - 1) or not self._is_new_blow():
             return None
         if self._dipped_under_a_hand():
             return Alarm("check", self.at_s, self._missing(_span(-14, -10)))
@@ -166,18 +170,31 @@ class _Window:
         )
 
     def _table_shook(self, until: int) -> bool:
-        """Whether the reference ever kept up with the plate. After a blow to the plate it lags."""
+        """Whether the reference kept up with the plate. After a blow to the plate it lags."""
         frames = _span(-24, until)
-        table_g, plate_g = _swings(self.table_g[frames]), _swings(self.weight_g[frames])
-        return bool((table_g[:-1] > 3 * self.noise_g + TABLE_SHARE * plate_g[1:]).any())
+        floor_g = 3 * self.noise_g
+        table_g = np.convolve(self.table_g, SMOOTHING_TAPS, "same")[frames]
+        plate_g = self.smooth_g[frames] - self.smooth_g[frames].mean()
+        size_g = float(np.linalg.norm(plate_g))
+        return (
+            _ever_keeps_up(self.table_g[frames], self.weight_g[frames], floor_g, TABLE_SHARE)
+            or _ever_keeps_up(table_g, plate_g, floor_g, SMOOTH_TABLE_SHARE)
+            # A faint shake is lost in the reference's noise, but still shows as moving in step.
+            or bool(table_g @ plate_g > size_g * max(0.75 * floor_g, SMOOTH_TABLE_SHARE * size_g))
+        )
 
-    def _subtract_table(self) -> None:
+    def _judge_in_a_shake(self) -> Alarm | None:
+        """Subtract what the reference explains, and look for a dip too long to be ringing."""
         table_g = self.table_g
         slopes = np.gradient(table_g)
         lagged = np.column_stack([np.ones(WINDOW), table_g, slopes, np.gradient(slopes)])
         self.loads = self.loads - lagged @ np.linalg.lstsq(lagged, self.loads)[0]
         self.noise_g = 1.3 * self.noise_g + TABLE_LEFTOVER * float(np.ptp(table_g))
         self._filter()
+        depth_g = self._free_fall_g()
+        low = self.weight_g[_FLIGHT] < self.smooth_g[_BEFORE].mean() - depth_g / 3
+        lasting = (low[:-2] & low[1:-1] & low[2:]).any()
+        return Alarm("check", self.at_s, None) if depth_g and lasting else None
 
     def _free_fall_g(self) -> float:
         """The weight that left a steady level and came back with a blow, or 0."""
@@ -206,12 +223,14 @@ class _Window:
         tilted = moments[_span(-22, -10)].mean(axis=0)
         noise_g_mm = self.noise_g * arm_mm
         return bool(
-            np.hypot(*(tilted - moments[_LONG_AGO].mean(axis=0))) > 2.1 * noise_g_mm
+            np.hypot(*(tilted - moments[_LONG_AGO].mean(axis=0))) > 2.6 * noise_g_mm
             or np.hypot(*(tilted - TAPER @ moments[_AFTER])) > 3.0 * noise_g_mm
         )
 
     def _is_new_blow(self) -> bool:
         """Neither noise, the edge of a press, nor the ringing from an earlier blow."""
+        if np.ptp(self.smooth_g[_span(-28, -4)]) > LEANING_G:
+            return False
         ringing_g = np.abs(self.jolts_g)
         return bool(
             self.jolts_g[PAST]
@@ -254,6 +273,10 @@ class _Window:
         return weight_g, x_g_mm, y_g_mm
 
 
-def _swings(series: Floats) -> Floats:
-    """The range of the series up to each frame."""
-    return np.asarray(np.maximum.accumulate(series) - np.minimum.accumulate(series))
+def _ever_keeps_up(table_g: Floats, plate_g: Floats, floor_g: float, share: float) -> bool:
+    """Compares their ranges up to each frame, since resonance soon makes the plate's far wider."""
+    table_swings_g, plate_swings_g = (
+        np.maximum.accumulate(series) - np.minimum.accumulate(series)
+        for series in (table_g, plate_g)
+    )
+    return bool((table_swings_g[:-1] > floor_g + share * plate_swings_g[1:]).any())

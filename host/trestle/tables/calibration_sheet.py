@@ -1,6 +1,6 @@
 """One calibration's readings, what they add up to, and which to take next."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import dist
 
 from trestle.sensing import calibration as fitting
@@ -13,6 +13,7 @@ EMPTY = "empty"
 HANDFUL = 10
 # Zeros wander by about a millimetre's worth in a minute.
 FRESH_EMPTY_S = 40.0
+SPOTS_IN_A_ROW = 3
 STALE_EMPTY_S = 180.0
 
 
@@ -50,6 +51,7 @@ class Sheet:
         self.fault: Fault | None = None
         self._empty: Counts | None = None
         self._empty_s = 0.0
+        self._open: dict[str, float] = {}  # when each known mass since the empty reading was read
         self._last: Weighing | None = None  # if the newest reading was a loaded one
         self._refit()
 
@@ -61,6 +63,8 @@ class Sheet:
 
     @property
     def next(self) -> str | None:
+        if self._open and self._empty is None:
+            return EMPTY
         if (step := self.pending) is None:
             return None
         return EMPTY if self._empty is None else step.id
@@ -79,7 +83,12 @@ class Sheet:
             )
             if dist(now, loaded) < dist(before, loaded) / 4:
                 raise Refusal("still-loaded", "The last load is still on. Take it off first.")
-        self._empty, self._empty_s, self._last = counts, now_s, None
+        if now_s - self._empty_s <= STALE_EMPTY_S:
+            for step_id, read_s in self._open.items():
+                share = (read_s - self._empty_s) / max(now_s - self._empty_s, 1.0)
+                self.weighings[step_id] = _between_zeros(self.weighings[step_id], counts, share)
+        self._empty, self._empty_s, self._last, self._open = counts, now_s, None, {}
+        self._refit()
 
     def take(self, step: Step, counts: Counts, now_s: float) -> None:
         if self._empty is None or now_s - self._empty_s > STALE_EMPTY_S:
@@ -89,10 +98,13 @@ class Sheet:
         self._check(step, weighing)
         self.weighings[step.id] = self._last = weighing
         self.skipped.discard(step.id)
+        if not step.optional:
+            self._open[step.id] = now_s
         self._refit()
         following = self.pending
         if (
             now_s - self._empty_s > FRESH_EMPTY_S
+            or (step.kind == "spot" and len(self._open) >= SPOTS_IN_A_ROW)
             or step.optional  # the plate has been off, or pieces may be left on it
             or following is None
             or following.optional
@@ -111,7 +123,7 @@ class Sheet:
         for step in steps:
             self.weighings.pop(step.id, None)
             self.skipped.discard(step.id)
-        self._empty = None
+        self._empty, self._open = None, {}  # wires or shims may be about to change
         self._refit()
 
     def _check(self, step: Step, weighing: Weighing) -> None:
@@ -133,7 +145,7 @@ class Sheet:
 
     def _refit(self) -> None:
         self.fit = self.fault = None
-        if any(not step.optional and step.id not in self.weighings for step in self.steps):
+        if self._open or any(not s.optional and s.id not in self.weighings for s in self.steps):
             return
         taken = [step for step in self.steps if step.id in self.weighings]
         groups: dict[str | None, list[Step]] = {}
@@ -176,6 +188,12 @@ class Sheet:
         if steps[0].kind == "spot":
             sentence = sentence.replace("Weighing ", "Spot ")
         return Fault(error.code, where + sentence, [step.id for step in named or steps])
+
+
+def _between_zeros(weighing: Weighing, later: Counts, share: float) -> Weighing:
+    """A zero that is read before and after is known about twice as well."""
+    zeros = {cell: at + share * (later[cell] - at) for cell, at in weighing.empty.items()}
+    return replace(weighing, empty=zeros)
 
 
 def cells_read(rig: Rig, step: Step | None) -> list[int]:

@@ -8,7 +8,7 @@ from trestle.sensing.calibration import marked_spots
 from trestle.sensing.observation import Point
 from trestle.sensing.rig import Rig, Surface, default_pieces
 from trestle.sensing.rig_file import default_rig, pad_rig
-from trestle.tables.errors import Refusal
+from trestle.tables.errors import NotFound, Refusal
 from trestle.tables.survey import NodeStatus
 
 # "current" keeps the layout of the table's rig, and "pieces" its gains too.
@@ -39,7 +39,7 @@ def first_rig(
     """`cells` is how many of each node's channels to use; without it, all that there are."""
     if kind in ("current", "pieces"):
         if current is None:
-            raise Refusal("no-rig", "This table has no rig yet. Calibrate a plate or pads.")
+            raise NotFound("no-rig", "This table has no rig yet. Calibrate a plate or pads.")
         return current
     fitted = {node.id: node.channels for node in nodes if node.online and node.channels}
     used = {node: count for node, count in (fitted if cells is None else cells).items() if count}

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-# Enough for fifty tables of six. A region keeps only its newest markup.
-_REGIONS_KEPT = 2048
+# Fifty tables of six have 61 regions each. A region keeps only its newest markup.
+_REGIONS_KEPT = 3200
 
 
 def remembered(region: Hashable, shown: object, draw: Callable[[], Markup]) -> Markup:

@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from trestle.games.highway import City, Road, explain, open_ends, reach_mm
-from trestle.games.highway.city import Laid
 from trestle.games.highway.words import OBJECT_NAMES, count, road_name, who
 from trestle.games.rules import Json
 from trestle.referee.highway.commands import button
 from trestle.referee.highway.estimates import Load, as_json, place
-from trestle.referee.highway.explanations import object_at
+from trestle.referee.highway.explanations import SAME_OBJECT_MM, object_at
 from trestle.referee.highway.follower import Beam
-from trestle.referee.highway.survey import UNAIMED_SLACK_MM, counts_cars, survey
+from trestle.referee.highway.survey import counts_cars, survey, unaimed_ramps
 from trestle.referee.highway.turn import Reading, Turn
 
 _UNSURE = 2.5  # odds of less than about 12 to 1
@@ -43,15 +42,20 @@ def broken_rule(turn: Turn) -> Json | None:
 def notes(reading: Reading, city: City, dismissed: Collection[str], paused: bool) -> Iterator[Json]:
     """Cars are missing only once the builder has `paused`, or the next one has begun."""
     turn = reading.turn
-    if turn.move and turn.road and turn.stick and len(turn.city.roads) == len(city.roads):
-        if not turn.road.faults:
-            cars = count(len(turn.road.cars), "car")
-            text = f"{road_name(turn.road)} earns {cars} and ends the game, if it stands."
-            yield {"code": "last_road", "text": text, "buttons": [button("It stands", "allow")]}
-    else:
-        yield from _car_note(survey(turn, over=paused), city, dismissed, paused)
-    if reading.last:
-        yield from _car_note(reading.last, city, dismissed, True)
+    counted = [(reading.last, True)] if reading.last else []
+    if not (turn.move and turn.road and len(turn.city.roads) == len(city.roads)):
+        counted.insert(0, (survey(turn, over=paused), paused))
+    elif turn.stick and not turn.road.faults and turn.after.finished:
+        earns = f"earns {count(len(turn.road.cars), 'car')} and " if turn.road.cars else ""
+        text = f"{road_name(turn.road)} {earns}ends the game, if it stands."
+        yield {"code": "last_road", "text": text, "buttons": [button("It stands", "allow")]}
+    for each, over in counted:
+        if each.road and counts_cars(each) and each.road.id < len(city.roads):
+            road = city.roads[each.road.id]
+            wrong = each.cars != len(each.road.cars) and (over or each.cars > len(road.cars))
+            wrong = wrong and _miscounted(each, road, reading.masses.car_g)
+            if wrong and f"cars-{road.id}" not in dismissed:
+                yield _car_note(city, road, each.cars)
     stray_g = sum(reading.strays, Load()).g
     if paused and abs(stray_g) > 0.7 * reading.masses.lightest_g:
         if stray_g > 0:
@@ -62,22 +66,19 @@ def notes(reading: Reading, city: City, dismissed: Collection[str], paused: bool
         yield {"code": "unexplained_weight", "text": text, "buttons": [dismiss]}
 
 
-def _car_note(turn: Turn, city: City, dismissed: Collection[str], over: bool) -> Iterator[Json]:
-    if not (turn.road and counts_cars(turn) and turn.road.id < len(city.roads)):
-        return
-    road, placed = city.roads[turn.road.id], turn.cars
+def _miscounted(turn: Turn, road: Road, car_g: float) -> bool:
+    """A car that came down with its stick can hide in the stick's own weight."""
+    excess_g = turn.stick.excess_g if turn.stick else 0.0
+    return abs(excess_g - (len(road.cars) - turn.cars) * car_g) > abs(excess_g)
+
+
+def _car_note(city: City, road: Road, placed: int) -> Json:
     earned, key = len(road.cars), f"cars-{road.id}"
-    if (
-        placed in (earned, len(turn.road.cars))
-        or key in dismissed
-        or (placed < earned and not over)
-    ):
-        return
     reasons = f" ({'; '.join(explain(city, road))})" if earned else ""
     buttons = [button("Leave it", "dismiss", what=key)]
     if not road.is_entrance:
         buttons.insert(0, _correction(f"Count {count(placed, 'car')}", road, cars=placed))
-    yield {
+    return {
         "code": "cars_missing" if placed < earned else "cars_extra",
         "text": f"{road_name(road)} earns {count(earned, 'car')}{reasons}, but carries {placed}.",
         "buttons": buttons,
@@ -86,10 +87,8 @@ def _car_note(turn: Turn, city: City, dismissed: Collection[str], over: bool) ->
 
 def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Json]:
     """The most pressing comes first."""
-    plans = (step.plan for step in city.history if isinstance(step, Laid))
-    for road, plan in zip(city.roads, plans, strict=True):
-        ramp = road.is_entrance or road.is_exit
-        if ramp and plan.slack_mm == UNAIMED_SLACK_MM and f"ramp-{road.id}" not in dismissed:
+    for road in unaimed_ramps(city):
+        if f"ramp-{road.id}" not in dismissed:
             top = road.to_mm if road.is_entrance else road.from_mm
             yield question(
                 f"Where does {road_name(road)} meet the table? Tap the map.",
@@ -133,11 +132,13 @@ def _object_questions(reading: Reading, city: City, dismissed: Collection[str]) 
 
 def _is_on_top(load: Load, reading: Reading) -> bool:
     earlier = reading.objects[: reading.objects.index(load)]
-    return any(abs(other.at - load.at) < 45 for other in earlier)
+    return any(abs(other.at - load.at) < SAME_OBJECT_MM for other in earlier)
 
 
 def _has_solid(city: City, load: Load) -> bool:
-    return any(thing.solid and abs(place(thing.at_mm) - load.at) < 45 for thing in city.objects)
+    return any(
+        thing.solid and abs(place(thing.at_mm) - load.at) < SAME_OBJECT_MM for thing in city.objects
+    )
 
 
 def alternatives(beam: Beam, city: City) -> list[Json]:

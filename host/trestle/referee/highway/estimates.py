@@ -91,6 +91,7 @@ class Step:
     load: Load
     pads: tuple[complex, ...] = ()  # the pads that felt it; empty on a plate
     unwatched: bool = False  # it spans a gap or a repair, so it may be many actions
+    after_gap: bool = False  # weight arrived unwatched, and no road has been read since
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from trestle.games.highway import RULES, City, CityObject
 from trestle.games.rules import IllegalMove, Move
-from trestle.referee.highway.estimates import Load, Spot, Step, as_json, place, surprise
+from trestle.referee.highway.estimates import Load, Spot, Step, as_json, direction, place, surprise
 from trestle.referee.highway.handling import on_stick, outcomes
-from trestle.referee.highway.survey import survey
+from trestle.referee.highway.survey import aim, survey, unaimed_ramps
 from trestle.referee.highway.turn import Reading, Turn
 
 _DRAUGHT = 1.5
@@ -19,9 +19,10 @@ _UNWATCHED_STRAY = 1.0
 _MOST_STRAYS = 12
 _ABANDONED = 8.0
 _LATE_CAR = 3.0
-_OBJECT = 1.0
+_BUILDING = 1.0
+_MISSION_OBJECT = -1.0  # many come before the first road
 _LIGHTEST_BUILDING_DISCS = 2.5
-_SAME_OBJECT_MM = 45.0
+SAME_OBJECT_MM = 45.0
 
 
 def carry_on(reading: Reading, step: Step) -> Iterator[Reading]:
@@ -55,12 +56,26 @@ def end_turn(reading: Reading) -> Reading:
         evidence=reading.cost,
     )
     if turn.move:
-        return replace(ended, last=turn, unseen=())
+        return _aim_entrance(replace(ended, last=turn, unseen=()), turn)
     if turn.road:
         felt = turn.road.id if turn.stick else None
         return replace(ended, last=turn, unseen=tuple(n for n in ended.unseen if n != felt))
     left = [Load.of_piece(turn.column_g, turn.column.at)] if turn.discs else []
     return _dearer(replace(ended, strays=(*ended.strays, *left)), _ABANDONED)
+
+
+def _aim_entrance(ended: Reading, turn: Turn) -> Reading:
+    """Of an entrance built all at once only the centre of weight is known, until a road leaves."""
+    stick, city, masses = turn.stick, ended.turn.city, ended.masses
+    if not (stick and stick.start is not None and stick.start_at is not None):
+        return ended
+    ramp = city.roads[stick.start]
+    if not ramp.is_entrance or ramp not in unaimed_ramps(city):
+        return ended
+    top, foot = place(ramp.to_mm), place(ramp.from_mm)
+    centre = top + (foot - top) / 2 * masses.stick_g / (masses.stick_g + masses.disc_g)
+    found = centre + abs(top - centre) * direction(stick.start_at - centre)
+    return next(_with(ended, aim(city, ramp, found, centre)), ended)
 
 
 def _late_roads(blank: Reading) -> list[Reading]:
@@ -74,7 +89,7 @@ def _late_roads(blank: Reading) -> list[Reading]:
 
 
 def object_at(city: City, at: complex) -> CityObject | None:
-    near = (t for t in city.objects if abs(place(t.at_mm) - at) < _SAME_OBJECT_MM)
+    near = (t for t in city.objects if abs(place(t.at_mm) - at) < SAME_OBJECT_MM)
     return min(near, key=lambda thing: abs(place(thing.at_mm) - at), default=None)
 
 
@@ -143,7 +158,9 @@ def _objects(reading: Reading, load: Load) -> Iterator[Reading]:
     missions = bool(city.settings.missions)
     if load.g > reading.masses.disc_g * (0.5 if missions else _LIGHTEST_BUILDING_DISCS):
         placed = replace(reading, objects=(*reading.objects, load))
-        placed = _dearer(placed, _OBJECT + _anything_cost(load))
+        placed = _dearer(
+            placed, _anything_cost(load) + (_MISSION_OBJECT if missions else _BUILDING)
+        )
         if missions or object_at(city, load.at):
             yield placed
         else:

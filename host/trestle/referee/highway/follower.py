@@ -9,7 +9,7 @@ from trestle.games.rules import Move
 from trestle.referee.highway.estimates import Masses, Step
 from trestle.referee.highway.explanations import carry_on
 from trestle.referee.highway.handover import hand_over
-from trestle.referee.highway.survey import survey
+from trestle.referee.highway.survey import obvious_doubt, survey
 from trestle.referee.highway.turn import Reading, Turn, gist
 from trestle.referee.referee import Call, Play, TakeBack
 
@@ -28,8 +28,10 @@ class Follower:
         self.beam: Beam = (Reading(Turn(city), masses),)
         self.standing: tuple[Move, ...] = ()  # our moves since the players last had a say
         self._before_step: Beam | None = None
-        self._calm = self.beam
+        self._calm: Beam = self.beam
         self._since_calm: list[Step] = []
+        self._after_gap = False
+        self._entered = False  # the players have entered a road since the last watched step
 
     @property
     def best(self) -> Reading:
@@ -37,6 +39,11 @@ class Follower:
 
     def weigh(self, step: Step, *, alarming: bool = False, again: bool = False) -> None:
         """Take in a step. With `again`, it replaces the one before, of which it is more."""
+        step = replace(step, after_gap=self._after_gap)
+        self._after_gap |= step.unwatched and step.load.g > self.best.masses.lightest_g / 2
+        self._entered &= step.unwatched
+        if self._entered:  # this is the weight of the roads that they entered during the gap
+            return
         if again and self._before_step:
             self.beam = self._before_step
             del self._since_calm[-1:]
@@ -46,6 +53,10 @@ class Follower:
             self._calm, self._since_calm = self.beam, []
         else:
             self._since_calm.append(step)
+
+    def weigh_repair(self, net: Step) -> None:
+        self._entered = False
+        self.weigh(net)
 
     def rewind(self) -> list[Step]:
         """Forget, and return, the steps since something was last built: they may be a wreck."""
@@ -64,7 +75,7 @@ class Follower:
         standing = (*self.standing, move)
         if self.best.all_moves[: len(standing)] != standing:
             return False
-        self.standing = standing
+        self.standing, self._after_gap = standing, False
         return True
 
     def withdraw(self) -> bool:
@@ -78,6 +89,7 @@ class Follower:
         alike = (r for r in self.beam if [gist(move) for move in r.all_moves] == agreed)
         self._restart(new for old in alike for new in hand_over(old, before, city))
         self.standing = ()
+        self._entered |= len(city.roads) > len(before.roads) and self.best.turn.stick is None
 
     def assume(self, masses: Masses) -> None:
         self._restart(replace(reading, masses=masses) for reading in self.beam)
@@ -108,11 +120,12 @@ class Follower:
 def _surveyed(readings: Iterable[Reading]) -> Iterator[Reading]:
     """Asking the rules takes longer than all the rest, so only the promising ones are put."""
     best, surveys = math.inf, 0
-    for reading in sorted(readings, key=lambda reading: reading.evidence):
-        if reading.evidence + _LEAST_DOUBT > best + _HOPELESS:
+    promising = [(r.evidence + obvious_doubt(r.turn) + _LEAST_DOUBT, r) for r in readings]
+    for least_cost, reading in sorted(promising, key=lambda entry: entry[0]):
+        if least_cost > best + _HOPELESS:
             return
         if not reading.turn.surveyed:
-            if (surveys := surveys + 1) > _MOST_SURVEYS:
+            if reading.turn.stick and (surveys := surveys + 1) > _MOST_SURVEYS:
                 continue
             reading = replace(reading, turn=survey(reading.turn))
         best = min(best, reading.cost)

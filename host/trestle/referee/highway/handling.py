@@ -26,7 +26,7 @@ Outcome = tuple[float, Turn, Masses]
 _MOST_CARS = 5
 _MOST_PILES = 3
 _IMPLAUSIBLE_MASS = 12.0
-_AT_ONCE = 2.0  # for each further kind of piece, or car, that arrives within the same second
+_AT_ONCE = 2.8  # for each further kind of piece, or car, that arrives within the same second
 _SECOND_THOUGHTS = 2.5
 _SLIDE = 1.5
 _PAD_VAR = 3.0**2
@@ -77,17 +77,21 @@ class _Hand:
         """The numbers of discs that, with these other pieces, would weigh about right."""
         rest_g = self.load.g - self.masses.of(Pile(0, sticks, cars))
         nearest = round(rest_g / self.masses.disc_g)
+        handled_g = max(abs(self.load.g), abs(rest_g))
         tallest = self.theirs.to_height if self.theirs else TALLEST
+        if self.step.unwatched and not self.theirs:  # more is likelier to be several roads
+            tallest = 1 + max((road.to_height for road in self.city.roads), default=0)
         for discs in (nearest, nearest - 1, nearest + 1):
             off_g = abs(rest_g - discs * self.masses.disc_g)
-            if 0 <= self.turn.discs + discs <= tallest and off_g < 0.6 * abs(self.load.g) + 0.3:
+            if 0 <= self.turn.discs + discs <= tallest and off_g < 0.5 * handled_g + 0.3:
                 weighing = self.masses.weigh(Pile(discs, sticks, cars), self.load)
                 if weighing.cost < _IMPLAUSIBLE_MASS:
                     yield discs, weighing
 
     def _noise(self, weighing: Weighing) -> float:
         """A doubt about the mass is a doubt about its moment too, along one of the two axes."""
-        return self.load.var_g_mm + weighing.var_g * abs(self.load.at) ** 2 / 2
+        at = self.turn.column.at if abs(self.load.g) < self.masses.lightest_g / 2 else self.load.at
+        return self.load.var_g_mm + weighing.var_g * abs(at) ** 2 / 2
 
     def _with_discs(self, discs: int, weighing: Weighing, column: Spot) -> Turn:
         turn = self.turn
@@ -158,21 +162,25 @@ class _Hand:
                 yield cost + self.at_once * (discs < 0), left, self.masses
 
     def _laying(self) -> Iterator[Outcome]:
-        if self.load.g < self.masses.stick_g / 5:
-            return
         shares = (1.0, 0.5) if self.step.pads else (1.0,)
         piles = [
-            (weighing.cost + self.at_once * (bool(discs) + cars), share, discs, cars, weighing)
+            (weighing.cost + self._haste(discs, cars), share, discs, cars, weighing)
             for share in shares
             for cars in range(_MOST_CARS)
             for discs, weighing in self._piles(share, cars * share)
-            if discs >= 0
+            if discs >= 0 or self.turn.discs + discs > 0
         ]
         piles.sort(key=lambda pile: pile[0])
         for cost, share, discs, cars, weighing in piles[: _MOST_PILES * len(shares)]:
             ways = self._whole_sticks if share == 1 else self._ramps_on_pads
+            excess_g = self.load.g - self.masses.of(Pile(discs, share, cars * share))
             for fit, turn in ways(discs, weighing):
-                yield cost + fit, replace(turn, cars=cars), weighing.masses
+                assert turn.stick is not None
+                stick = replace(turn.stick, excess_g=excess_g)
+                yield cost + fit, replace(turn, stick=stick, cars=cars), weighing.masses
+
+    def _haste(self, discs: int, cars: int) -> float:
+        return self.at_once * (bool(discs) + cars) + _SECOND_THOUGHTS * (discs < 0)
 
     def _starts(self, discs: int) -> Iterator[Road | None]:
         """The columns that a stick could leave. None stands for the table."""
@@ -194,10 +202,33 @@ class _Hand:
                     yield self._between_columns(start, discs, weighing)
             elif self.step.pads:
                 continue
-            elif discs:
+            elif discs > 0:
                 yield self._entrance_at_once(weighing)
-            elif start is None or abs(self.load.at - place(start.to_mm)) < self.span_mm:
-                yield self._ramp(start, weighing)
+            elif discs == 0 and (start is None or self._could_leave(start)):
+                fit, turn = self._ramp(start, weighing)
+                yield fit, turn
+                if start and self.step.after_gap and not self.theirs:
+                    yield from ((fit, built) for built in self._unfelt_columns(start, turn))
+
+    def _could_leave(self, start: Road) -> bool:
+        apart_mm = abs(self.load.at - place(start.to_mm))
+        return abs(apart_mm / self.span_mm - 0.5) < _WRONG_LENGTH
+
+    def _unfelt_columns(self, start: Road, exit_turn: Turn) -> Iterator[Turn]:
+        """What looks like an exit may rest on a column that went down during the gap."""
+        stick = exit_turn.stick
+        assert stick is not None
+        assert stick.middle is not None
+        column = Spot(2 * stick.middle.at - place(start.to_mm), 4 * stick.middle.var)
+        for discs in (start.to_height + 1, start.to_height - 1):
+            if discs:
+                yield replace(
+                    exit_turn,
+                    discs=discs,
+                    column_g=discs * self.masses.disc_g,
+                    column=column,
+                    stick=replace(stick, middle=None),
+                )
 
     def _could_join(self, start: Road, weighing: Weighing) -> bool:
         """A rough test that spares the full one for most columns."""
@@ -224,7 +255,9 @@ class _Hand:
             HANDLED,
         )
         built = self._with_discs(discs, weighing, column)
-        return fit, replace(built, stick=Stick(weighing.stick_g, start.id))
+        alone = not (discs or weighing.cars_g or self.step.pads)
+        start_at = 2 * self.load.at - turn.column.at if alone else None
+        return fit, replace(built, stick=Stick(weighing.stick_g, start.id, start_at=start_at))
 
     def _ramp(self, start: Road | None, weighing: Weighing) -> tuple[float, Turn]:
         expected = Spot()

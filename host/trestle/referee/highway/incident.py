@@ -11,10 +11,10 @@ from trestle.referee.highway import commands
 from trestle.referee.highway.commands import button, too_late
 from trestle.referee.highway.estimates import Load, Masses, Step, as_json
 from trestle.referee.highway.repair import guide_steps, unevenness, weight_check
-from trestle.referee.highway.suspects import Clue, Part, parts_of, suspect
+from trestle.referee.highway.suspects import Clue, Part, Suspicion, parts_of, suspect
 from trestle.sensing.observation import Observation
 
-_SAME_FALL_S = 3.0
+_SAME_FALL_S = 1.0
 _MOST_STEPS = 2000
 
 
@@ -31,6 +31,7 @@ class Incident:
     edited: bool = False  # the players have said what fell
     guide_step: int = 0
     whole_city: bool = False
+    _suspected: tuple[object, Suspicion] | None = None
 
     def hear(self, seen: Observation) -> None:
         """Keep the longest trace of the alarm: its follow-up brings one that shows the end too."""
@@ -45,7 +46,7 @@ class Incident:
             }
 
     def came_with_the_fall(self, seen: Observation) -> bool:
-        return self.alarm is not None and seen.at_s < self.alarm.at_s + _SAME_FALL_S / 3
+        return self.alarm is not None and seen.at_s < self.alarm.at_s + _SAME_FALL_S
 
     def keep(self, step: Step) -> None:
         if len(self.steps) >= _MOST_STEPS:
@@ -71,8 +72,15 @@ class Incident:
     def _dip_g(self) -> float | None:
         return self.alarm.mass_g if self.alarm else None
 
+    def _suspicion(self, city: City, masses: Masses) -> Suspicion:
+        """Kept, because the alarm reaches the screen only after both the move and the report."""
+        key = (self.clues(masses), city.roads)
+        if self._suspected is None or self._suspected[0] != key:
+            self._suspected = key, suspect(city, masses, key[0])
+        return self._suspected[1]
+
     def suspects(self, city: City, masses: Masses) -> list[Json]:
-        return _as_json(suspect(city, masses, self.clues(masses)).likeliest)
+        return _as_json(self._suspicion(city, masses).likeliest)
 
     def collapse_move(self, city: City, masses: Masses) -> Move:
         move = {"type": "collapse", "player": self.offender, "pieces": self.suspects(city, masses)}
@@ -133,7 +141,7 @@ class Incident:
         }
 
     def _ranked(self, city: City, collapse: Collapse, masses: Masses) -> list[Json]:
-        chances = suspect(city, masses, self.clues(masses)).chances
+        chances = self._suspicion(city, masses).chances
 
         def entry(part: Part) -> Json:
             fell = part.among(collapse.pieces)

@@ -7,12 +7,12 @@ from trestle.games.highway import RULES, City
 from trestle.games.rules import IllegalMove, Json, Move
 from trestle.referee.highway import advice, commands
 from trestle.referee.highway.commands import too_late
-from trestle.referee.highway.estimates import Load, Masses, as_json, direction, place
+from trestle.referee.highway.estimates import Load, Masses, as_json, place
 from trestle.referee.highway.follower import Follower
 from trestle.referee.highway.incident import Incident
 from trestle.referee.highway.sizes import sizes_move
 from trestle.referee.highway.surfaces import Surfaces
-from trestle.referee.highway.survey import span_mm, survey
+from trestle.referee.highway.survey import aim, survey
 from trestle.referee.highway.turn import gist
 from trestle.referee.referee import Bench, Call, Play, Signal
 from trestle.sensing.observation import Observation
@@ -21,7 +21,6 @@ from trestle.sensing.rig import default_pieces
 # Seconds of quiet after which the other pads have reported; the last car has stayed put; the
 # builder has paused; and no more cars are coming.
 _PADS_S, _STAYED_S, _PAUSED_S, _DONE_S = 0.6, 2.0, 6.0, 15.0
-_AIMED_SLACK_MM = 25
 _ON_PAD_MM = 15.0
 
 
@@ -37,13 +36,13 @@ class HighwayReferee:
         self._has_rig = False
         self._felt_s = 0.0
         self._handled_s = 0.0  # on the observations' clock
-        self._entered_unseen = False  # the players have entered a road since the last step
-        self._report: tuple[object, Json] | None = None
+        self._report: Json = {}
+        self._reported_for: object = None
 
     def observe(self, state: City, signal: Signal, now_s: float) -> Sequence[Call]:
         if not isinstance(signal, Observation) or signal.kind == "bump" or state.finished:
             return ()
-        self._report = None
+        self._reported_for = None
         self._meet_rig()
         if signal.kind in ("fall", "check"):
             return self._alarm(state, signal)
@@ -59,13 +58,12 @@ class HighwayReferee:
             return ()
         if self._sizes:
             return [Play(self._sizes)]
-        quiet_s = now_s - self._felt_s
-        if self._surfaces.places and quiet_s < _PADS_S:
+        if self._awaiting_pads(now_s):
             return ()
-        return self._follower.calls_for(self._wanted(quiet_s))
+        return self._follower.calls_for(self._wanted(now_s - self._felt_s))
 
     def command(self, state: City, command: Json, now_s: float) -> Sequence[Call]:
-        self._report = None
+        self._reported_for, self._report = None, {}
         if command.get("type") in commands.MOVES:
             RULES.apply(state, command)
             return [Play(command)]
@@ -105,9 +103,13 @@ class HighwayReferee:
         kit = self._bench.kit
         paused = now_s - self._felt_s >= _PAUSED_S
         key = (kit.weighing, id(kit.rig), paused)
-        if self._report is None or self._report[0] != key:
-            self._report = key, self._make_report(state, paused)
-        return self._report[1]
+        if self._reported_for != key and not (self._report and self._awaiting_pads(now_s)):
+            self._reported_for, self._report = key, self._make_report(state, paused)
+        return self._report
+
+    def _awaiting_pads(self, now_s: float) -> bool:
+        """Half of a stick, on the first of its pads to report, looks like something else."""
+        return bool(self._surfaces.places) and now_s - self._felt_s < _PADS_S
 
     @property
     def _masses(self) -> Masses:
@@ -146,10 +148,8 @@ class HighwayReferee:
                 incident.aftermath += felt.part.load
             if city.collapse and incident:
                 incident.keep(felt.part)
-            elif not (felt.whole.unwatched and self._entered_unseen):
-                # Otherwise it is the weight of the roads that were entered during the gap.
+            else:
                 self._follower.weigh(felt.whole, alarming=felt.alarming, again=felt.again)
-            self._entered_unseen &= felt.whole.unwatched
 
     def _alarm(self, city: City, alarm: Observation) -> Sequence[Call]:
         if city.collapse:  # falls during a repair are for the players to judge
@@ -183,7 +183,8 @@ class HighwayReferee:
         return [Play({"type": "blame", "pieces": pieces})]
 
     def _changed(self, city: City, ours: bool) -> None:
-        before, self._city, self._report = self._city, city, None
+        before, self._city = self._city, city
+        self._reported_for, self._report = None, {}
         if city.collapse and not before.collapse:
             self._stop_play(city)
         if not ours:
@@ -192,15 +193,16 @@ class HighwayReferee:
         if len(city.roads) < len(before.roads):
             self._dismissed -= {f"cars-{len(city.roads)}", f"ramp-{len(city.roads)}"}
         elif len(city.roads) > len(before.roads) and not ours:
-            self._entered_unseen = True
             self._find_pad(city)
         incident = self._incident
         if incident and before.collapse and not city.collapse:
             self._incident = None
             # After a false alarm every step was play. After a repair only the net change is.
-            repaired = before.collapse.stage == "rebuild" and incident.steps
-            for step in [incident.net()] if repaired else incident.steps:
-                self._follower.weigh(step)
+            if before.collapse.stage == "alarm":
+                for step in incident.steps:
+                    self._follower.weigh(step)
+            elif incident.steps:
+                self._follower.weigh_repair(incident.net())
         elif incident and not city.collapse and len(city.roads) > incident.roads + 1:
             self._incident = None  # they have looked, and played on
 
@@ -293,7 +295,8 @@ class HighwayReferee:
         loaded, turn = self._surfaces.loaded_pads(), self._follower.best.turn
         for name in self._pad_names():
             at = self._surfaces.places.get(name)
-            discs = round(loaded.get(name, 0.0) / self._masses.disc_g)
+            # Rounded down, mostly: half of a stick may be on it already.
+            discs = int(loaded.get(name, 0.0) / self._masses.disc_g + 0.25)
             if at is not None and (column := _column_at(city, at)) is not None:
                 discs = city.roads[column].to_height
             elif at is not None and abs(turn.column.at - at) < _ON_PAD_MM:
@@ -309,11 +312,7 @@ def _column_at(city: City, at: complex) -> int | None:
 
 
 def _aim(city: City, road_id: int, towards: complex) -> Move:
-    """A tap gives the direction; the stick gives the length."""
     road = city.road(road_id)
     if not (road.is_entrance or road.is_exit):
         raise IllegalMove("no-such-piece", "That road is not a ramp.")
-    end, top = ("from_mm", road.to_mm) if road.is_entrance else ("to_mm", road.from_mm)
-    foot = place(top) + span_mm(city) * direction(towards - place(top))
-    move = {"type": "correct", "road": road_id, "slack_mm": _AIMED_SLACK_MM, "overrule": True}
-    return move | {end: as_json(foot)}
+    return aim(city, road, place(road.to_mm if road.is_entrance else road.from_mm), towards)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from trestle.games.highway import City, Road, open_ends, preview, reach_mm
+from trestle.games.highway.city import Laid
 from trestle.games.rules import Move
 from trestle.referee.highway.close_calls import agree_with_cars
 from trestle.referee.highway.estimates import (
@@ -18,19 +19,38 @@ from trestle.referee.highway.turn import Stick, Turn
 
 # A ramp whose direction is a guess is stored with this slack, until the players aim it.
 UNAIMED_SLACK_MM = 100
+AIMED_SLACK_MM = 25
 STICK_PLAY_VAR = 3.0**2  # a stick's middle is not quite midway between its columns
 
 _JUNCTION = 3.0
+_EACH_DISC_BEYOND = 0.4
 _HIDDEN_JUNCTION = 4.0
 _BROKEN_RULE = 4.0
 _OUT_OF_TURN = 7.0
 _SECOND_COPY = 40.0
 _WRONG_CAR = 3.0
 _FOOT_VAR = 10.0**2
+_UNAIMED_VAR = 40.0**2
 
 
 def span_mm(city: City, from_height: int = 0, to_height: int = 1) -> float:
     return sum(reach_mm(city.sizes, from_height, to_height)) / 2
+
+
+def unaimed_ramps(city: City) -> list[Road]:
+    plans = (step.plan for step in city.history if isinstance(step, Laid))
+    return [
+        road
+        for road, plan in zip(city.roads, plans, strict=True)
+        if (road.is_entrance or road.is_exit) and plan.slack_mm == UNAIMED_SLACK_MM
+    ]
+
+
+def aim(city: City, ramp: Road, top: complex, towards: complex) -> Move:
+    """The correction that points a ramp at a place. The stick gives the length."""
+    foot = as_json(top + span_mm(city) * direction(towards - top))
+    ends = {"from_mm": foot, "to_mm": as_json(top)} if ramp.is_entrance else {"to_mm": foot}
+    return {"type": "correct", "road": ramp.id, "slack_mm": AIMED_SLACK_MM, "overrule": True} | ends
 
 
 def survey(turn: Turn, *, over: bool = False) -> Turn:
@@ -47,6 +67,7 @@ def survey(turn: Turn, *, over: bool = False) -> Turn:
     else:
         move, accuracy, doubt = _exit(turn, turn.stick, turn.city.roads[turn.stick.start])
     turn = replace(turn, move=move, road=preview(turn.city, move), road_accuracy=accuracy)
+    turn = _with_slack_for_others(turn)
     assert turn.road is not None
     if counts_cars(turn):
         extra = turn.cars - len(turn.road.cars)
@@ -61,6 +82,31 @@ def survey(turn: Turn, *, over: bool = False) -> Turn:
         doubt += _OUT_OF_TURN if fault.code == "out-of-turn" else _BROKEN_RULE
     move = turn.move | {"overrule": True} if turn.road.faults else turn.move
     return replace(turn, move=move, doubt=doubt)
+
+
+def obvious_doubt(turn: Turn) -> float:
+    """The part of an unsurveyed turn's doubt that takes no geometry to find."""
+    if turn.settled or turn.stick is None or turn.stick.start is None:
+        return 0.0
+    start = turn.city.roads[turn.stick.start]
+    high_exit = not turn.discs and start.to_height > 1
+    return _OUT_OF_TURN * (start.player != turn.city.turn) + _BROKEN_RULE * high_exit
+
+
+def _with_slack_for_others(turn: Turn) -> Turn:
+    """The piece that seems to be in the way may be the one that is drawn out of place."""
+    assert turn.road is not None
+    assert turn.move is not None
+    variances = [
+        turn.accuracy_of(piece.id)[1] if piece.kind == "column" else max(turn.accuracy_of(piece.id))
+        for fault in turn.road.faults
+        if (piece := fault.piece) and piece.kind != "object"
+    ]
+    slack_mm = _slack_mm(max(turn.road_accuracy) + max(variances, default=0))
+    if not variances or slack_mm <= turn.move["slack_mm"]:
+        return turn
+    move = turn.move | {"slack_mm": slack_mm}
+    return replace(turn, move=move, road=preview(turn.city, move))
 
 
 def _same(road: Road, other: Road) -> bool:
@@ -94,9 +140,10 @@ def _column_doubt(turn: Turn) -> float:
     ends = open_ends(city, city.turn)
     for end in ends:
         error_mm = abs(turn.column.at - place(end.to_mm)) - span
-        usual = 1.0 if turn.discs <= end.to_height + 1 else math.exp(-_JUNCTION)
+        beyond = turn.discs - end.to_height - 1
+        usual = math.exp(-_JUNCTION - _EACH_DISC_BEYOND * beyond) if beyond > 0 else 1.0
         odds += usual * _ring(error_mm, turn.column.var + 15.0**2, span) / len(ends)
-    return -math.log(odds + 0.03)
+    return -math.log(odds + 0.01)
 
 
 def _slack_mm(variance: float) -> int:
@@ -137,7 +184,7 @@ def _entrance(turn: Turn, stick: Stick) -> tuple[Move, tuple[float, float], floa
     if stick.middle is None:
         foot = top.at + span_mm(city) * direction(top.at)
         move |= {"from_mm": as_json(foot), "to_mm": as_json(top.at), "slack_mm": UNAIMED_SLACK_MM}
-        return move, (UNAIMED_SLACK_MM**2, top.var), 0.0
+        return move, (_UNAIMED_VAR, top.var), 0.0
     towards, error_mm, variance = _ramp(city, top, stick.middle)
     at = top.at + towards * error_mm * top.var / variance
     foot_var = 4 * stick.middle.var + top.var + _FOOT_VAR
@@ -152,7 +199,7 @@ def _entrance(turn: Turn, stick: Stick) -> tuple[Move, tuple[float, float], floa
 def _exit(turn: Turn, stick: Stick, start: Road) -> tuple[Move, tuple[float, float], float]:
     city, top = turn.city, Spot(place(start.to_mm), turn.accuracy_of(start.id)[1])
     if stick.middle is None:
-        return _clearest_exit(city, start), (top.var, UNAIMED_SLACK_MM**2), 0.0
+        return _clearest_exit(city, start), (top.var, _UNAIMED_VAR), 0.0
     towards, error_mm, variance = _ramp(city, top, stick.middle)
     foot_var = 4 * stick.middle.var + top.var + _FOOT_VAR
     move = _exit_move(city, start, towards, _slack_mm(foot_var))

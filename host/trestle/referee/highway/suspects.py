@@ -93,12 +93,12 @@ def _accidents(city: City, masses: Masses) -> Iterator[list[Part]]:
 def _fit(parts: list[Part], city: City, clue: Clue) -> float:
     g = sum(part.g for part in parts)
     centre = sum(part.at * part.g for part in parts) / g
-    spread_mm = 12.0 if clue.exact else 25.0
-    if parts[0].piece.kind == "car":  # it stood anywhere along its stick
-        spread_mm = math.hypot(spread_mm, city.sizes.stick_mm / 5)
+    spread_mm = 12.0 if clue.exact else 20.0
+    if parts[0].piece.kind == "car":  # it is light, and stood anywhere along its stick
+        spread_mm = math.hypot(1.5 * spread_mm, city.sizes.stick_mm / 5)
     odds = density(clue.at - centre, spread_mm**2, 2)
     if clue.g:
         # Not all of the weight is in the air at once.
-        share, spread = (1.0, 0.15) if clue.exact else (0.7, 0.6)
+        share, spread = (1.0, 0.15) if clue.exact else (0.7, 0.35)
         odds *= density(math.log(clue.g / (share * g)), spread**2, 1)
     return odds

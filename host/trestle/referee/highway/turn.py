@@ -20,6 +20,8 @@ class Stick:
     g: float
     start: int | None  # the column that it leaves; None for an entrance
     middle: Spot | None = None  # a ramp's, if the rig could tell which way it points
+    excess_g: float = 0.0  # how much heavier than expected the step that brought it was
+    start_at: complex | None = None  # where its own weight puts the column that it leaves
 
 
 @dataclass(frozen=True)

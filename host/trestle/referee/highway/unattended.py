@@ -10,7 +10,6 @@ from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
 
 _LONG_AFTER_S = 60.0
-_STILL_S = 20.0
 
 
 class Unattended:
@@ -60,23 +59,15 @@ class Unattended:
 
 
 def follow_game(city: City, rig: Rig, observations: Iterable[Observation]) -> City:
-    """The city that a recording builds. Its players settled any alarm or broken rule themselves."""
+    """The city that a recording builds.
+
+    A recording has no taps, so no fall stops play, and a road that breaks a rule stands.
+    """
     table = Unattended(city, rig)
     for seen in observations:
-        table.observe(seen)
-        if table.city.collapse and seen.change_g is not None:
-            _resume_if_whole(table)
-    if table.city.collapse:
-        table.command({"type": "false_alarm"})
+        if seen.kind not in ("fall", "check"):
+            table.observe(seen)
     table.tick(table.now_s + _LONG_AFTER_S)
     if table.report["broken_rule"]:
         table.command({"type": "allow"})
     return table.city
-
-
-def _resume_if_whole(table: Unattended) -> None:
-    """A recording has no taps, so play resumes when the city weighs and balances as before."""
-    if table.report["alarm"]:
-        table.command({"type": "no_penalty"})
-    if table.report["rebuild"]["weight"]["ok"]:
-        table.command({"type": "rebuilt"})

@@ -1,0 +1,81 @@
+"""Whole games on the virtual plate, from counts to the final score."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.bench import _following
+from tests.following.sitting import Sitting
+from trestle.games.highway import RULES, default_options
+from trestle.sensing.rig_file import default_rig, pad_rig
+from trestle.sim.hands import Hands, plan_game
+
+ROAD_ENTRIES = {"entrance", "road", "remove"}
+
+
+@pytest.mark.parametrize(("players", "variant"), [(2, "basic"), (3, "missions"), (4, "basic")])
+def test_a_plan_is_a_finished_legal_game_that_its_seed_repeats(players, variant):
+    options = default_options() | {"variant": variant}
+    plan = plan_game(7, players, options, default_rig())
+    city = plan.start
+    for move in plan.moves:
+        assert "overrule" not in move
+        city = RULES.apply(city, move)
+    assert city.finished
+    assert plan.moves == plan_game(7, players, options, default_rig()).moves
+
+
+def test_a_basic_game_needs_taps_only_for_its_collapse():
+    sitting = Sitting(default_rig(), seed=1, players=3, collapses=[6])
+    city = sitting.play()
+    assert (city.finished, city.scores) == (True, sitting.plan.scores)
+    assert sitting.tapped("play") == []
+    assert {"penalty", "rebuilt"} <= set(sitting.tapped("command"))
+    assert city.supplies == tuple(
+        replace(planned, grey=planned.grey + paid.grey - before.grey)
+        for planned, paid, before in supplies_around_the_accident(sitting)
+    )
+    checks = [report["rebuild"]["weight"]["ok"] for report in sitting.reports if report["rebuild"]]
+    assert (False in checks, checks[-1]) == (True, True)
+
+
+def supplies_around_the_accident(sitting):
+    (accident,) = sitting.hands.accidents
+    before = sitting.plan.start
+    for move in sitting.plan.moves:
+        if len(before.roads) < len(accident.after.roads):
+            before = RULES.apply(before, move)
+    assert accident.after.supplies != before.supplies
+    return zip(sitting.plan.final.supplies, accident.after.supplies, before.supplies, strict=True)
+
+
+def test_with_no_rig_a_mission_game_is_played_by_hand_through_a_collapse():
+    sitting = Sitting(default_rig(), 2, 4, collapses=[9], connected=False, variant="missions")
+    city = sitting.play()
+    assert (city.finished, city.scores) == (True, sitting.plan.scores)
+    guides = [report["rebuild"] for report in sitting.reports if report["rebuild"]]
+    assert guides[0]["steps"]
+    assert guides[0]["weight"] is None
+
+
+def test_a_game_on_pads_needs_no_road_entered():
+    sitting = Sitting(pad_rig(["a", "b"]), seed=3, players=2, collapses=[5])
+    city = sitting.play()
+    assert (city.finished, city.scores) == (True, sitting.plan.scores)
+    assert not ROAD_ENTRIES & set(sitting.tapped("play"))
+    assert sitting.tapped("command").count("place_pad") == 10
+
+
+def test_new_hands_carry_on_a_game_in_progress():
+    sitting = Sitting(default_rig(), seed=4, players=2, collapses=[4], connected=False)
+    sitting.play(until=lambda: len(sitting.table.city.roads) == 9)
+    sitting.hands = Hands(sitting.plan, sitting.plate, seed=5, collapses=[4])
+    sitting.hands.knock_down()
+    assert sitting.play().scores == sitting.plan.scores
+    assert len(sitting.hands.accidents) == 1
+
+
+def test_sticks_that_weigh_as_much_as_discs_are_followed():
+    figures = _following.score(_following.simulated(_following.equal_mass_rig(), 901, 1))
+    assert figures["roads_right_percent"] >= 95
+    assert figures["column_p95_mm"] <= 12

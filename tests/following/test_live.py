@@ -1,0 +1,64 @@
+"""The referee at a real table: firmware, protocol, log and restarts."""
+
+from tests.support.evening import evening  # noqa: F401
+from trestle.games.highway import default_options
+from trestle.sim.hands import Hands, plan_game
+from trestle.tables.access import OWNER
+
+
+class Game:
+    def __init__(self, evening, collapses=()):  # noqa: F811
+        self.evening = evening
+        self.plate = evening.add_plate()
+        evening.start("tokyo-highway", ["Ann", "Bo"])
+        self.plan = plan_game(11, 2, default_options(), self.plate.rig)
+        self.hands = Hands(self.plan, self.plate, 11, collapses)
+        self.entered = 0
+
+    @property
+    def city(self):
+        return self.evening.game.state
+
+    def play_until(self, condition):
+        def step():
+            game, table = self.evening.game, self.evening.table
+            for tap in self.hands.step(self.evening.now_s, game.state, game.referee):
+                self.entered += tap.body["type"] == "road"
+                (table.play if tap.kind == "play" else table.command)(OWNER, tap.body)
+            return condition()
+
+        self.evening.advance_until(step, within_s=120)
+
+    def shapes(self, city):
+        return [(road.start, road.to_height, len(road.cars)) for road in city.roads]
+
+
+def test_a_restart_at_any_stage_leaves_the_referee_of_the_same_mind(evening):  # noqa: F811
+    game = Game(evening, collapses=[2])
+    for stage in ("building", "provisional", "alarm", "rebuild"):
+        game.play_until(lambda stage=stage: evening.game.referee[stage])
+        before = game.city, evening.game.referee
+        evening.restart_host()
+        evening.advance_until(lambda: evening.game.referee["following"])
+        after = game.city, evening.game.referee
+        if stage in ("building", "provisional"):  # play went on while the rig was found again
+            assert after[0].roads[: len(before[0].roads)] == before[0].roads
+        else:
+            assert after[0] == before[0]
+            assert after[1][stage]["buttons"] == before[1][stage]["buttons"]
+    game.play_until(lambda: len(game.city.roads) == 4)
+    assert game.shapes(game.city) == game.shapes(game.plan.final)[:4]
+    assert game.entered == 0
+
+
+def test_play_goes_on_by_hand_while_a_cell_is_dead_and_is_followed_again_after(evening):  # noqa: F811
+    game = Game(evening)
+    game.play_until(lambda: len(game.city.roads) == 2)
+    game.plate.plant("dead", 1, evening.now_s + 3, evening.now_s + 28)
+    game.play_until(lambda: not evening.game.referee["following"])
+    game.play_until(lambda: evening.game.referee["following"])
+    game.play_until(lambda: evening.game.referee["provisional"])
+    entered, built = game.entered, len(game.city.roads)
+    game.play_until(lambda: len(game.city.roads) == built + 1)
+    assert game.entered == entered > 0
+    assert game.shapes(game.city)[:built] == game.shapes(game.plan.final)[:built]

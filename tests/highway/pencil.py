@@ -115,3 +115,13 @@ def final_scores(moves, players, missions=False):
             score += sum(m["points"] for m in moves if m["type"] == "award" and m["player"] == seat)
         scores.append(int(score))
     return tuple(scores)
+
+
+def mission_winners(moves, players):
+    sticks = sticks_of(moves)
+    place_cars(sticks, 10)
+    ranks = [
+        (score, sum(stick["cars"] for stick in sticks if stick["player"] == seat))
+        for seat, score in enumerate(final_scores(moves, players, missions=True))
+    ]
+    return tuple(seat for seat, rank in enumerate(ranks) if rank == max(ranks))

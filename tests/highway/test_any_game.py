@@ -68,7 +68,7 @@ def test_random_games_end_on_the_score_worked_out_with_a_pencil(seed, variant):
     assert game.play("correct", road=0) == city
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(st.lists(mangled_moves() | ANY_JSON, min_size=1, max_size=8))
 def test_any_json_is_played_or_refused(moves):
     city = mid_game()

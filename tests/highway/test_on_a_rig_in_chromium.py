@@ -1,15 +1,17 @@
 """Virtual hands on virtual load cells, through the firmware, to the TV and a phone."""
 
 import re
-from itertools import count
+from contextlib import suppress
+from functools import reduce
 
 from playwright.sync_api import expect
 
 from tests.highway import pencil
 from tests.highway.screens import Screens
-from trestle.games.highway import default_options
+from trestle.games.highway import RULES, default_options
+from trestle.games.rules import IllegalMove
 from trestle.sensing.rig_file import default_rig, pad_rig
-from trestle.sim.hands import Hands, plan_game
+from trestle.sim.hands import Hands, Plan, plan_game
 from trestle.tables.access import OWNER
 
 NAMES = ["Aiko", "Ben", "Cleo", "Dev"]
@@ -44,18 +46,23 @@ class Party:
         self.play_until(lambda _: self.hands.done)
 
 
-def first_plan(players, rig, suits, **options):
-    plans = (plan_game(seed, players, default_options() | options, rig) for seed in count())
-    return next(plan for plan in plans if suits(plan))
+def plans(players, rig, **options):
+    return (plan_game(seed, players, default_options() | options, rig) for seed in range(50))
 
 
-def unseen_junctions(plan):
-    """A yellow disc weighs what a grey one does, so these look like ordinary columns."""
-    return [r for r in plan.final.roads if r.junction and abs(r.to_height - r.from_height) == 1]
+def with_an_unseen_junction(plan):
+    """Top an early column with yellow, which weighs the same; None if that spoils the plan."""
+    moves = list(plan.moves)
+    place = next(n for n, m in enumerate(moves) if m.get("height") == 2 and not m.get("junction"))
+    moves[place] = moves[place] | {"junction": True}
+    with suppress(IllegalMove):
+        return Plan(plan.start, tuple(moves), reduce(RULES.apply, moves, plan.start))
+    return None
 
 
-def ends_on_a_scoring_road(plan):
-    return plan.moves[-1]["type"] == "car-type" and not plan.final.roads[-1].junction
+def ends_on_a_plain_road(plan):
+    last = plan.final.roads[-1]
+    return plan.final.finished and plan.moves[-1]["type"] != "retire" and not last.junction
 
 
 def sit_through_a_collapse(table, party):
@@ -85,22 +92,21 @@ def sit_through_a_collapse(table, party):
 
 
 def test_four_players_play_missions_on_the_plate(evening, browse):
-    def suits(plan):
-        early = [road for road in unseen_junctions(plan) if road.id <= 10]
-        return early and ends_on_a_scoring_road(plan)
-
-    plan = first_plan(4, default_rig(), suits, variant="missions")
+    candidates = map(with_an_unseen_junction, plans(4, default_rig(), variant="missions"))
+    plan = next(plan for plan in candidates if plan and ends_on_a_plain_road(plan))
     plate = evening.add_plate()
     table = Screens(evening, browse, NAMES, variant="missions")
     party = Party(evening, plate, plan, collapse_after=12)
 
-    junction = unseen_junctions(plan)[0]
+    junction = next(r for r in plan.final.roads if r.junction and r.to_height == 2)
     party.play_until(lambda tap: tap["type"] is None and len(table.city.roads) > junction.id)
     assert not table.city.roads[junction.id].junction
+    yellow = table.city.supplies[junction.player].yellow
     table.catch_up()
     table.tap_map(table.city.roads[junction.id].to_mm)
     table.send(re.compile("^A junction"))
     table.expect_on_tv(f"junction {junction.from_height} → {junction.to_height}")
+    assert table.city.supplies[junction.player].yellow == yellow - 1
 
     sit_through_a_collapse(table, party)
     party.play_to_the_end()
@@ -122,13 +128,13 @@ def test_four_players_play_missions_on_the_plate(evening, browse):
     for car in last.cars:
         table.send(f"Shape {car.type}")
     table.expect_scores(final)
-    winner = max(range(4), key=final.__getitem__)
-    expect(table.tv.locator(".scores .winner")).to_contain_text(NAMES[winner])
+    winners = [NAMES[seat] for seat in pencil.mission_winners(plan.moves, 4)]
+    expect(table.tv.locator(".scores .winner .name")).to_have_text(winners)
 
 
 def test_two_players_play_the_basic_game_on_pads(evening, browse):
     rig = pad_rig(["left", "right"])
-    plan = first_plan(2, rig, lambda plan: sum(plan.scores) >= 6)
+    plan = next(plan for plan in plans(2, rig) if sum(plan.scores) >= 6)
     plate = evening.add_plate(rig=rig)
     table = Screens(evening, browse, NAMES[:2])
     party = Party(evening, plate, plan, collapse_after=5)

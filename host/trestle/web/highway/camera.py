@@ -50,7 +50,9 @@ class Camera:
 def turntable(place: Place) -> Markup:
     """Leaves the sums to the browser, which turns the city."""
     x, y, z, heading, slope = place
-    angles = "".join(f" {angle:.3f}" for angle in (heading, slope) if angle is not None)
+    angles = ("" if heading is None else f" {heading:.3f}") + (
+        "" if slope is None else f" {slope:.3f}"
+    )
     return Markup(f'data-place="{x:.1f} {y:.1f} {z:.1f}{angles}"')
 
 

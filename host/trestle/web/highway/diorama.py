@@ -11,7 +11,6 @@ from typing import NamedTuple
 from trestle.games.highway import CityObject, Piece, Road, open_ends
 from trestle.web.highway.camera import Place
 from trestle.web.highway.layout import BUILDING_DISCS, TOWER_DISCS, Layout
-from trestle.web.highway.parking import park
 
 _SPANS_PER_DISC = 4
 _MOST_SPANS = 16
@@ -63,7 +62,7 @@ def _stick(layout: Layout, road: Road) -> Iterator[Slice]:
         for shape, above_mm in (("girder", 0.0), ("deck", thick_mm)):
             place = layout.on_road(road, (span + 0.5) / spans, above_mm)
             yield Slice(place.z, shape, place, piece, seat, span_mm)
-    parking = park(layout.city, road)
+    parking = layout.parking[road.id]
     # Whatever lies on a span is drawn after both it and its higher neighbour.
     over_mm = abs(road.to_height - road.from_height) * layout.city.sizes.disc_height_mm / spans
     for bay in (parking.sign, *parking.free):

@@ -7,6 +7,7 @@ from functools import cached_property
 from trestle.games.highway import City, Piece, Road
 from trestle.games.highway.geometry import Point, between
 from trestle.web.highway.camera import LIFT, TILT, Place
+from trestle.web.highway.parking import Parking, park
 
 # The views grow in steps, so that they hold still for most of a game.
 _STEP_MM = 20
@@ -82,6 +83,11 @@ class Layout:
 
         waiting = set(range(seats)) - {road.player for road in self.city.roads}
         return {seat: (spot(seat, inner_mm + stick_mm), spot(seat, inner_mm)) for seat in waiting}
+
+    @cached_property
+    def parking(self) -> list[Parking]:
+        """By road."""
+        return [park(self.city, road) for road in self.city.roads]
 
     @property
     def newest(self) -> Road | None:

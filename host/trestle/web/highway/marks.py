@@ -8,7 +8,6 @@ from trestle.games.highway import Collapse, Piece
 from trestle.games.rules import Json
 from trestle.web.highway.camera import Place
 from trestle.web.highway.layout import Layout
-from trestle.web.highway.parking import park
 
 
 class Mark(NamedTuple):
@@ -40,7 +39,7 @@ def outlines(layout: Layout, pieces: Iterable[Piece], tone: str) -> Iterator[Mar
         elif piece.kind == "road":
             yield Mark("outline", tone, layout.on_road(road, 0, 2), road.length_mm)
         else:
-            for bay in park(city, road).cars:
+            for bay in layout.parking[road.id].cars:
                 yield Mark("ring", tone, layout.on_road(road, bay, 4), city.sizes.disc_mm)
 
 

@@ -8,7 +8,6 @@ from trestle.games.highway import Piece, Road, open_ends, open_sides
 from trestle.web.highway.camera import Place
 from trestle.web.highway.diorama import Slice, plots
 from trestle.web.highway.layout import Layout
-from trestle.web.highway.parking import park
 
 _LONGEST_BRIDGE_MM = 90
 
@@ -33,7 +32,7 @@ def shapes(layout: Layout) -> Iterator[Slice]:
         yield Slice(0, "road", layout.on_road(road, 0), piece, road.player, road.length_mm)
     yield from sorted(_bridges(layout), key=lambda bridge: bridge.depth)
     for road in city.roads:
-        parking = park(city, road)
+        parking = layout.parking[road.id]
         for bay in parking.free[:2] or (parking.sign,):
             yield Slice(
                 0, "marking", layout.on_road(road, bay), Piece("road", road.id), road.player
@@ -84,5 +83,5 @@ def signs(layout: Layout) -> Iterator[Sign]:
     city = layout.city
     for road in () if city.finished else city.roads:
         if sides := open_sides(city, road.id):
-            x, y, *_ = layout.on_road(road, park(city, road).sign)
+            x, y, *_ = layout.on_road(road, layout.parking[road.id].sign)
             yield Sign(Place(x, y), sides)

@@ -38,8 +38,7 @@ const roadAt = (facts, at) => nearest(facts.roads, (road) => distanceToRoad(at, 
 
 /** @type {(facts: Facts, following: boolean, fix: (road: Road) => void) => Tool} */
 export function fixTool(facts, following, fix) {
-  const watching =
-    following && facts.turn !== null ? "The plate is following, so just build. " : "";
+  const watching = following && facts.turn !== null ? "Trestle is following, so just build. " : "";
   return {
     view: () => ({ hint: `${watching}Tap a road to correct it.` }),
     tap(at) {
@@ -65,7 +64,7 @@ export function cityTool(facts, pads, begin) {
       act: () => hold(thing),
     })),
     ...pads.map(({ name, at_mm, tap }) => ({
-      label: at_mm ? name : `${name} (not on the map)`,
+      label: `${at_mm ? "Move" : "Place"} ${name}`,
       at: at_mm,
       radius: 0,
       act: () => begin((done) => pointTool(facts, `Tap where ${name} lies.`, tap, done)),
@@ -73,8 +72,7 @@ export function cityTool(facts, pads, begin) {
   ];
   const list = {
     label: pads.length ? "Place pads or move objects…" : "Move or remove…",
-    primary: pads.some((pad) => !pad.at_mm),
-    act: () => openSheet("Which one?", movable),
+    act: () => openSheet("Which one?", movable, "pairs"),
   };
   return {
     view: () => ({

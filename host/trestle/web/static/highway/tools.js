@@ -250,15 +250,15 @@ export function objectTool(facts, { id, kind, size, at, angle }, name, done) {
  * @returns {Tool}
  */
 export function pointTool(facts, hint, tap, done) {
-  /** @type {Point} */
-  let at = [0, 0];
+  /** @type {Point | undefined} */
+  let at;
   const send = async () => (await command({ ...tap, at_mm: at })).ok && done();
   return {
     view: () => ({
       hint,
-      shapes: [circle("footprint", at, 16)],
+      shapes: at ? [circle("footprint", at, 16)] : [],
       choices: [
-        { label: "It is here", act: send },
+        { label: "It is here", disabled: !at, act: send },
         { label: "Not now", act: done },
       ],
     }),
@@ -267,7 +267,7 @@ export function pointTool(facts, hint, tap, done) {
     },
     tap: send,
     nudge(right, up) {
-      at = shifted(at, right, up, facts);
+      at = shifted(at ?? [0, 0], right, up, facts);
     },
   };
 }

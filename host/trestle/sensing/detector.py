@@ -34,10 +34,8 @@ class Detector:
         for surface in rig.surfaces:
             # A reference on another node could lag by a whole outage, and falls cannot wait.
             reference = None
-            if (
-                rig.reference
-                and len({c.node for c in (*surface.cells, rig.reference)} - {None}) < 2
-            ):
+            nodes = {cell.node for cell in surface.cells} - {None}
+            if rig.reference and (rig.reference.node is None or nodes <= {rig.reference.node}):
                 reference = self._converters[rig.reference.cell]
             watch = Watch(surface, [self._converters[c.cell] for c in surface.cells], reference)
             self._watches.append(watch)

@@ -60,11 +60,13 @@ def test_pads_on_two_nodes_each_get_their_own_gain(evening, owner):
     begin(owner, "pads", skip=PIECES_G, cells={"east": 2, "west": 2})
     hands = Hands(evening, plate)
     hands.work_through(owner, until="pad-2-1")
+    assert "22.5 g on <bdi>pad 2</bdi>" in owner.get("/devices/tables/1/calibration").text
     hands.put(COINS_G, surface="pad 3")
     evening.advance(2)
     assert read(owner, "pad-2-1")["sentence"] == "The mass is on pad 3. Move it to pad 2."
     progress = hands.work_through(owner)
     assert progress["error_mm"] is None
+    assert "Error left in weight" in owner.get("/devices/tables/1/calibration").text
     assert progress["error_mg"] < 150
     owner.post(f"{CALIBRATION}/save")
 

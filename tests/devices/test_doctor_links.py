@@ -67,7 +67,7 @@ def test_cells_and_dice_are_examined_with_no_host(evening, trestle, on_usb):
     die = radio.add_pixels(face=5)
     port = on_usb(VirtualNode("bench", cells=plate, radio=radio))
     result = trestle("doctor", "--json", "--serial", port)
-    assert [each for each in ailments(result) if each[1] != "gap"] == [("cell 3", "cell-slow")]
+    assert ailments(result) == [("cell 3", "cell-slow")]
     assert "face 5" in finding(result, die.id)["evidence"]
 
 

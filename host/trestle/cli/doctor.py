@@ -103,7 +103,7 @@ def _on_usb(port: str, host: HostApi, plan: Plan) -> Iterator[Finding]:
                 return
             if not heard & _nodes_online(host):
                 node.adopt()
-                yield from examine(node, plan)
+                yield from (replace(finding, table=None) for finding in examine(node, plan))
                 return
         yield skipped(port, "The host hears this node by Wi-Fi, so it is examined there.")
     except OSError as error:

@@ -94,6 +94,6 @@ def read(data: bytes, catalogue: Catalogue) -> tuple[StoredGame, list[Entry]]:
 
 def _decoded(data: bytes, shape: type[Shape]) -> Shape:
     try:
-        return msgspec.convert(json.loads(decode(data)), shape)
+        return msgspec.convert(json.loads(decode(data)), shape, strict=False)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise Refusal("bad-game", f"This game file cannot be read: {error}.") from error

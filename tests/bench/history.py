@@ -1,0 +1,86 @@
+"""Start-up and the lobby, with many stored games and with ten times as many."""
+
+import sqlite3
+import statistics
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from tests.bench._games import railroad_opening
+from tests.support.figures import json_option, report
+from tests.support.processes import HostProcess
+from trestle.cli.games import GAMES
+from trestle.store.store import Store
+from trestle.tables.access import OWNER
+from trestle.tables.venue import Venue
+
+LOADS_PER_START = 20
+
+
+def fill(folder, games):
+    """One whole game of Railroad Ink, and copies of it."""
+    with closing(Store(folder)) as store:
+        table = Venue(store, GAMES).table("1")
+        table.start(OWNER, "railroad-ink", ["Ann", "Bo"], {})
+        for move in railroad_opening(players=2, rounds=7, seed=1):
+            table.play(OWNER, move)
+        assert table.view.game.finished
+    with closing(sqlite3.connect(folder / "trestle.db", isolation_level=None)) as connection:
+        connection.executescript(
+            f"""
+            PRAGMA journal_mode = OFF;
+            CREATE TEMP TABLE copies AS WITH RECURSIVE counted (n) AS
+                (SELECT 2 UNION ALL SELECT n + 1 FROM counted WHERE n < {games:d})
+                SELECT n FROM counted;
+            INSERT INTO games SELECT n, printf('%016x', n), game, options, table_name,
+                started_s - n * 3600, ended_s - n * 3600, stopped
+                FROM copies CROSS JOIN games WHERE number = 1;
+            INSERT INTO players SELECT n, seat, name || (n % 200), token_hash, score, won
+                FROM copies CROSS JOIN players WHERE game_number = 1;
+            INSERT INTO entries SELECT n, seq, at_s - n * 3600, kind, body, origin
+                FROM copies CROSS JOIN entries WHERE game_number = 1;
+            """
+        )
+
+
+def load_s(host, path):
+    began_s = time.perf_counter()
+    host.page(path)
+    return time.perf_counter() - began_s
+
+
+def start_once(folder):
+    """Start-up lasts until the lobby has been served."""
+    began_s = time.perf_counter()
+    with HostProcess(folder) as host:
+        host.page("/")
+        startup_s = time.perf_counter() - began_s
+        pages_s = [
+            statistics.median(load_s(host, path) for _ in range(LOADS_PER_START))
+            for path in ("/", "/history")
+        ]
+    return startup_s, *pages_s
+
+
+@click.command(help=__doc__)
+@click.option("--games", default=10_000, help="The larger number of games.")
+@click.option("--rounds", default=5, help="How many times to start each host.")
+@json_option
+def bench(games, rounds, as_json):
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        times = {count: [] for count in (games // 10, games)}
+        for count in times:
+            fill(folder / str(count), count)
+        for _ in range(rounds):
+            for count in times:
+                times[count].append(start_once(folder / str(count)))
+    figures = {"games": list(times)}
+    for column, name in enumerate(("startup", "lobby", "history_page")):
+        few_s, many_s = (statistics.median(row[column] for row in rows) for rows in times.values())
+        figures[f"{name}_ms"] = [round(1000 * few_s, 1), round(1000 * many_s, 1)]
+        figures[f"{name}_ratio"] = round(many_s / few_s, 2)
+    report(figures, as_json)

@@ -1,0 +1,206 @@
+"""One host on Mosquitto, with fifty tables in mid-game and seven pages open on each.
+
+Latency is from the firmware sending a settled die at table 1 to that table's TV stream.
+"""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import psutil
+
+from tests.bench._games import highway_opening, railroad_opening
+from tests.bench._pages import open_pages, open_stream
+from tests.bench._remote_table import RemoteTable
+from tests.bench._wiretap import percentile_ms, wiretap
+from tests.support import programs
+from tests.support.figures import json_option, report
+from tests.support.live_room import LiveRoom, set_up_tables
+from tests.support.processes import HostProcess, Mosquitto
+from trestle.cli.games import GAMES
+from trestle.sensing.rig_file import default_rig
+from trestle.sim.board import Broker, VirtualNode, VirtualRadio
+from trestle.sim.highway_party import HighwayParty
+from trestle.sim.party import Tablet
+from trestle.sim.plate import VirtualPlate
+from trestle.sim.railroad_party import RailroadParty
+from trestle.store.store import Store
+from trestle.tables.access import OWNER, Caller
+from trestle.tables.venue import Venue
+
+PLAYERS = 4
+PAGES = ("tv", *(f"seats/{seat}" for seat in range(PLAYERS)), "overlay", "tv")
+STEP_S = 0.1
+THROW_EVERY_S = 0.4
+
+
+def caller_at(number):
+    return Caller(f"the-tablet-at-table-{number}")
+
+
+def seed_of(number):
+    return number % 3  # planning a city takes a while, so tables share plans
+
+
+def prepare(folder, dice):
+    """Odd tables play Railroad Ink, and even ones Tokyo Highway."""
+    set_up_tables(folder, *((f"node-{n}", [die.id for die in dice[n]]) for n in dice))
+    with closing(Store(folder)) as store:
+        store.connection.execute("PRAGMA synchronous = OFF")
+        for number, table in enumerate(Venue(store, GAMES).tables(), 1):
+            if dice[number]:
+                game, moves = "railroad-ink", railroad_opening(PLAYERS, 3, seed_of(number))
+            else:
+                game, moves = "tokyo-highway", highway_opening(PLAYERS, 12, seed_of(number))
+            table.start(OWNER, game, [""] * PLAYERS, {})
+            for seat in range(PLAYERS):
+                table.claim(caller_at(number), seat)
+            for move in moves:
+                table.play(OWNER, move)
+
+
+class Cafe:
+    def __init__(self, running, mosquitto, tables):
+        folder = Path(running.enter_context(TemporaryDirectory()))
+        numbers = range(1, tables + 1)
+        radios = {n: VirtualRadio(seed=n) for n in numbers if n % 2}
+        dice = {n: [radios[n].add_pixels() for _ in range(4 * (n % 2))] for n in numbers}
+        plates = {n: VirtualPlate(default_rig(), n) for n in numbers if not n % 2}
+        names = [f"node-{n}" for n in numbers]
+        prepare(folder / "data", dice)
+        self.broker = running.enter_context(Mosquitto(mosquitto, folder / "mq", [*names, "flood"]))
+        self.host = running.enter_context(HostProcess(folder / "data", "--broker", self.broker.url))
+        pages = [(f"/tables/{n}/{at}/stream", caller_at(n).token) for n in numbers for at in PAGES]
+        self.close_pages = running.enter_context(open_pages(self.host.port, pages))
+        database = f"{(folder / 'data' / 'trestle.db').as_uri()}?mode=ro"
+        self.database = running.enter_context(closing(sqlite3.connect(database, uri=True)))
+        self.sent = running.enter_context(wiretap(set(names)))
+        self.probe_dice, self._throws = dice[1], count()
+
+        self._seated = {}
+        for listed in self.host.ask("GET", "/tables")[1:]:
+            table, n = RemoteTable(self.host, self.database, listed), int(listed["id"])
+            party = (
+                RailroadParty(dice[n], PLAYERS, n)
+                if dice[n]
+                else HighwayParty(plates[n], default_rig(), table.view.game, seed_of(n), [14])
+            )
+            self._seated[table.id] = table, Tablet(party, caller_at(n), "tablet")
+        self.room = running.enter_context(closing(LiveRoom()))
+        for n, name in zip(numbers, names, strict=True):
+            broker = Broker("127.0.0.1", self.broker.port, self.broker.passwords[name])
+            self.room.nodes.append(
+                VirtualNode(name, radio=radios.get(n), cells=plates.get(n), broker=broker)
+            )
+
+    def play(self, seconds):
+        """Returns the probe's rolls that were sent meanwhile."""
+        earlier, end_s = set(self.sent), self.room.now_s + seconds
+        while self.room.now_s < end_s:
+            throw = next(self._throws)
+            # The fourth die stays where it is, so the roll never locks.
+            self.probe_dice[throw % 3].roll(throw // 3 % 6 + 1, seconds=0.7)
+            until_s = self.room.now_s + THROW_EVERY_S
+            for listed in self.host.ask("GET", "/tables")[1:]:
+                table, tablet = self._seated[listed["id"]]
+                table.refresh(listed)
+                tablet.step(self.room.now_s, table)
+            while self.room.now_s < until_s:
+                self.room.step_in_turn(STEP_S)
+        return [
+            each
+            for key, each in self.sent.items()
+            if key not in earlier and each.device == "node-1" and each.said["state"] == "rolled"
+        ]
+
+    def latencies_s(self, rolls, lines):
+        slots = {die.id: slot for slot, die in enumerate(self.probe_dice)}
+        for roll in rolls:
+            mark = rf"data-slot=\"{slots[roll.said['die']]}\" data-face=\"{roll.said['face']}\""
+            shown = (at_s for at_s, line in lines if at_s > roll.at_s and mark.encode() in line)
+            yield next(shown) - roll.at_s
+
+    def lost(self):
+        """Of all that the nodes have sent so far, what is not committed a little later."""
+        due = list(self.sent.values())
+        self.room.run(1.5, STEP_S)
+        logged = {row[0] for row in self.database.execute("SELECT origin FROM entries")}
+        taken = dict(self.database.execute("SELECT node_id, samples FROM boots WHERE gap_s ISNULL"))
+        return len(due), sum(
+            f"{each.device}/{each.said['boot']}/{each.said['seq']}" not in logged
+            if each.kind == "event"
+            else each.said["seq"] > taken.get(each.device, 0)
+            for each in due
+        )
+
+    @contextmanager
+    def pestered(self, mosquitto):
+        """A node that sends as fast as it can, and a phone at table 1 that reads nothing."""
+        publisher = Path(mosquitto).parents[1] / "bin" / "mosquitto_pub"
+        login = ["-u", "flood", "-P", self.broker.passwords["flood"]]
+        address = ["-h", "127.0.0.1", "-p", str(self.broker.port)]
+        message = ["-t", "trestle/v1/flood/event", "-m", "{}", "--repeat", "1000000000"]
+        with open_stream(self.host.port, "/tables/1/seats/0/stream", caller_at(1).token):
+            flood = subprocess.Popen([publisher, *login, *address, *message])
+            os.setpriority(os.PRIO_PROCESS, flood.pid, 19)  # a real one has a processor of its own
+            try:
+                yield
+            finally:
+                flood.kill()
+                flood.wait()
+
+
+def measure_one_table(mosquitto):
+    with ExitStack() as running:
+        cafe = Cafe(running, mosquitto, tables=1)
+        cafe.play(2.5)
+        rolls = cafe.play(6)
+        cafe.room.run(0.3)
+        return percentile_ms(list(cafe.latencies_s(rolls, cafe.close_pages()[1])), 50)
+
+
+def measure_venue(mosquitto, tables, seconds):
+    with ExitStack() as running:
+        cafe = Cafe(running, mosquitto, tables)
+        process = psutil.Process(cafe.host.process.pid)
+        cafe.play(5)
+        began_s, began_cpu_s = cafe.room.now_s, sum(process.cpu_times()[:2])
+        rolls, rss_mb = [], [process.memory_info().rss / 1e6]
+        for _ in range(4):
+            rolls += cafe.play(seconds / 4)
+            rss_mb.append(process.memory_info().rss / 1e6)
+        cores = (sum(process.cpu_times()[:2]) - began_cpu_s) / (cafe.room.now_s - began_s)
+        with cafe.pestered(mosquitto):
+            pestered_rolls = cafe.play(5)
+        messages, lost = cafe.lost()
+        pages, lines = cafe.close_pages()
+        latencies_s = list(cafe.latencies_s(rolls, lines))
+        return {
+            "tables": len(cafe.host.ask("GET", "/tables")),
+            "pages": pages,
+            "messages": messages,
+            "lost": lost,
+            "p50_ms": percentile_ms(latencies_s, 50),
+            "p99_ms": percentile_ms(latencies_s, 99),
+            "flooded_p50_ms": percentile_ms(list(cafe.latencies_s(pestered_rolls, lines)), 50),
+            "rss_mb": round(max(rss_mb)),
+            "rss_mb_by_quarter": [round(each) for each in rss_mb],
+            "host_cores": round(cores, 2),
+        }
+
+
+@click.command(help=__doc__)
+@click.option("--tables", default=50)
+@click.option("--seconds", default=16, help="How long to measure the full room.")
+@json_option
+def bench(tables, seconds, as_json):
+    mosquitto = programs.find("mosquitto") or sys.exit(programs.how_to_get("mosquitto"))
+    one_table_p50_ms = measure_one_table(mosquitto)
+    figures = measure_venue(mosquitto, tables, seconds)
+    report(figures | {"one_table_p50_ms": one_table_p50_ms}, as_json)

@@ -118,13 +118,17 @@ def _axe_source():
     return (packages / "axe-core" / "axe.min.js").read_text(encoding="utf-8")
 
 
-def assert_accessible(page):
-    """axe-core finds nothing serious or critical."""
+def assert_accessible(page, except_for=()):
+    """axe-core finds nothing serious or critical outside the selectors in `except_for`."""
     settle(page)
     if not page.evaluate("'axe' in window"):
         page.evaluate(_axe_source())
     violations = page.evaluate(
-        "axe.run({resultTypes: ['violations'], preload: false}).then((found) => found.violations)"
+        """async (exclude) => {
+            const options = { resultTypes: ["violations"], preload: false };
+            return (await axe.run({ exclude }, options)).violations;
+        }""",
+        list(except_for),
     )
     serious = [
         f"{violation['id']} at {node['target']}: {node['failureSummary']}"

@@ -164,7 +164,7 @@ def test_the_owner_sets_up_the_room_and_moves_a_game(evening, browse, tmp_path):
     evening.start(HIGHWAY, ["Ann", "Bo"])
     play_on(evening.table)
     game_id = evening.game.id
-    page = browse(owner_link(evening.serve(), evening.venue.owner_token), TV)
+    page = browse(owner_link(evening.serve(), evening.venue.owner_token))
     assert page.url == f"{evening.url}/"
 
     tap(page, "Settings", "link")

@@ -18,7 +18,7 @@ from tests.support.figures import json_option, report
 from tests.support.programs import DATA_DIR
 from trestle.sensing.detector import Detector, detect_recording
 from trestle.sensing.recording import write_recording
-from trestle.sensing.rig_file import default_rig, dump_rig, parse_rig
+from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig, parse_rig
 from trestle.sim.plate import VirtualPlate
 
 ALARM_WITHIN_S = 1.0
@@ -51,7 +51,17 @@ def reference():
 
 def virtual(seed, each):
     rig = default_rig()
-    return score(rig, _episodes.simulated(rig, seed, each)) | idle_hour(rig, seed)
+    episodes = score(rig, _episodes.simulated(rig, seed, each))
+    return episodes | pad_collapses(seed, each) | idle_hour(rig, seed)
+
+
+def pad_collapses(seed, each):
+    rig = pad_rig([None], 1)
+    heard = sum(
+        any(seen.kind == "fall" for seen in Detector(rig).feed(*episode.samples))
+        for episode in _episodes.simulated(rig, seed, each, ["fall_road"])
+    )
+    return {"fall_road_on_a_pad_as_fall_percent": round(100 * heard / each, 1)}
 
 
 def score(rig, episodes):

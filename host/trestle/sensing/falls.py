@@ -28,6 +28,7 @@ DEEP_DIP_G = 0.75  # more than a column that rocks on its edge can lose
 DROP_JOLT_PER_G = 2.6  # the hardest jolt from a gram that is let go just above the plate
 MIN_LOSS_G = 0.7
 SUDDEN_SHARE = 0.65  # of a loss, within two frames; a hand takes five or more to lift
+RAGGED_SHARE = 0.03  # of a loss, as a jolt
 LEANING_G = 30.0  # a hand that swings more than this makes jolts of its own
 ONE_CELL_SHARE = 0.35  # of the arm: how near to a cell a signal must seem to come from
 CORRUPT_JOLT_G = 1.8
@@ -140,11 +141,15 @@ class _Window:
         before = self.loads[_span(-12, -4)].mean(axis=0)
         loss_g = before[0] - self.after_g
         first_loss_g = before[0] - self.smooth_g[PAST + 3]
+        sudden = self.weight_g[PAST - 1] - self.weight_g[PAST + 1] > SUDDEN_SHARE * first_loss_g
+        # Pieces that go one after another take as long as a lift, but not as smoothly.
+        jolt_g = np.abs(self.jolts_g[_span(-3, 7)]).max()
+        ragged = is_pad and jolt_g > RAGGED_SHARE * loss_g + 3 * self.noise_g
         if not (
             self.sharp
             and min(loss_g, first_loss_g) > max(MIN_LOSS_G, 10 * self.noise_g)
             and level_g - self.first_g - self.after_g > loss_g / 2
-            and self.weight_g[PAST - 1] - self.weight_g[PAST + 1] > SUDDEN_SHARE * first_loss_g
+            and (sudden or ragged)
             and self.smooth_g[rest].std() < 0.1 * loss_g
             and self.smooth_g[_span(3, 8)].max() < before[0] - 0.7 * first_loss_g
             and (is_pad or not self._table_shook(until=3))

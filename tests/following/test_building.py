@@ -133,6 +133,16 @@ def test_a_building_is_mapped_and_follows_when_it_is_moved():
     assert scene.roads == [(BLUE, 0, 2, 0)]
 
 
+def test_a_building_on_its_tile_is_not_taken_for_a_tall_column():
+    scene, at = Scene(variant="missions"), (-75, 150)
+    scene.weigh((5 * scene.disc_g, at))
+    scene.weigh((15 * scene.disc_g, at))
+    scene.press(scene.report["question"]["answers"], "A development area")
+    scene.press(scene.report["question"]["answers"], "A building")
+    scene.road(BLUE_1, BLUE_2, 2)
+    assert (scene.roads, scene.report["question"]) == ([(BLUE, 0, 2, 0)], None)
+
+
 def test_in_a_mission_game_the_players_say_what_an_object_is():
     scene = Scene(variant="missions")
     scene.weigh((12, (-150, 150)))

@@ -20,9 +20,9 @@ def follow(*arguments):
 def recording(tmp_path_factory):
     """Five roads, with a collapse and its repair before the last."""
     folder, rig = tmp_path_factory.mktemp("follow"), default_rig()
-    city = plan_game(21, 2, default_options(), rig).final
-    plate = VirtualPlate(rig, 21)
-    builder = Builder(plate, 21, longest_pause_s=5)
+    city = plan_game(22, 2, default_options(), rig).final
+    plate = VirtualPlate(rig, 22)
+    builder = Builder(plate, 22, longest_pause_s=5)
     builder.time_s = 4
     for road in city.roads[:4]:
         builder.build(road)

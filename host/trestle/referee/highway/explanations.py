@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from trestle.games.highway import RULES, City, CityObject
 from trestle.games.rules import IllegalMove, Move
-from trestle.referee.highway.estimates import Load, Spot, Step, as_json, direction, place, surprise
+from trestle.referee.highway.estimates import (
+    STEADY,
+    Load,
+    Spot,
+    Step,
+    as_json,
+    direction,
+    place,
+    surprise,
+)
 from trestle.referee.highway.handling import on_stick, outcomes
 from trestle.referee.highway.survey import aim, survey, unaimed_ramps
 from trestle.referee.highway.turn import Reading, Turn
@@ -23,6 +32,7 @@ _BUILDING = 1.0
 _MISSION_OBJECT = -1.0  # many come before the first road
 _LIGHTEST_BUILDING_DISCS = 2.5
 SAME_OBJECT_MM = 45.0
+_OBJECT_VAR = 20.0**2
 
 
 def carry_on(reading: Reading, step: Step) -> Iterator[Reading]:
@@ -97,14 +107,14 @@ def _dearer(reading: Reading, cost: float) -> Reading:
     return replace(reading, evidence=reading.evidence + cost)
 
 
-def _anything_cost(load: Load) -> float:
-    """For a thing of any weight, anywhere."""
-    where, _ = Spot().weighed(load.g_mm, load.var_g_mm + 100.0**2, load.g, 0, ((1.0, 0.0),))
+def _anything_cost(load: Load, spot: Spot) -> float:
+    """For a thing of any weight."""
+    where, _ = spot.weighed(load.g_mm, load.var_g_mm + 100.0**2, load.g, 0, STEADY)
     return math.log(5 * (abs(load.g) + 1)) + min(where, 30.0)
 
 
 def _stray_cost(step: Step) -> float:
-    return (_UNWATCHED_STRAY if step.unwatched else _STRAY) + _anything_cost(step.load)
+    return (_UNWATCHED_STRAY if step.unwatched else _STRAY) + _anything_cost(step.load, Spot())
 
 
 def _zero_cost(load: Load) -> float:
@@ -158,9 +168,11 @@ def _objects(reading: Reading, load: Load) -> Iterator[Reading]:
     missions = bool(city.settings.missions)
     if load.g > reading.masses.disc_g * (0.5 if missions else _LIGHTEST_BUILDING_DISCS):
         placed = replace(reading, objects=(*reading.objects, load))
-        placed = _dearer(
-            placed, _anything_cost(load) + (_MISSION_OBJECT if missions else _BUILDING)
-        )
+        # It goes where the map has it, or on a tile that is down already, or anywhere.
+        known = [place(thing.at_mm) for thing in city.objects] + [t.at for t in reading.objects]
+        spots = [Spot(), *(Spot(at, _OBJECT_VAR) for at in known)]
+        cost = min(_anything_cost(load, spot) for spot in spots)
+        placed = _dearer(placed, cost + (_MISSION_OBJECT if missions else _BUILDING))
         if missions or object_at(city, load.at):
             yield placed
         else:

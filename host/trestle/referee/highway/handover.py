@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from trestle.games.highway import City, Road
 from trestle.referee.highway.estimates import Load, Masses, Spot, place
+from trestle.referee.highway.explanations import object_at
 from trestle.referee.highway.survey import survey
 from trestle.referee.highway.turn import TAPPED_VAR, Reading, Turn
 
@@ -18,6 +19,10 @@ def hand_over(reading: Reading, before: City, city: City) -> Iterator[Reading]:
     turn = reading.turn
     last = reading.last and reading.last.road and _settle(reading.last, city, reading.last.road.id)
     reading = replace(reading, moves=(), last=last or None)
+    if len(city.objects) > len(before.objects):
+        newest = city.objects[-1]
+        strays = (load for load in reading.strays if object_at(city, load.at) is not newest)
+        reading = replace(reading, strays=tuple(strays))
     if len(city.roads) < len(before.roads):
         yield from _struck(reading, before.roads[-1], city)
     elif len(city.roads) > len(turn.city.roads):

@@ -23,7 +23,7 @@ AIMED_SLACK_MM = 25
 STICK_PLAY_VAR = 3.0**2  # a stick's middle is not quite midway between its columns
 
 _JUNCTION = 3.0
-_EACH_DISC_BEYOND = 0.4
+_EACH_DISC_ABOVE = 0.8
 _HIDDEN_JUNCTION = 4.0
 _BROKEN_RULE = 4.0
 _OUT_OF_TURN = 7.0
@@ -135,15 +135,20 @@ def _column_doubt(turn: Turn) -> float:
     if not turn.discs or city.turn is None:
         return 0.0
     if city.setting_up:
-        return _BROKEN_RULE * (turn.discs > 1)
+        return _BROKEN_RULE * (turn.discs > 1) + _towering(city, turn.discs)
     span, odds = span_mm(city), 0.0
     ends = open_ends(city, city.turn)
     for end in ends:
         error_mm = abs(turn.column.at - place(end.to_mm)) - span
-        beyond = turn.discs - end.to_height - 1
-        usual = math.exp(-_JUNCTION - _EACH_DISC_BEYOND * beyond) if beyond > 0 else 1.0
+        usual = 1.0 if turn.discs <= end.to_height + 1 else math.exp(-_JUNCTION)
         odds += usual * _ring(error_mm, turn.column.var + 15.0**2, span) / len(ends)
-    return -math.log(odds + 0.01)
+    return -math.log(odds + 0.01) + _towering(city, turn.discs)
+
+
+def _towering(city: City, discs: int) -> float:
+    """Nobody spends discs on a column far above the rest, so such a weight is something else."""
+    tallest = max((road.to_height for road in city.roads), default=0)
+    return _EACH_DISC_ABOVE * max(discs - tallest - 3, 0)
 
 
 def _slack_mm(variance: float) -> int:
@@ -165,7 +170,7 @@ def _road(turn: Turn, start: Road) -> tuple[Move, tuple[float, float], float]:
         "height": turn.discs,
         "slack_mm": _slack_mm(column.var + start_var),
     }
-    doubt = _ring_doubt(error_mm, variance, span)
+    doubt = _ring_doubt(error_mm, variance, span) + _towering(city, turn.discs)
     supply = city.supplies[start.player]
     needs_yellow = abs(turn.discs - start.to_height) != 1 or turn.discs == supply.grey + 1
     if needs_yellow and supply.yellow and turn.discs > 1:

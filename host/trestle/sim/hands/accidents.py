@@ -15,23 +15,28 @@ class Accident:
     offender: int
     pieces: tuple[Piece, ...]
     after: City  # rebuilt, with the penalty paid
+    rest: tuple[Move, ...]  # of the plan
 
 
 def choose_accident(random: Random, city: City, rest: Sequence[Move], final: City) -> Accident:
-    """A rival's pieces if the offender can spare the discs, and otherwise their own."""
+    """A rival's pieces if somebody can spare the discs, and otherwise the last builder's own."""
     assert city.turn is not None
-    for offender in dict.fromkeys((city.turn, city.roads[-1].player)):
-        affordable: dict[str, bool] = {}
+    own = city.roads[-1]
+    nothing = pay(city, propose_penalty(city, own.player, ()))
+    fallback, found = Accident(own.player, _stick_and_cars(own), nothing, tuple(rest)), False
+    for offender in dict.fromkeys((city.turn, own.player, *range(city.players))):
+        endings: dict[str, tuple[Move, ...] | None] = {}
         for pieces in _wrecks(random, city, offender):
             penalty = propose_penalty(city, offender, pieces)
             after = pay(city, penalty)
-            if str(penalty) not in affordable:
-                affordable[str(penalty)] = _still_ends_as(after, rest, final)
-            if affordable[str(penalty)]:
-                return Accident(offender, pieces, after)
-    own = city.roads[-1]
-    nothing = propose_penalty(city, own.player, ())
-    return Accident(own.player, _stick_and_cars(own), pay(city, nothing))
+            if str(penalty) not in endings:
+                endings[str(penalty)] = _ending(after, rest, final)
+            ending = endings[str(penalty)]
+            if ending == tuple(rest):
+                return Accident(offender, pieces, after, ending)
+            if ending and not found:
+                fallback, found = Accident(offender, pieces, after, ending), True
+    return fallback
 
 
 def pay(city: City, penalty: Move) -> City:
@@ -56,10 +61,26 @@ def _stick_and_cars(road: Road) -> tuple[Piece, ...]:
     return Piece("road", road.id), *[Piece("car", road.id)] * len(road.cars)
 
 
-def _still_ends_as(city: City, rest: Sequence[Move], final: City) -> bool:
+def _ending(city: City, rest: Sequence[Move], final: City) -> tuple[Move, ...] | None:
+    """The planned moves, if they still work. Whoever was to run out of discs retires instead."""
+    moves: list[Move] = []
     try:
-        for move in rest:
-            city = RULES.apply(city, move)
+        for move in (*rest, None):
+            while city.turn in final.out and not _is_wanted(city, move):
+                moves.append({"type": "retire", "player": city.turn})
+                city = RULES.apply(city, moves[-1])
+            if move:
+                moves.append(move)
+                city = RULES.apply(city, move)
     except IllegalMove:
+        return None
+    return tuple(moves) if city.finished and RULES.winners(city) == RULES.winners(final) else None
+
+
+def _is_wanted(city: City, move: Move | None) -> bool:
+    """Whether the plan's next move can be made with the turn where it is."""
+    if move is None:
         return False
-    return city.finished and RULES.winners(city) == RULES.winners(final)
+    if move["type"] == "road":
+        return city.roads[move["start"]].player == city.turn
+    return bool(move["type"] != "retire" or move["player"] == city.turn)

@@ -133,6 +133,7 @@ class Hands:
     def _have_accident(self, rest: list[Move]) -> Script:
         accident = choose_accident(self._random, self._truth, rest, self._plan.final)
         self.accidents.append(accident)
+        rest[:] = accident.rest
         yield from self._wait(2.5)
         fallen = self._builder.knock_down(accident.pieces)
         yield from self._wait(_STARES_S)

@@ -4,7 +4,6 @@ from html.parser import HTMLParser
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -104,10 +103,21 @@ def test_names_stay_text_when_they_arrive_live(evening, browse):
         expect(page.locator("body script, [src=x], #x")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("size", "dark"), [(PHONE, False), (TV, True)], ids=["phone", "tv-dark"])
-def test_every_page_is_accessible_and_fits(size, dark, evening, browse):
+def test_every_page_is_accessible_and_fits(evening, browse):
     fill_venue(evening, LONG_NAMES)
-    page = browse(f"{evening.serve()}/history", size, owner=evening.venue.owner_token, dark=dark)
+    page = browse(f"{evening.serve()}/history", owner=evening.venue.owner_token)
+
+    def check():
+        page.set_viewport_size({"width": TV[0], "height": TV[1]})
+        page.emulate_media(color_scheme="dark")
+        assert_fits(page)
+        assert_accessible(page, except_for=GAMES_OWN)
+        page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+        page.emulate_media(color_scheme="light")
+        assert_fits(page)
+        assert_accessible(page, except_for=GAMES_OWN)
+        assert_easy_to_tap(page)
+
     replay = f"/history/{evening.venue.table('4').view.game.id}"
     for path in [
         *("/", "/wall", "/settings", "/history", "/history/records", replay, "/rules"),
@@ -115,12 +125,9 @@ def test_every_page_is_accessible_and_fits(size, dark, evening, browse):
         *(f"/tables/5/new?game={HIGHWAY}", "/tables/4/seats/0", "/tables/1/seats/0"),
     ]:
         visit(page, evening.url + path)
-        assert_fits(page)
-        assert_accessible(page, except_for=GAMES_OWN)
-        assert_easy_to_tap(page)
+        check()
     page.get_by_role("button", name="Menu").click()
-    assert_accessible(page, except_for=GAMES_OWN)
-    assert_easy_to_tap(page)
+    check()
 
 
 def test_a_tv_never_scrolls_from_720p_to_4k(evening, browse):

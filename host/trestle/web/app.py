@@ -28,6 +28,8 @@ from trestle.web.site import EXTENSION, Site
 from trestle.web.streams import Streams
 
 THEME_COOKIE = "trestle_theme"
+# Long enough that switching seats costs one request, and short enough for an upgrade to show.
+_STATIC_FRESH_S = 300
 _BLUEPRINTS = (
     access.blueprint,
     venue_pages.blueprint,
@@ -59,6 +61,7 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _STATIC_FRESH_S
     site = app.extensions[EXTENSION] = Site(venue, Screens(pages), Streams(limits), base_url)
     venue.watch(site.streams.announce)
 

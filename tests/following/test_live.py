@@ -29,25 +29,26 @@ class Game:
 
         self.evening.advance_until(step, within_s=120)
 
-    def shapes(self, city):
-        return [(road.start, road.to_height, len(road.cars)) for road in city.roads]
+
+def shapes(city):
+    return [(road.start, road.to_height, len(road.cars)) for road in city.roads]
+
+
+def mind(report):
+    """Less what depends on samples arriving, which they do only a moment after a restart."""
+    rebuild = report["rebuild"] and report["rebuild"] | {"weight": None}
+    return report | {"following": None, "rebuild": rebuild}
 
 
 def test_a_restart_at_any_stage_leaves_the_referee_of_the_same_mind(evening):  # noqa: F811
     game = Game(evening, collapses=[2])
     for stage in ("building", "provisional", "alarm", "rebuild"):
         game.play_until(lambda stage=stage: evening.game.referee[stage])
-        before = game.city, evening.game.referee
+        before = game.city, mind(evening.game.referee)
         evening.restart_host()
-        evening.advance_until(lambda: evening.game.referee["following"])
-        after = game.city, evening.game.referee
-        if stage in ("building", "provisional"):  # play went on while the rig was found again
-            assert after[0].roads[: len(before[0].roads)] == before[0].roads
-        else:
-            assert after[0] == before[0]
-            assert after[1][stage]["buttons"] == before[1][stage]["buttons"]
+        assert (game.city, mind(evening.game.referee)) == before
     game.play_until(lambda: len(game.city.roads) == 4)
-    assert game.shapes(game.city) == game.shapes(game.plan.final)[:4]
+    assert shapes(game.city) == shapes(game.plan.final)[:4]
     assert game.entered == 0
 
 
@@ -61,4 +62,4 @@ def test_play_goes_on_by_hand_while_a_cell_is_dead_and_is_followed_again_after(e
     entered, built = game.entered, len(game.city.roads)
     game.play_until(lambda: len(game.city.roads) == built + 1)
     assert game.entered == entered > 0
-    assert game.shapes(game.city)[:built] == game.shapes(game.plan.final)[:built]
+    assert shapes(game.city)[:built] == shapes(game.plan.final)[:built]

@@ -237,7 +237,7 @@ class _Hand:
         g_mm = turn.column_g * turn.column.at + self.load.g_mm - half_g * a
         b = g_mm / (turn.column_g + weighing.discs_g + half_g)
         shifted_mm = abs(b - turn.column.at) if turn.discs else 0.0
-        stretch = max(abs(abs(b - a) - self.span_mm), shifted_mm) / self.span_mm
+        stretch = max(abs(abs(b - a) - self.span_mm), shifted_mm / 2) / self.span_mm
         return stretch < _WRONG_LENGTH
 
     def _between_columns(self, start: Road, discs: int, weighing: Weighing) -> tuple[float, Turn]:

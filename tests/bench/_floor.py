@@ -1,6 +1,6 @@
 """The floor under the latency: the same broker, commit and stream, with no rules or rendering.
 
-Run as a program, it stands in for `trestle serve`. Each die at rest, and every tenth batch of
+Run as a program, it stands in for `trestle serve`. Each die at rest, and every third batch of
 samples, is committed and then sent to the page as its bare sequence number.
 """
 
@@ -45,7 +45,7 @@ class BareExchange:
             return
         fresh, self._taken[kind] = said.seq > self._taken[kind], said.seq
         is_event = isinstance(said, DieEvent)
-        if fresh and (said.state == "rolled" if is_event else said.seq % 10 == 0):
+        if fresh and (said.state == "rolled" if is_event else said.seq % 3 == 0):
             with self._store.transaction():
                 self._entries += 1
                 entry = Entry(time.time(), kind, {"message": payload.decode()})

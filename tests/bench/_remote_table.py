@@ -1,42 +1,41 @@
-"""A table of another process, as virtual players need it: seen through its log and its API."""
+"""A table of another process, as its virtual players need it.
+
+People read the screen, which costs the host nothing more. So rather than poll the API, these work
+out what it shows by following the log, and send only their taps.
+"""
 
 import json
+import time
 from types import SimpleNamespace
 
 from trestle.cli.games import GAMES
-from trestle.store.games import Games
-from trestle.tables.timeline import Timeline
+from trestle.referee.referee import Bench
+from trestle.store.games import Entry, Games
+from trestle.tables.live_game import LiveGame
 
-RULES = {kind.rules.id: kind.rules for kind in GAMES}
+KINDS = {kind.rules.id: kind for kind in GAMES}
 
 
 class RemoteTable:
-    def __init__(self, host, connection, listed):
+    def __init__(self, host, connection, listed, kit):
         self.id = listed["id"]
         self._host, self._connection = host, connection
-        self._stored = Games(connection).get(listed["game_id"])
-        self._timeline = Timeline(RULES[self._stored.game], self._stored)
-        self._seq, self._version = -1, None
-        self.refresh(listed)
+        games = Games(connection)
+        stored = games.get(listed["game_id"])
+        self._game = LiveGame(KINDS[stored.game], stored, games, Bench(kit), before_writing=None)
+        self._seq = games.length(stored.id)
 
-    def refresh(self, listed):
-        if listed["version"] == self._version:
-            return
-        table = self._host.ask("GET", f"/tables/{self.id}")
+    @property
+    def view(self):
         rows = self._connection.execute(
-            "SELECT seq, at_s, kind, body FROM entries JOIN games ON number = game_number"
-            " WHERE id = ? AND seq > ? AND kind IN ('move', 'strike') ORDER BY seq",
-            (self._stored.id, self._seq),
+            "SELECT at_s, kind, body FROM entries JOIN games ON number = game_number"
+            " WHERE id = ? AND seq >= ? ORDER BY seq",
+            (self._game.stored.id, self._seq),
         )
-        for seq, at_s, kind, body in rows.fetchall():
-            self._seq = seq
-            if kind == "move":
-                self._timeline.play(json.loads(body)["move"], True, at_s)
-            else:
-                self._timeline.steps.pop()
-        self._version = table["version"]
-        game = self._timeline.view(self._stored, len(self._timeline.steps), table["referee"])
-        self.view = SimpleNamespace(game=game, notices=table["notices"])
+        for at_s, kind, body in rows.fetchall():
+            self._seq += 1
+            self._game.replay(Entry(at_s, kind, json.loads(body)))
+        return SimpleNamespace(game=self._game.view(time.time()), notices=())
 
     def play(self, caller, move, _tap):
         self._post("moves", move, caller)
@@ -50,5 +49,3 @@ class RemoteTable:
     def _post(self, action, body, caller):
         status, answer = self._host.call("POST", f"/tables/{self.id}/{action}", body, caller.token)
         assert status < 500, answer
-        if status == 200:
-            self.refresh(answer)

@@ -137,11 +137,17 @@ def highway(chromium, seconds):
         # The host's log is only used to tell which batch it was; the times are ours.
         deciding = [each for each in batches if each.said["t_ms"] <= decided_ms][-1]
         latencies_s.append(shown_s - deciding.at_s)
-    return latencies_s, floor_latencies_s(on_floor, sent)
+
+    def tv_is_still(at_s):
+        """A flashing alarm takes the processor from the floor too, which would flatter us."""
+        since_s, shown = next((each for each in reversed(on_tv) if each[0] < at_s), (0, False))
+        return not shown and at_s > since_s + 0.3
+
+    return latencies_s, floor_latencies_s([each for each in on_floor if tv_is_still(each[0])], sent)
 
 
 @click.command(help=__doc__)
-@click.option("--seconds", default=36, help="How long to measure, both games together.")
+@click.option("--seconds", default=32, help="How long to measure, both games together.")
 @json_option
 def bench(seconds, as_json):
     executable = programs.find("chromium") or sys.exit(programs.how_to_get("chromium"))

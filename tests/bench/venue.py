@@ -24,6 +24,7 @@ from tests.support.figures import json_option, report
 from tests.support.live_room import LiveRoom, set_up_tables
 from tests.support.processes import HostProcess, Mosquitto
 from trestle.cli.games import GAMES
+from trestle.referee.referee import DieStatus, Kit
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import Broker, VirtualNode, VirtualRadio
 from trestle.sim.highway_party import HighwayParty
@@ -37,7 +38,9 @@ from trestle.tables.venue import Venue
 PLAYERS = 4
 PAGES = ("tv", *(f"seats/{seat}" for seat in range(PLAYERS)), "overlay", "tv")
 STEP_S = 0.1
-THROW_EVERY_S = 0.4
+STEPS_PER_THROW = 4
+THINKING_S = 25  # between one player's taps, which makes a game last under twenty minutes
+STAGGER_S = 0.15  # between tables setting to work
 
 
 def caller_at(number):
@@ -83,15 +86,19 @@ class Cafe:
         self.sent = running.enter_context(wiretap(set(names)))
         self.probe_dice, self._throws = dice[1], count()
 
-        self._seated = {}
+        self._seated = []
         for listed in self.host.ask("GET", "/tables")[1:]:
-            table, n = RemoteTable(self.host, self.database, listed), int(listed["id"])
+            n = int(listed["id"])
+            statuses = tuple(DieStatus(slot, True, None) for slot in range(len(dice[n])))
+            table = RemoteTable(
+                self.host, self.database, listed, Kit(statuses, default_rig(), True)
+            )
             party = (
-                RailroadParty(dice[n], PLAYERS, n)
+                RailroadParty(dice[n], PLAYERS, n, THINKING_S)
                 if dice[n]
                 else HighwayParty(plates[n], default_rig(), table.view.game, seed_of(n), [14])
             )
-            self._seated[table.id] = table, Tablet(party, caller_at(n), "tablet")
+            self._seated.append((table, Tablet(party, caller_at(n), "tablet")))
         self.room = running.enter_context(closing(LiveRoom()))
         for n, name in zip(numbers, names, strict=True):
             broker = Broker("127.0.0.1", self.broker.port, self.broker.passwords[name])
@@ -106,12 +113,10 @@ class Cafe:
             throw = next(self._throws)
             # The fourth die stays where it is, so the roll never locks.
             self.probe_dice[throw % 3].roll(throw // 3 % 6 + 1, seconds=0.7)
-            until_s = self.room.now_s + THROW_EVERY_S
-            for listed in self.host.ask("GET", "/tables")[1:]:
-                table, tablet = self._seated[listed["id"]]
-                table.refresh(listed)
-                tablet.step(self.room.now_s, table)
-            while self.room.now_s < until_s:
+            under_way = self._seated[: int(self.room.now_s / STAGGER_S)]
+            for turn in range(STEPS_PER_THROW):
+                for table, tablet in under_way[turn::STEPS_PER_THROW]:
+                    tablet.step(self.room.now_s, table)
                 self.room.step_in_turn(STEP_S)
         return [
             each
@@ -169,7 +174,7 @@ def measure_venue(mosquitto, tables, seconds):
     with ExitStack() as running:
         cafe = Cafe(running, mosquitto, tables)
         process = psutil.Process(cafe.host.process.pid)
-        cafe.play(5)
+        cafe.play(tables * STAGGER_S)
         began_s, began_cpu_s = cafe.room.now_s, sum(process.cpu_times()[:2])
         rolls, rss_mb = [], [process.memory_info().rss / 1e6]
         for _ in range(4):

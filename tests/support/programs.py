@@ -9,7 +9,19 @@ ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".tools"
 DATA_DIR = Path(os.environ.get("TRESTLE_TEST_DATA", ROOT.parent / "shared" / "data"))
 
+# Each context would otherwise spend a second drawing the browser's own pop-ups. The rest repeat
+# Playwright's list, which a second --disable-features replaces.
+_UNWANTED_FEATURES = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup PreloadTopChromeWebUI InitialWebUI
+    WebUIReloadButton SpareRendererForSitePerProcess
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter PaintHolding
+    SuppressFullscreenFromUnfocusedView ThirdPartyStoragePartitioning
+    AvoidCorsURLLoaderRestartOnRedirect OptimizationHints NetworkTimeServiceQuerying AimEnabled
+    PreconnectToSearch
+"""
 CHROMIUM_FLAGS = [
+    f"--disable-features={','.join(_UNWANTED_FEATURES.split())}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",

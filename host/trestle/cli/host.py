@@ -50,7 +50,7 @@ class HostSettings:
 class Host:
     venue: Venue
     exchange: Exchange
-    mqtt: MqttLink
+    announcer: Announcer
     broker: BrokerAddress
     url: str  # as phones reach it
 
@@ -61,6 +61,7 @@ class Host:
     def tick(self) -> None:
         self.exchange.tick()
         self.venue.tick()
+        self.announcer.tick()
 
 
 @contextmanager
@@ -85,12 +86,13 @@ def running_host(
         for path in settings.serial_ports:
             opened.enter_context(closing(_open_serial(path, exchange)))
         mqtt = opened.enter_context(closing(MqttLink(broker, exchange)))
-        venue.watch(Announcer(mqtt.publish))
+        announcer = Announcer(mqtt.publish)
+        venue.watch(announcer.watch)
         url = _url(settings, web.port)
         web.start(create_app(venue, PAGES, base_url=url, host_names=_host_names(settings)))
         # Reading every page takes longer with each game stored, so play does not wait for it.
         Thread(target=_check, args=(store, venue), name="database check", daemon=True).start()
-        yield Host(venue, exchange, mqtt, broker, url)
+        yield Host(venue, exchange, announcer, broker, url)
 
 
 def _embed_broker(

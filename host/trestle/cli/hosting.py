@@ -1,5 +1,6 @@
 """What `serve` and `demo` share: their flags, their greeting and how they stop."""
 
+import gc
 import logging
 import signal
 import sys
@@ -54,9 +55,19 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
             raise BadInput(f"--broker: {error}.") from error
         logging.basicConfig(format="%(message)s")
         _allow_many_sockets()
+        _tune_python()
         command(HostSettings(bind, port, mqtt_port, address, serial, name), **others)
 
     return with_settings
+
+
+def _tune_python() -> None:
+    # An event changes thread several times on its way to a screen, and by default each change can
+    # wait 5 ms for some other table's rendering.
+    sys.setswitchinterval(0.0005)
+    # A full collection stops every table, so make them rare, and leave the loaded code out.
+    gc.freeze()
+    gc.set_threshold(5_000, 20, 20)
 
 
 def _allow_many_sockets() -> None:

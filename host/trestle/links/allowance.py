@@ -2,7 +2,7 @@
 
 # A node sends about 11 a second, and a few hundred at once after an outage.
 MESSAGES_PER_S = 100
-BURST = 1_000
+BURST = 500
 
 
 class Allowance:

@@ -1,5 +1,6 @@
 """Scores and collapses on MQTT, for lights and home automation."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -10,13 +11,21 @@ from trestle.tables.views import News, TableView
 
 
 class Announcer:
-    """A watcher of the venue."""
+    """Watches the venue, and publishes on the next tick, so that the table's screens go first."""
 
     def __init__(self, publish: Callable[[str, bytes], None]) -> None:
         self._publish = publish
+        self._changes: deque[tuple[TableView, tuple[News, ...]]] = deque()
         self._last_scores: dict[str, dict[str, Any]] = {}
 
-    def __call__(self, view: TableView, news: tuple[News, ...]) -> None:
+    def watch(self, view: TableView, news: tuple[News, ...]) -> None:
+        self._changes.append((view, news))
+
+    def tick(self) -> None:
+        while self._changes:
+            self._announce(*self._changes.popleft())
+
+    def _announce(self, view: TableView, news: tuple[News, ...]) -> None:
         if (game := view.game) is None:
             return
         about = {"v": VERSION, "table": view.id, "game": game.rules.id, "game_id": game.id}

@@ -5,6 +5,7 @@ Every sharp jolt is judged in a window around it. Indices count frames from the 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -61,7 +62,7 @@ class Listener:
         self._weights_g.clear()
         self._check = None
 
-    def add(self, frame: Frame, noise_g: float, level_g: float) -> Alarm | None:
+    def add(self, frame: Frame, noise_g: float, level_g: float, judge: bool) -> Alarm | None:
         """`level_g` is the weight when the surface was last at rest."""
         frames, weights_g = self._frames, self._weights_g
         frames.append(frame)
@@ -70,6 +71,8 @@ class Listener:
             return None
         if len(frames) > 4 * WINDOW:
             del frames[:-WINDOW], weights_g[:-WINDOW]
+        if not judge:
+            return None
 
         alarm = None
         a, b, c, d, e = weights_g[-FUTURE - 3 : -FUTURE + 2]
@@ -104,7 +107,8 @@ _IMPACT, _AFTER = _span(-1, 1), _span(3, 9)
 
 class _Window:
     def __init__(self, frames: Sequence[Frame], noise_g: float) -> None:
-        table = np.array(frames)
+        # Several times faster than np.array(frames), and a fall waits for it.
+        table = np.fromiter(chain.from_iterable(frames), float).reshape(WINDOW, -1)
         self.at_s = frames[PAST].at_s
         self.sharp = bool(table[_span(-16, FUTURE), 5].all())
         self.first_g = frames[0].weight_g

@@ -71,7 +71,9 @@ class Watch:
                 self._skip(frame)
                 continue
             self._history.append(frame)
-            alarm = self._listener.add(frame, self._noise_g, self.levels.weight_g)
+            # The rest of a collapse is all blows, and judging them would only hold up its alarm.
+            fallen = (ongoing := self.levels.disturbance) is not None and ongoing.cause == "fall"
+            alarm = self._listener.add(frame, self._noise_g, self.levels.weight_g, not fallen)
             if alarm and self._listening:
                 self._raise(alarm, now_s, found)
             self._block.append(frame)

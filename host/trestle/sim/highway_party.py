@@ -8,6 +8,8 @@ from trestle.sim.party import Tap
 from trestle.sim.plate import VirtualPlate
 from trestle.tables.views import GameView
 
+_ROAD_TAPS = ("entrance", "road", "correct", "remove")
+
 
 class HighwayParty:
     def __init__(
@@ -20,5 +22,5 @@ class HighwayParty:
 
     def step(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
         taps = self._hands.step(now_s, game.state, game.referee)
-        self.entered_by_hand += sum(tap.kind == "play" for tap in taps)
+        self.entered_by_hand += sum(tap.body.get("type") in _ROAD_TAPS for tap in taps)
         return taps

@@ -12,7 +12,6 @@ from trestle.tables.views import GameView
 
 GATHER_DICE_S = 3.0
 PATIENCE_S = 6.0
-THINKING_S = (2.0, 6.0)
 
 
 class Die(Protocol):
@@ -22,13 +21,17 @@ class Die(Protocol):
 class RailroadParty:
     """The same seed rolls and draws the same game, however long the screen takes."""
 
-    def __init__(self, dice: Sequence[Die], players: int, seed: int) -> None:
+    def __init__(
+        self, dice: Sequence[Die], players: int, seed: int, thinking_s: float = 4.0
+    ) -> None:
+        """`thinking_s` is the mean time between one player's taps."""
+        self._thinking_s = thinking_s
         self.entered_by_hand = 0
         self._dice = dice
         self._seed = seed
         self._pace = Random(seed)
         self._players = [RailroadPlayer(seat, seed) for seat in range(players)]
-        self._next_move_s = [0.0] * players
+        self._next_move_s = [self._pause_s() for _ in range(players)]
         self._awaited: tuple[int, float] | None = None  # which roll, and since when
         self._thrown: dict[int, int] = {}  # what the dice really show, by slot
 
@@ -57,10 +60,13 @@ class RailroadParty:
                 face = self._thrown[slot]
                 yield Tap("command", {"type": "set", "slot": slot, "face": face, "number": number})
 
+    def _pause_s(self) -> float:
+        return self._thinking_s * self._pace.uniform(0.2, 1.8)
+
     def _draw(self, now_s: float, state: State) -> list[Tap]:
         for seat, player in enumerate(self._players):
             if now_s >= self._next_move_s[seat]:
-                self._next_move_s[seat] = now_s + self._pace.uniform(*THINKING_S)
+                self._next_move_s[seat] = now_s + self._pause_s()
                 if move := player.next_move(state):
                     return [Tap("play", move)]
         return []

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -51,7 +51,24 @@ class LiveGame:
         self._unannounced: list[Step] = []
         for entry in games.entries(stored.id):
             self._count(entry)
-            self._replay(entry)
+            self.replay(entry)
+
+    def replay(self, entry: Entry) -> None:
+        """Catch up with an entry that is in the log already."""
+        body, at_s = entry.body, entry.at_s
+        match entry.kind:
+            case "move":
+                self.timeline.play(body["move"], body["by_hand"], at_s)
+                self._guarded(self._referee.played, None, body["move"], body["by_hand"], at_s)
+            case "strike":
+                move = self.timeline.steps.pop().move
+                self._guarded(self._referee.taken_back, None, move, body["by_hand"], at_s)
+            case "command":
+                self._guarded(self._referee.command, _NO_CALLS, body, at_s)
+            case "die":
+                self._hear(msgspec.convert(body, DieSignal), at_s)
+            case "weight":
+                self._hear(msgspec.convert(body, Observation), at_s)
 
     def listening(self, now_s: float) -> bool:
         ended_s = self.stored.ended_s
@@ -94,7 +111,7 @@ class LiveGame:
     def observe(self, signal: Signal, now_s: float, origin: str | None) -> None:
         if self._length < MAX_ENTRIES:
             kind = "die" if isinstance(signal, DieSignal) else "weight"
-            self._write(Entry(now_s, kind, asdict(signal), origin))
+            self._write(Entry(now_s, kind, msgspec.to_builtins(signal, enc_hook=float), origin))
             self._carry_out_proposals(self._hear(signal, now_s), now_s)
 
     def tick(self, now_s: float) -> None:
@@ -136,22 +153,6 @@ class LiveGame:
             self._carry_out(calls, now_s)
         except (IllegalMove, Refusal) as refusal:
             log.info("The rules turned down the referee: %s", refusal)
-
-    def _replay(self, entry: Entry) -> None:
-        body, at_s = entry.body, entry.at_s
-        match entry.kind:
-            case "move":
-                self.timeline.play(body["move"], body["by_hand"], at_s)
-                self._guarded(self._referee.played, None, body["move"], body["by_hand"], at_s)
-            case "strike":
-                move = self.timeline.steps.pop().move
-                self._guarded(self._referee.taken_back, None, move, body["by_hand"], at_s)
-            case "command":
-                self._guarded(self._referee.command, _NO_CALLS, body, at_s)
-            case "die":
-                self._hear(msgspec.convert(body, DieSignal), at_s)
-            case "weight":
-                self._hear(msgspec.convert(body, Observation), at_s)
 
     def _guarded(self, method: Callable[..., Result], fallback: Result, *arguments: Any) -> Result:
         """The referee only proposes, so its failure must not cost the players their game."""

@@ -21,6 +21,7 @@ def configure_templates(app: Flask) -> None:
         "undefined": StrictUndefined,
         "trim_blocks": True,
         "lstrip_blocks": True,
+        "cache_size": -1,  # a plain dict: the default cache has a lock, on which streams queue up
     }
     app.jinja_env.globals.update(SEAT_SHAPES=SEAT_SHAPES, seat_fill=seat_fill, qr_code=qr_code)
     app.jinja_env.filters.update(moment=_moment, isolating=isolating)

@@ -6,6 +6,7 @@ thread, so a slow reader skips states and holds up nobody.
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from threading import Event, Lock
 from time import monotonic
@@ -46,6 +47,8 @@ class Streams:
         self._listeners: dict[str | None, tuple[Listener, ...]] = {}
         self._open_from: Counter[str] = Counter()
         self._closed = Event()
+        # Python runs one thread at a time anyway, and a crowd of them would starve the links.
+        self._in_turn = Lock()
 
     def announce(self, view: TableView, news: tuple[News, ...]) -> None:
         """Runs on the thread that changed the table."""
@@ -95,7 +98,9 @@ class Streams:
             listener.woken.clear()
             if self._closed.is_set() or has_left():
                 return
-            if (chunk := changes()) or monotonic() >= beat_due_s:
+            with self._in_turn if listener.lag_s else nullcontext():
+                chunk = changes()
+            if chunk or monotonic() >= beat_due_s:
                 yield chunk or _BEAT
                 beat_due_s = monotonic() + HEARTBEAT_S
             changed = listener.woken.wait(min(listener.patience_s, beat_due_s - monotonic()))

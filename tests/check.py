@@ -1,5 +1,6 @@
 """`python3 run.py test`: set up, then lint, types and all tests. Arguments go to pytest."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -30,9 +31,9 @@ def passes(*command):
 
 
 CHECKS = {
+    "mypy": lambda: passes(SCRIPTS / "mypy"),
     "ruff": lambda: passes(SCRIPTS / "ruff", "check"),
     "format": lambda: passes(SCRIPTS / "ruff", "format", "--check"),
-    "mypy": lambda: passes(SCRIPTS / "mypy"),
     "firmware types": firmware_types.check,
     "imports": lambda: passes(SCRIPTS / "lint-imports", "--no-cache"),
     "javascript": javascript.check,
@@ -40,10 +41,13 @@ CHECKS = {
 
 
 def main(pytest_arguments):
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
     install_programs()
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(3) as pool:
         results = dict(zip(CHECKS, pool.map(lambda check: check(), CHECKS.values()), strict=True))
-    results["pytest"] = passes(SCRIPTS / "pytest", "--numprocesses=auto", *pytest_arguments)
+    # More workers than cores, since many tests wait for a board, a broker or a browser.
+    workers = f"--numprocesses={min(2 * (os.cpu_count() or 1), 8)}"
+    results["pytest"] = passes(SCRIPTS / "pytest", workers, "--dist=worksteal", *pytest_arguments)
     if failed := [name for name, passed in results.items() if not passed]:
         sys.exit(f"Failed: {', '.join(failed)}.")
     print("All checks passed.")

@@ -5,6 +5,7 @@ from base64 import b64decode
 from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import cycle
 from random import Random
 
 from tests.support.evening import STEP_S, Evening
@@ -64,6 +65,7 @@ class StormyEvening(Evening):
         self.chance = Random(seed)
         self.faults = Counter()
         self.crash_at = None
+        self.crash_steps = cycle(self.chance.sample(CRASH_STEPS, len(CRASH_STEPS)))
         self.sent = {}  # (kind, boot, seq) -> what should be found in the database
         self.acknowledged = Counter()  # (kind, boot) -> the highest seq
         self.excused = set()
@@ -155,7 +157,7 @@ class StormyEvening(Evening):
             if not self.venue and self.now_s >= back_s:
                 self.start_host()
             if not self.crash_at and self.chance.random() < STEP_S / self.weather.crash_every_s:
-                self.crash_at = self.chance.choice(CRASH_STEPS)
+                self.crash_at = next(self.crash_steps)
             if self.chance.random() < STEP_S / self.weather.reboot_every_s:
                 self.reboot(cable)
             try:

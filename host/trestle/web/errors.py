@@ -15,7 +15,7 @@ class HttpRefusal(Refusal):
         self.status = status
 
 
-_STATUS_OF_KIND = {NotFound: 404, Forbidden: 403, StorageFailed: 503}
+_STATUS_OF_KIND: dict[type, int] = {NotFound: 404, Forbidden: 403, StorageFailed: 503}
 _STATUS_OF_CODE = {"malformed": 400, "player-count": 400, "unknown-game": 400, "too-large": 413}
 _HTTP_ERRORS = {
     404: ("not-found", "There is nothing at this address."),

@@ -56,7 +56,9 @@ class Screens:
         )
 
     def picture(self, table: Table) -> str | None:
-        return self._shared(table, "picture", lambda v: v.game and self.of(v.game).picture(v.game))
+        return self._shared(
+            table, "picture", lambda v: self.of(v.game).picture(v.game) if v.game else None
+        )
 
     def of(self, game: GameView) -> GamePages:
         return self.pages[game.rules.id]

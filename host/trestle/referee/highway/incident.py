@@ -29,7 +29,6 @@ class Incident:
     aftermath: Load = field(default_factory=Load)  # the net change that came with the fall
     in_progress: Load = field(default_factory=Load)  # pieces that were down, but no road yet
     edited: bool = False  # the players have said what fell
-    unexamined: bool = False  # the alarm goes out first; what fell can wait for the next tick
     guide_step: int = 0
     whole_city: bool = False
     _suspected: tuple[object, Suspicion] | None = None
@@ -84,8 +83,7 @@ class Incident:
         return _as_json(self._suspicion(city, masses).likeliest)
 
     def collapse_move(self, city: City, masses: Masses) -> Move:
-        pieces = [] if self.unexamined else self.suspects(city, masses)
-        move = {"type": "collapse", "player": self.offender, "pieces": pieces}
+        move = {"type": "collapse", "player": self.offender, "pieces": self.suspects(city, masses)}
         return move if self.at is None else move | {"at_mm": as_json(self.at)}
 
     def obey(self, city: City, command: commands.CollapseCommand, masses: Masses) -> Move | None:

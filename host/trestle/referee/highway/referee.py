@@ -54,9 +54,6 @@ class HighwayReferee:
         return self._suspect_again(state) if state.collapse else self.tick(state, now_s)
 
     def tick(self, state: City, now_s: float) -> Sequence[Call]:
-        if self._incident and self._incident.unexamined:
-            self._incident.unexamined, self._report = False, None
-            return self._suspect_again(state)
         if state.collapse or state.finished:
             return ()
         if self._sizes:
@@ -162,7 +159,6 @@ class HighwayReferee:
         self._incident.hear(alarm)
         if alarm.kind == "check":
             return ()
-        self._incident.unexamined = True
         return [Play(self._incident.collapse_move(city, self._masses))]
 
     def _builder(self, city: City, at_s: float) -> int:
@@ -273,8 +269,7 @@ class HighwayReferee:
         report |= dict.fromkeys(("check", "alarm", "rebuild"))
         report["pads"] = list(self._pads(city))
         if collapse and incident and collapse.stage == "alarm":
-            if not incident.unexamined:
-                report["alarm"] = incident.alarm_report(city, collapse, self._masses)
+            report["alarm"] = incident.alarm_report(city, collapse, self._masses)
         elif collapse and incident:
             report["rebuild"] = incident.rebuild_report(city, collapse, self._masses, weighing)
         else:

@@ -162,8 +162,6 @@ class Hands:
             return None
         if collapse.player != accident.offender:
             return Tap("command", {"type": "blame", "player": accident.offender})
-        if report["alarm"] is None:  # the screen has yet to say what fell
-            return Tap("command", {"type": "blame", "player": accident.offender})
         for entry in report["alarm"]["pieces"]:
             times = sum((p.kind, p.id) == (entry["kind"], entry["road"]) for p in accident.pieces)
             index = int(entry["id"].split("-")[2]) if entry["kind"] == "car" else 0

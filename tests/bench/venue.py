@@ -1,6 +1,7 @@
 """One host on Mosquitto, with fifty tables in mid-game and seven pages open on each.
 
-Latency is from the firmware sending a settled die at table 1 to that table's TV stream.
+Latency is from the firmware sending a settled die at table 1 to that table's TV stream. The host
+has one core, and everything else the others. Linux only.
 """
 
 import os
@@ -35,12 +36,22 @@ from trestle.store.store import Store
 from trestle.tables.access import OWNER, Caller
 from trestle.tables.venue import Venue
 
+CORES = sorted(os.sched_getaffinity(0))
 PLAYERS = 4
 PAGES = ("tv", *(f"seats/{seat}" for seat in range(PLAYERS)), "overlay", "tv")
 STEP_S = 0.1
 STEPS_PER_THROW = 4
 THINKING_S = 25  # between one player's taps, which makes a game last under twenty minutes
 STAGGER_S = 0.15  # between tables setting to work
+
+
+@contextmanager
+def on_cores(cores):
+    """Processes that start meanwhile stay on these. Real nodes take no time from their host."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    yield
+    os.sched_setaffinity(0, before)
 
 
 def caller_at(number):
@@ -78,7 +89,10 @@ class Cafe:
         names = [f"node-{n}" for n in numbers]
         prepare(folder / "data", dice)
         self.broker = running.enter_context(Mosquitto(mosquitto, folder / "mq", [*names, "flood"]))
-        self.host = running.enter_context(HostProcess(folder / "data", "--broker", self.broker.url))
+        with on_cores(CORES[:1]):
+            self.host = running.enter_context(
+                HostProcess(folder / "data", "--broker", self.broker.url)
+            )
         pages = [(f"/tables/{n}/{at}/stream", caller_at(n).token) for n in numbers for at in PAGES]
         self.close_pages = running.enter_context(open_pages(self.host.port, pages))
         database = f"{(folder / 'data' / 'trestle.db').as_uri()}?mode=ro"
@@ -129,7 +143,8 @@ class Cafe:
         for roll in rolls:
             mark = rf"data-slot=\"{slots[roll.said['die']]}\" data-face=\"{roll.said['face']}\""
             shown = (at_s for at_s, line in lines if at_s > roll.at_s and mark.encode() in line)
-            yield next(shown) - roll.at_s
+            # A face that a newer one overtook counts as late until the last line.
+            yield next(shown, lines[-1][0]) - roll.at_s
 
     def lost(self):
         """Of all that the nodes have sent so far, what is not committed a little later."""
@@ -186,6 +201,7 @@ def measure_venue(mosquitto, tables, seconds):
         messages, lost = cafe.lost()
         pages, lines = cafe.close_pages()
         latencies_s = list(cafe.latencies_s(rolls, lines))
+        flooded_s = list(cafe.latencies_s(pestered_rolls, lines))
         return {
             "tables": len(cafe.host.ask("GET", "/tables")),
             "pages": pages,
@@ -193,7 +209,8 @@ def measure_venue(mosquitto, tables, seconds):
             "lost": lost,
             "p50_ms": percentile_ms(latencies_s, 50),
             "p99_ms": percentile_ms(latencies_s, 99),
-            "flooded_p50_ms": percentile_ms(list(cafe.latencies_s(pestered_rolls, lines)), 50),
+            "flooded_p50_ms": percentile_ms(flooded_s, 50),
+            "flooded_max_ms": round(1000 * max(flooded_s)),
             "rss_mb": round(max(rss_mb)),
             "rss_mb_by_quarter": [round(each) for each in rss_mb],
             "host_cores": round(cores, 2),
@@ -206,6 +223,7 @@ def measure_venue(mosquitto, tables, seconds):
 @json_option
 def bench(tables, seconds, as_json):
     mosquitto = programs.find("mosquitto") or sys.exit(programs.how_to_get("mosquitto"))
-    one_table_p50_ms = measure_one_table(mosquitto)
-    figures = measure_venue(mosquitto, tables, seconds)
+    with on_cores(CORES[1:] or CORES):
+        one_table_p50_ms = measure_one_table(mosquitto)
+        figures = measure_venue(mosquitto, tables, seconds)
     report(figures | {"one_table_p50_ms": one_table_p50_ms}, as_json)

@@ -85,7 +85,9 @@ def running_host(
         broker = settings.broker or _embed_broker(settings, password, venue, opened)
         for path in settings.serial_ports:
             opened.enter_context(closing(_open_serial(path, exchange)))
-        mqtt = opened.enter_context(closing(MqttLink(broker, exchange)))
+        # Two connections, so that a die never waits in line behind every plate's samples.
+        opened.enter_context(closing(MqttLink(broker, exchange, ["samples"])))
+        mqtt = opened.enter_context(closing(MqttLink(broker, exchange, ["heartbeat", "event"])))
         announcer = Announcer(mqtt.publish)
         venue.watch(announcer.watch)
         url = _url(settings, web.port)

@@ -1,8 +1,12 @@
 """The `trestle` command."""
 
+import os
 from importlib import import_module
 
 import click
+
+# Before numpy loads. Our matrices are tiny, and its spare threads would spin on every core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 COMMANDS = ("serve", "demo", "score", "detect", "follow", "record", "flash", "doctor", "backup")
 

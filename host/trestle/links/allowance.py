@@ -1,8 +1,8 @@
 """How much one node may say."""
 
-# A node sends about 11 a second, and a few hundred at once after an outage.
+# A node sends about 11 a second, and up to 220 a second while it empties a full buffer.
 MESSAGES_PER_S = 100
-BURST = 500
+BURST = 1_000
 
 
 class Allowance:

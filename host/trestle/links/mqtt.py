@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Event, Timer
 from typing import Any
@@ -53,7 +54,10 @@ class MqttLink:
 
     name = "mqtt"
 
-    def __init__(self, address: BrokerAddress, exchange: Exchange) -> None:
+    def __init__(
+        self, address: BrokerAddress, exchange: Exchange, kinds: Sequence[str] = KINDS_FROM_NODES
+    ) -> None:
+        self._kinds = kinds
         self.subscribed = Event()
         self._address = address
         self._exchange = exchange
@@ -73,7 +77,7 @@ class MqttLink:
         client.on_disconnect = self._on_disconnect
         client.on_subscribe = lambda *_: self.subscribed.set()
         client.on_message = self._on_message
-        client.reconnect_delay_set(1, 2)
+        client.reconnect_delay_set(0.02, 2)  # type: ignore[arg-type]
         client.connect_async(address.host, address.port, KEEPALIVE_S)
         client.loop_start()
 
@@ -85,14 +89,16 @@ class MqttLink:
             self._client.publish(f"{PREFIX}/{topic}", payload)
 
     def hush(self, device: str) -> None:
-        """Even reading a flood takes time, so ask the broker for everyone else by name."""
+        """Even reading a flood takes time, so start afresh and ask for everyone else by name."""
         if device not in self._hushed:
             if not self._hushed:
                 timer = Timer(HUSH_S, self._listen_to_all)
                 timer.daemon = True
                 timer.start()
             self._hushed.add(device)
-            self._listen_to(set(self._exchange.known_devices()) - self._hushed)
+            # Megabytes of it may be waiting here. Nodes send again whatever of theirs goes too.
+            if connection := self._client.socket():
+                connection.close()
 
     def close(self) -> None:
         self._closing = True
@@ -109,15 +115,16 @@ class MqttLink:
             log.warning("The broker at %s is connected.", self._address)
         self._trouble = None
         self._topics = set()
-        self._listen_to_all()
+        self._subscribe()
 
     def _listen_to_all(self) -> None:
         self._hushed = set()
-        self._listen_to({"+"})
+        self._subscribe()
 
-    def _listen_to(self, devices: set[str]) -> None:
+    def _subscribe(self) -> None:
+        devices = set(self._exchange.known_devices()) - self._hushed if self._hushed else {"+"}
         before = self._topics
-        self._topics = {f"{PREFIX}/{each}/{kind}" for each in devices for kind in KINDS_FROM_NODES}
+        self._topics = {f"{PREFIX}/{each}/{kind}" for each in devices for kind in self._kinds}
         # In this order nothing is missed. What comes twice meanwhile counts once.
         if added := self._topics - before:
             self._client.subscribe([(topic, 0) for topic in added])
@@ -125,7 +132,7 @@ class MqttLink:
             self._client.unsubscribe(list(dropped))
 
     def _on_disconnect(self, *_: Any) -> None:
-        if self.subscribed.is_set() and not self._closing:
+        if self.subscribed.is_set() and not (self._closing or self._hushed):
             self._complain("has hung up")
         self.subscribed.clear()
 
@@ -135,9 +142,10 @@ class MqttLink:
             self._exchange.receive(self, device, kind, bytes(message.payload))
 
     def _complain(self, trouble: str) -> None:
-        if trouble != self._trouble:
+        # Of a host's links to one broker, the one that hears heartbeats speaks for all.
+        if trouble != self._trouble and "heartbeat" in self._kinds:
             log.warning("The broker at %s %s. Trestle keeps trying.", self._address, trouble)
-        self._trouble = trouble
+            self._trouble = trouble
 
 
 def _no_delay(_: Client, __: Any, connection: Any) -> None:

@@ -37,6 +37,7 @@ from trestle.tables.access import OWNER, Caller
 from trestle.tables.venue import Venue
 
 CORES = sorted(os.sched_getaffinity(0))
+AS_A_SERVICE = {"MALLOC_ARENA_MAX": "2"}  # as trestle.service sets it
 PLAYERS = 4
 PAGES = ("tv", *(f"seats/{seat}" for seat in range(PLAYERS)), "overlay", "tv")
 STEP_S = 0.1
@@ -91,7 +92,9 @@ class Cafe:
         self.broker = running.enter_context(Mosquitto(mosquitto, folder / "mq", [*names, "flood"]))
         with on_cores(CORES[:1]):
             self.host = running.enter_context(
-                HostProcess(folder / "data", "--broker", self.broker.url)
+                HostProcess(
+                    folder / "data", "--broker", self.broker.url, env=os.environ | AS_A_SERVICE
+                )
             )
         pages = [(f"/tables/{n}/{at}/stream", caller_at(n).token) for n in numbers for at in PAGES]
         self.close_pages = running.enter_context(open_pages(self.host.port, pages))

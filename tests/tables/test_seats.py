@@ -4,6 +4,7 @@ from tests.tables.playing import ROLL, next_move, play_to_the_end
 from trestle.games.rules import IllegalMove
 from trestle.tables.access import OWNER, Caller
 from trestle.tables.errors import Forbidden, Refusal
+from trestle.tables.live_game import STATES_KEPT
 
 WATCHER = Caller("a passer-by")
 
@@ -105,6 +106,19 @@ def test_undo_reopens_a_game_that_ended_or_was_stopped(evening):
     evening.table.undo(ann)
     assert not evening.game.finished
     assert evening.venue.history.page() == []
+
+
+def test_undo_goes_back_through_every_position_to_the_start(evening):
+    (ann,) = evening.start("railroad-ink", ["Ann"])
+    positions = []
+    for _ in range(3 * STATES_KEPT):
+        positions.append(evening.game.state)
+        evening.table.play(ann, next_move(evening, 0) or ROLL)
+    while positions:
+        evening.table.undo(ann)
+        assert evening.game.state == positions.pop()
+    with pytest.raises(Refusal, match="no move to undo"):
+        evening.table.undo(ann)
 
 
 def test_a_watcher_cannot_sit_down_at_a_finished_game_to_reopen_it(evening):

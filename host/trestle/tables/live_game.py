@@ -18,6 +18,7 @@ from trestle.tables.timeline import Step, Timeline, shown_names, with_names
 from trestle.tables.views import GameView
 
 MAX_ENTRIES = 100_000
+STATES_KEPT = 6  # undoing further back than this replays the game
 # The last turn is provisional too: its cars may arrive after the move that ended the game.
 LISTENS_AFTER_END_S = 120.0
 _NO_CALLS: Sequence[Call] = ()
@@ -39,7 +40,7 @@ class LiveGame:
     ) -> None:
         self.kind = kind
         self.stored = stored
-        self.timeline = Timeline(kind.rules, stored)
+        self.timeline = Timeline(kind.rules, stored, STATES_KEPT)
         self.origins: set[str] = set()
         self.last_weighed: dict[str, Observation] = {}  # by surface
         self.logged_s = stored.started_s  # the time of the newest entry
@@ -61,7 +62,7 @@ class LiveGame:
                 self.timeline.play(body["move"], body["by_hand"], at_s)
                 self._guarded(self._referee.played, None, body["move"], body["by_hand"], at_s)
             case "strike":
-                move = self.timeline.steps.pop().move
+                move = self.timeline.strike().move
                 self._guarded(self._referee.taken_back, None, move, body["by_hand"], at_s)
             case "command":
                 self._guarded(self._referee.command, _NO_CALLS, body, at_s)
@@ -92,7 +93,7 @@ class LiveGame:
         if not self.timeline.steps:
             raise Refusal("nothing-to-undo", "There is no move to undo.")
         self._write(Entry(now_s, "strike", {"by_hand": by_hand}, tap))
-        step = self.timeline.steps.pop()
+        step = self.timeline.strike()
         del self._unannounced[-1:]
         self._guarded(self._referee.taken_back, None, step.move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)

@@ -17,14 +17,16 @@ class Step:
     move: Move
     by_hand: bool
     at_s: float
-    state: Any
+    state: Any  # None once it has been let go
     news: tuple[News, ...]  # the latest few, up to and including this move's
     announced: News | None  # this move's own
 
 
 class Timeline:
-    def __init__(self, rules: Rules[Any], game: StoredGame) -> None:
+    def __init__(self, rules: Rules[Any], game: StoredGame, states_kept: int | None = None) -> None:
+        """A game in play needs only its latest states, and so need not grow with each move."""
         self.rules = rules
+        self._states_kept = states_kept
         # An option added since the game was stored takes its default.
         self.options = checked_options(rules, game.options)
         self.first_state = rules.start(len(game.players), self.options)
@@ -41,7 +43,18 @@ class Timeline:
         if announced := self.rules.news(before, move, after):
             news = (*news, announced)[-NEWS_SHOWN:]
         self.steps.append(Step(move, by_hand, at_s, after, news, announced))
+        if self._states_kept and len(self.steps) > self._states_kept:
+            old = -self._states_kept - 1
+            self.steps[old] = replace(self.steps[old], state=None)
         return self.steps[-1]
+
+    def strike(self) -> Step:
+        struck = self.steps.pop()
+        if self.state is None:
+            standing, self.steps = self.steps, []
+            for step in standing:
+                self.play(step.move, step.by_hand, step.at_s)
+        return struck
 
     def result(self, game: StoredGame, ended_s: float, stopped: bool) -> StoredGame:
         """`game`, ended with the present scores."""

@@ -28,7 +28,7 @@ class _Phone:
         self.game, self.seat, self.report = game, seat, game.referee
         self.state: State = game.state
         self.sheet = self.state.sheets[seat]
-        self.view = cache(lambda: seat_view(self.state, seat))
+        self.view = cache(lambda: seat_view(game.state, seat))  # no `self`, so no cycle to collect
 
     def regions(self) -> Regions:
         state, game = self.state, self.game

@@ -11,7 +11,7 @@ import { light } from "./lights.js";
  * @typedef {Offer & {cells: string[], turn: number}} Last
  */
 
-const UPDATE_WAIT_MS = 1000;
+const UPDATE_WAIT_MS = 10_000;
 const ACROSS = 7;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };

@@ -46,9 +46,7 @@ def main(pytest_arguments):
     install_programs()
     with ThreadPoolExecutor(3) as pool:
         results = dict(zip(CHECKS, pool.map(lambda check: check(), CHECKS.values()), strict=True))
-    # More workers than cores, since many tests wait for a board, a broker or a browser.
-    workers = f"--numprocesses={min((os.cpu_count() or 1) + 1, 8)}"
-    results["pytest"] = passes(SCRIPTS / "pytest", workers, "--dist=worksteal", *pytest_arguments)
+    results["pytest"] = passes(SCRIPTS / "pytest", "--numprocesses=auto", *pytest_arguments)
     if failed := [name for name, passed in results.items() if not passed]:
         sys.exit(f"Failed: {', '.join(failed)}.")
     print("All checks passed.")

@@ -57,6 +57,33 @@ def test_a_bump_reaches_plate_and_reference_by_their_masses(table):
     assert grams(samples, 4)[1].max() == pytest.approx(15, rel=0.2)
 
 
+def test_music_shakes_plate_and_reference_until_it_ends(table):
+    assert table.music(1, 5, m_s2=0.3) == 6
+    samples = table.samples(10)
+    for cell in (0, 4):
+        times_s, load_g = grams(samples, cell)
+        assert load_g[(times_s > 1) & (times_s < 6)].std() > 3 * load_g[times_s > 7].std()
+
+
+def test_drumming_and_a_gust_press_and_leave_nothing(table):
+    gust_s = table.drum(1, (250, 250), force_g=20) + 1
+    end_s = table.gust(gust_s, 2, (250, 250))
+    times_s, load_g = grams(table.samples(end_s + 2), 0)
+    assert load_g[times_s < gust_s].max() > 1
+    assert load_g[times_s > gust_s].max() == pytest.approx(1.5, rel=0.4)
+    assert load_g[times_s > end_s + 1].mean() == pytest.approx(0, abs=0.08)
+
+
+def test_a_rough_plate_creeps_under_a_load_and_warms():
+    creeping, warming = Table(creep_share=0.01), Table(warming_g=2)
+    creeping.put_down(1, 400, press_g=0)
+    times_s, load_g = grams(creeping.samples(100), 0)
+    crept_g = load_g[times_s > 95].mean() - load_g[(times_s > 2) & (times_s < 3)].mean()
+    assert crept_g == pytest.approx(1, abs=0.25)
+    samples = warming.samples(300)
+    assert max(abs(grams(samples, cell)[1][-80:].mean()) for cell in range(5)) > 0.5
+
+
 def test_the_past_cannot_be_changed(table):
     table.samples(2)
     with pytest.raises(ValueError, match="past"):

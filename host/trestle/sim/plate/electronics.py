@@ -18,6 +18,7 @@ SLOW_NOISE_SHARE = 50 / 90
 NOISY_FACTOR = 20
 DRIFT_G_PER_S = 0.15
 JITTER_S = 0.0002
+WARMING_S = 300.0
 BAD_WORDS = (0, -1, LOWEST_COUNT, HIGHEST_COUNT, 0x3FFFFF, 0x1FFFFF)
 
 
@@ -51,6 +52,7 @@ class Electronics:
         corrupt_share: float,
         gain_error: float,
         rates_hz: tuple[float, float],
+        warming_g: float,
     ) -> None:
         count = len(rig.cells)
         self.faults: list[Fault] = []
@@ -72,6 +74,7 @@ class Electronics:
         ]
         self._ahead = np.empty((len(Conversions._fields), 0))
         self._ahead_s = 0.0
+        self._warming_g = random.normal(0, warming_g, count) if warming_g else np.zeros(count)
 
     def period_s(self, index: int, at_s: float) -> float:
         slow = any(
@@ -93,7 +96,8 @@ class Electronics:
 
     def read(self, due: Conversions, load_g: Floats) -> Samples:
         index = due.converter.astype(np.int64)
-        signal = (load_g + due.air_g) * self.gains[index]
+        warmed_g = self._warming_g[index] * -np.expm1(-due.time_s / WARMING_S)
+        signal = (load_g + due.air_g + warmed_g) * self.gains[index]
         counts = due.zero_counts + due.noise_counts + signal
         if self._corrupt_share:
             self._corrupt(counts, due.luck / self._corrupt_share, self.gains[index])

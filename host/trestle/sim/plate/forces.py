@@ -13,6 +13,7 @@ STEP_S = 0.001
 GRAVITY_MM_PER_S2 = 9807.0
 TREMOR_SHARE = 0.2
 FALLEN_MM = 4.0
+EDDY_S, EDDY_SHARE = 0.08, 0.15
 
 
 def steps(duration_s: float) -> int:
@@ -46,6 +47,20 @@ def finger(random: np.random.Generator, force_g: float, duration_s: float) -> Fl
     # A tremor is no pure tone: its phase wanders.
     turns = np.cumsum(random.normal(random.uniform(8, 12) * STEP_S, 0.002, count))
     return force_g * envelope * (1 + TREMOR_SHARE * np.sin(2 * np.pi * (turns + random.random())))
+
+
+def pulse(duration_s: float) -> Floats:
+    """Smoothly from 0 to 1 and back."""
+    rise = ramp(duration_s / 2)
+    return np.concatenate([rise, rise[-2::-1]])
+
+
+def gust(random: np.random.Generator, force_g: float, duration_s: float) -> Floats:
+    """Moving air swells and fades, and eddies as it goes."""
+    swell = pulse(duration_s)
+    knots = np.linspace(0, len(swell), max(2, round(duration_s / EDDY_S)))
+    eddies = np.interp(np.arange(len(swell)), knots, random.normal(0, EDDY_SHARE, len(knots)))
+    return force_g * swell * (1 + eddies)
 
 
 def landing(random: np.random.Generator, mass_g: float, speed_mm_per_s: float) -> Floats:

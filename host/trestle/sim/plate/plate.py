@@ -20,6 +20,8 @@ DROP_SHARE = 0.3  # of pieces are let go just above the plate; the others are pr
 HYSTERESIS_COUNTS = 10.0
 TAP_G_S = 0.3
 SETTLE_PERIODS = 4
+CREEP_S = 20.0
+ROCKING_MM = 30.0
 
 _Push = tuple[Floats, Point | Floats]  # a force, and where it acts
 
@@ -49,7 +51,11 @@ class VirtualPlate:
         gain_error: float = 0.003,
         resonance_hz: float | None = None,
         rates_hz: tuple[float, float] = (78.0, 93.0),
+        creep_share: float = 0.0,
+        warming_g: float = 0.0,
     ) -> None:
+        """A cell goes on yielding by `creep_share` of each load, and its zero moves by about
+        `warming_g` in its first minutes. A rough plate has both, and rings below 25 Hz."""
         self.rig = rig
         self.now_s = 0.0
         self.falls_s: list[float] = []  # when each falling piece had dropped 4 mm
@@ -59,11 +65,13 @@ class VirtualPlate:
         self._reference_hz = build.uniform(30, 50)
         bodies = list(self._bodies.values())
         self._electronics = Electronics(
-            build, rig, bodies, ROOMS[room], corrupt_share, gain_error, rates_hz
+            build, rig, bodies, ROOMS[room], corrupt_share, gain_error, rates_hz, warming_g
         )
         self._index = {cell.cell: index for index, cell in enumerate(rig.cells)}
         self._resting_g = np.zeros(len(rig.cells))
         self._responses: list[_Response] = []
+        self._creep_share = creep_share
+        self._creeping: list[tuple[float, Floats]] = []  # since when, and how far each cell will go
         self._nodes: dict[str | None, NodeWiring] = {}
 
     def samples(self, until_s: float) -> Samples:
@@ -77,6 +85,7 @@ class VirtualPlate:
                 if response.end_s < until_s:
                     self._resting_g += response.load_g[:, -1]
         self._responses = [response for response in self._responses if response.end_s >= until_s]
+        load_g += self._crept_g(due.time_s, index, until_s)
         self.now_s = max(self.now_s, until_s)
         samples = self._electronics.read(due, load_g)
         for node in self._nodes.values():
@@ -134,7 +143,7 @@ class VirtualPlate:
         duration_s: float = 0.5,
         surface: str | None = None,
     ) -> float:
-        """Touch, or lean."""
+        """Touch, lean, or rest a wrist."""
         return self._push(at_s, surface, (forces.finger(self._random, force_g, duration_s), at_mm))
 
     def tap(self, at_s: float, at_mm: Point = (0.0, 0.0), surface: str | None = None) -> float:
@@ -176,6 +185,49 @@ class VirtualPlate:
         stride_s = random.uniform(0.5, 0.6)
         ends_s = [self._shake(at_s + step * stride_s, shudder) for step in range(steps)]
         return max(ends_s, default=at_s)
+
+    def music(self, at_s: float, duration_s: float, m_s2: float | None = None) -> float:
+        """A bass drum comes through the table, on every beat and on some half beats."""
+        random = self._random
+        peak = log_uniform(random, 0.005, 0.08) if m_s2 is None else m_s2
+        kick = forces.shudder(peak, random.uniform(25, 70), random.uniform(0.03, 0.1))
+        half_beat_s, off_beat_share = 30 / random.uniform(80, 140), random.uniform(0, 0.3)
+        rocking_mm = random.normal(0, ROCKING_MM, 2)
+        # Bar by bar, so that reading the plate costs no more for a long piece.
+        for bar_s in np.arange(0, duration_s, 8 * half_beat_s).tolist():
+            bar = np.zeros(forces.steps(8 * half_beat_s) + len(kick))
+            for half in range(8):
+                played = half % 2 == 0 or random.random() < off_beat_share
+                if played and bar_s + half * half_beat_s < duration_s:
+                    first = round(half * half_beat_s / STEP_S)
+                    bar[first : first + len(kick)] += random.uniform(0.8, 1.0) * kick
+            self._shake(at_s + bar_s, bar, rocking_mm)
+        return at_s + duration_s
+
+    def drum(
+        self,
+        at_s: float,
+        at_mm: Point = (0.0, 0.0),
+        taps: int | None = None,
+        force_g: float | None = None,
+        surface: str | None = None,
+    ) -> float:
+        """Fingertips drum on the rim, one after another. The table feels them as well."""
+        random = self._random
+        peak_g = log_uniform(random, 1, 40) if force_g is None else force_g
+        apart_s, contact_s = random.uniform(0.07, 0.25), log_uniform(random, 0.004, 0.04)
+        pushes: list[_Push] = []
+        for tap in range(int(random.integers(3, 13)) if taps is None else taps):
+            blow_g = peak_g * random.uniform(0.5, 1.0) * forces.pulse(contact_s)
+            pushes.append((forces.delayed(blow_g, (tap + random.uniform(0, 0.3)) * apart_s), at_mm))
+        return self._push(at_s, surface, *pushes) if pushes else at_s
+
+    def gust(
+        self, at_s: float, force_g: float, at_mm: Point = (0.0, 0.0), surface: str | None = None
+    ) -> float:
+        """Someone breathes out, laughs or waves a sleeve. Air can also lift: `force_g` below 0."""
+        blown_g = forces.gust(self._random, force_g, self._random.uniform(0.3, 1.5))
+        return self._push(at_s, surface, (blown_g, at_mm))
 
     def plant(self, fault: FaultName, cell: int, at_s: float = 0.0, until_s: float = inf) -> None:
         if fault not in get_args(FaultName):
@@ -228,16 +280,26 @@ class VirtualPlate:
         )
         springs_g[rows, length:] += hysteresis_g[:, None]
         self._schedule(at_s, springs_g)
+        if self._creep_share:
+            self._creeping.append((at_s, self._creep_share * springs_g[:, -1]))
         return at_s + length * STEP_S
 
-    def _shake(self, at_s: float, acceleration: Floats) -> float:
+    def _crept_g(self, times_s: Floats, index: Integers, until_s: float) -> Floats:
+        crept_g = np.zeros(len(index))
+        for since_s, whole_g in self._creeping:
+            if since_s < until_s:
+                crept_g -= whole_g[index] * np.expm1(np.minimum(since_s - times_s, 0) / CREEP_S)
+        return crept_g
+
+    def _shake(self, at_s: float, acceleration: Floats, rocking_mm: Floats | None = None) -> float:
         padded = np.pad(acceleration, (0, self._tail(at_s)))
         springs_g = np.zeros((len(self._index), len(padded)))
         for body in self._bodies.values():
             rows = [self._index[cell] for cell in body.cells]
             mass_g = body.mass_g + self._load_g(at_s)[rows].sum()
             # A table also rocks, so the force does not act through the middle.
-            arm_mm = np.array([1.0, *self._random.normal(0, 30, 2)])
+            off_mm = self._random.normal(0, ROCKING_MM, 2) if rocking_mm is None else rocking_mm
+            arm_mm = np.array([1.0, *off_mm])
             springs_g[rows] = body.respond(arm_mm[:, None] * mass_g * padded)
         self._feel_table(springs_g, padded)
         self._schedule(at_s, springs_g)

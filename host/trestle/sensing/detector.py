@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from trestle.sensing.converter import CLOCK_JUMP_S, Converter
+from trestle.sensing.falls import Jolt
 from trestle.sensing.health import CellCode, CellHealth, Health, Problem, describe
 from trestle.sensing.observation import Observation
 from trestle.sensing.recording import MAX_TIME_S, read_recording
@@ -64,6 +65,11 @@ class Detector:
                 if at_s >= watch.resampler.due_s:
                     watch.advance(at_s, found)
         return found
+
+    def jolts(self, since_s: float = -inf) -> list[Jolt]:
+        """The latest jolts on any surface, oldest first. They are scored even with alarms off."""
+        recent = (jolt for watch in self._watches for jolt in watch._listener.jolts)
+        return sorted((jolt for jolt in recent if jolt.at_s > since_s), key=lambda jolt: jolt.at_s)
 
     def health(self, now_s: float | None = None) -> Health:
         """Without `now_s`, a cell is silent only if another has carried on."""

@@ -3,6 +3,7 @@
 Every sharp jolt is judged in a window around it. Indices count frames from the jolt.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -48,6 +49,15 @@ class Alarm:
     missing: Load | None
 
 
+@dataclass(frozen=True)
+class Jolt:
+    """Something sudden, and how much it was like a fall."""
+
+    at_s: float
+    score: float  # compare with `Tuning.thresholds`
+    size_g: float
+
+
 class Listener:
     def __init__(self, cells_mm: Sequence[Point], arm_mm: float) -> None:
         """`arm_mm` turns the noise of the weight into that of a moment. It is 0 for a pad."""
@@ -56,6 +66,7 @@ class Listener:
         self._frames: list[Frame] = []
         self._weights_g: list[float] = []
         self._check: Alarm | None = None
+        self.jolts: deque[Jolt] = deque(maxlen=200)
 
     def forget(self) -> None:
         self._frames.clear()
@@ -87,6 +98,9 @@ class Listener:
         if alarm is None and d < level_g and b - d > SUDDEN_SHARE * MIN_LOSS_G:
             alarm = _Window(frames[-WINDOW:], noise_g).judge_loss(level_g, not self._arm_mm)
 
+        if alarm or jolts:
+            score = {"fall": 4.0, "check": 1.0}[alarm.kind] if alarm else -4.0
+            self.jolts.append(Jolt(frames[-FUTURE - 1].at_s, score, abs(c - a)))
         if alarm and alarm.kind == "fall":
             self._check = None
             return alarm

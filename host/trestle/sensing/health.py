@@ -33,7 +33,7 @@ class CellHealth:
 
 @dataclass(frozen=True)
 class Problem:
-    code: str
+    code: str  # a cell's, or `draughty`, `gap`, `restless` or `loud`
     sentence: str
     cell: int | None = None
 

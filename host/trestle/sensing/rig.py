@@ -4,7 +4,8 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import Annotated
+from math import inf
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -20,6 +21,10 @@ Name = Annotated[str, Meta(min_length=1, max_length=64)]
 Gain = Annotated[float, Meta(ge=-1e7, le=1e7)]
 Size = Annotated[float, Meta(gt=0, le=1e5)]
 Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
+Score = Annotated[float, Meta(ge=-50, le=50)]
+Sensitivity = Literal["off", "low", "normal", "high"]
+
+_SCORE_SHIFTS = {"off": inf, "low": 2.0, "normal": 0.0, "high": -1.5}
 
 
 @dataclass(frozen=True)
@@ -89,10 +94,27 @@ def default_pieces() -> Pieces:
 
 
 @dataclass(frozen=True)
+class Tuning:
+    """When to raise an alarm. Every jolt gets a score, which is higher the more like a fall."""
+
+    sensitivity: Sensitivity = "normal"
+    fall_score: Score = 2.0
+    check_score: Score = 0.0
+    loud_g: Size = 0.5  # a room that keeps shaking the plate by more is too loud to hear falls
+
+    @property
+    def thresholds(self) -> tuple[float, float]:
+        """The scores for a `check` and a `fall` at this sensitivity. Infinite when it is off."""
+        shift = _SCORE_SHIFTS[self.sensitivity]
+        return min(self.check_score, self.fall_score) + shift, self.fall_score + shift
+
+
+@dataclass(frozen=True)
 class Rig:
     surfaces: tuple[Surface, ...]
     reference: Reference | None = None
     pieces: Pieces = field(default_factory=default_pieces)
+    tuning: Tuning = Tuning()
 
     @property
     def cells(self) -> tuple[Cell | Reference, ...]:

@@ -3,7 +3,7 @@
 import tomllib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any
 
 import msgspec
@@ -16,6 +16,7 @@ from trestle.sensing.rig import (
     Reference,
     Rig,
     Surface,
+    Tuning,
     channel_of,
     default_pieces,
 )
@@ -32,6 +33,7 @@ class _File:
     pieces: Pieces
     reference: Reference | None = None
     version: int = VERSION
+    tuning: Tuning = field(default_factory=Tuning)
 
 
 def parse_rig(text: str) -> Rig:
@@ -50,15 +52,18 @@ def parse_rig(text: str) -> Rig:
         cause, _, place = str(error).partition(" - at `$.")
         raise ValueError(f"{place.rstrip('`') or 'top level'}: {cause}") from None
     _refuse_unknown_keys(document, msgspec.to_builtins(file), "")
-    rig = Rig(file.surface, file.reference, file.pieces)
+    rig = Rig(file.surface, file.reference, file.pieces, file.tuning)
     _check_surfaces(rig)
     _check_cells(rig)
     return rig
 
 
 def dump_rig(rig: Rig) -> str:
-    file = _File(rig.surfaces, rig.pieces, rig.reference)
-    return tomli_w.dumps(_without_none(msgspec.to_builtins(file)))
+    document = msgspec.to_builtins(_File(rig.surfaces, rig.pieces, rig.reference))
+    # Only what the owner changed, so that an untuned rig also opens in the first release.
+    usual = document["tuning"]
+    tuned = {key: value for key, value in asdict(rig.tuning).items() if value != usual[key]}
+    return tomli_w.dumps(_without_none(document | {"tuning": tuned or None}))
 
 
 def default_rig() -> Rig:

@@ -21,6 +21,7 @@ EXAMPLES = [
     {"type": "road", "start": 4, "to_mm": [0, 0], "height": 0, "slack_mm": 9, "overrule": True},
     {"type": "correct", "road": 4, "start": 1, "to_mm": [0, 0], "height": 3, "overrule": True},
     {"type": "correct", "road": 5, "passes": [{"road": 0, "side": "over"}], "cars": 9},
+    {"type": "seating", "owners": [2, 0, 1], "first": 1},
     {"type": "remove", "road": 9},
     {"type": "object", "kind": "rainbow", "at_mm": [0, 0], "size_mm": 60, "angle_deg": 9, "id": 1},
     {"type": "remove-object", "id": 0},

@@ -28,7 +28,7 @@ def test_entrances_come_out_of_the_supply(players, variant, left):
     city = Game(players, variant=variant).city
     assert city.supplies == (left,) * players
     assert RULES.scores(city) == (1,) * players
-    assert RULES.status(city) == "{0} to build"
+    assert RULES.status(city) == "Anyone may begin"
 
 
 @pytest.mark.parametrize("players", [1, 5])
@@ -52,7 +52,6 @@ def test_entrances_go_down_in_any_order_but_before_any_road():
 @pytest.mark.parametrize(
     ("player", "to_mm", "height", "fields", "code", "words"),
     [
-        (PINK, (110, -110), 2, {}, "out-of-turn", "It is Blue’s turn, not Pink’s."),
         (BLUE, (75, 0), 1, {}, "height-step", "Blue’s first column comes a column of 2 discs"),
         (BLUE, (75, 0), 3, {}, "height-step", "not 3"),
         (BLUE, (75, 0), 1, {"junction": True}, "low-junction", "grey disc under it"),

@@ -85,7 +85,8 @@ def find_faults(
 
 
 def _turn_faults(city: City, road: Road, plan: Extension) -> Iterator[Fault]:
-    if city.turn not in (road.player, None):
+    if city.turn not in (road.player, None) and (city.begun or road.player in city.out):
+        assert city.turn is not None
         turn = who(city.turn)
         yield Fault("out-of-turn", f"It is {turn}’s turn, not {who(road.player)}’s.")
     leaving = sum(other.start == plan.start for other in city.roads)

@@ -42,7 +42,9 @@ class City:
     taken: frozenset[tuple[int, Side, int]] = frozenset()
     objects: tuple[CityObject, ...] = ()
     awards: tuple[Claim, ...] = ()
-    turn: int | None = 0
+    first: int = 0  # the seat that begins each round
+    first_agreed: bool = False  # a "seating" move has named it
+    turn: int | None = 0  # until the first road, only a suggestion
     out: tuple[int, ...] = ()  # in the order that they went
     just_out: tuple[int, ...] = ()  # since the newest road; a penalty may yet save them
     collapse: Collapse | None = None
@@ -50,6 +52,11 @@ class City:
     @property
     def setting_up(self) -> bool:
         return len(self.roads) < self.players
+
+    @property
+    def begun(self) -> bool:
+        """Whether there is a road beyond the entrances."""
+        return len(self.roads) > self.players
 
     @property
     def finished(self) -> bool:

@@ -8,7 +8,7 @@ from trestle.games.highway.building import BrokenRule
 from trestle.games.highway.city import City, Laid
 from trestle.games.highway.moves import CarType, Correct, Entrance, Pass, Remove
 from trestle.games.highway.pieces import Fault, Road
-from trestle.games.highway.turns import replay
+from trestle.games.highway.turns import replay, take_the_lead
 from trestle.games.highway.words import who
 from trestle.games.rules import IllegalMove
 
@@ -26,6 +26,10 @@ def correct(city: City, move: Correct) -> City:
         raise IllegalMove("not-correctable", f"{noun} has no {misfits[0]} to correct.")
     if move.height == 0 and any(road.start == move.road for road in city.roads):
         raise IllegalMove("not-correctable", "A road leaves that column, so it is not an exit.")
+    if move.road == city.players and before.player == city.first and move.start is not UNSET:
+        builder = city.column(move.start).player
+        if builder not in city.out:
+            city = take_the_lead(city, builder, move.overrule)
     after = _rewrite(city, place, replace(laid, plan=structs.replace(laid.plan, **changes)))
     # Only this road is held to the rules, so that a run of misreads can be put right one by one.
     known = {(fault.code, fault.piece) for fault in before.faults}

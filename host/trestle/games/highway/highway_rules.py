@@ -52,6 +52,7 @@ class HighwayRules:
         position = {
             "variant": "missions" if state.settings.missions else "basic",
             "sizes": state.sizes,
+            "first": state.first,
             "turn": state.turn,
             "out": state.out,
             "supplies": state.supplies,

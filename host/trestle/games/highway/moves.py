@@ -76,6 +76,7 @@ class Extension(Shape, frozen=True, tag="road"):
     from_junction: bool = False
     cars: Cars | None = None
     passes: Passes = ()
+    begins: bool = False
     slack_mm: Slack = 0
     overrule: bool = False
 
@@ -91,6 +92,11 @@ class Correct(Shape, frozen=True, tag="correct"):
     passes: Passes | UnsetType = UNSET
     slack_mm: Slack | UnsetType = UNSET
     overrule: bool = False
+
+
+class Seating(Shape, frozen=True, tag="seating"):
+    owners: Annotated[tuple[Seat, ...], Meta(max_length=len(COLOURS))]
+    first: Seat | None = None
 
 
 class Remove(Shape, frozen=True, tag="remove"):
@@ -156,6 +162,7 @@ AnyMove = (
     | Entrance
     | Extension
     | Correct
+    | Seating
     | Remove
     | PutObject
     | RemoveObject

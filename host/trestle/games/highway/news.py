@@ -1,6 +1,7 @@
 """One line about each move, for the screen."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from trestle.games.highway.city import City
 from trestle.games.highway.moves import Payment
@@ -18,9 +19,23 @@ def status(city: City) -> str:
         won = winners(city)
         return " and ".join(map(who, won)) + (" wins" if len(won) == 1 else " share the win")
     if city.setting_up:
-        return f"{who(city.turn)} builds an entrance"
+        return _awaited_entrances(city)
+    if not city.begun:
+        return f"{who(city.turn)} begins" if city.first_agreed else "Anyone may begin"
     last_round = any(supply.cars == 0 for supply in city.supplies)
     return f"{'Last round: ' if last_round else ''}{who(city.turn)} to build"
+
+
+def _awaited_entrances(city: City) -> str:
+    if not city.roads:
+        return "Everyone builds an entrance"
+    seats = sorted(set(range(city.players)) - {road.player for road in city.roads})
+    return f"{_listed(seats)} {'build their entrances' if seats[1:] else 'builds an entrance'}"
+
+
+def _listed(seats: Sequence[int]) -> str:
+    *others, last = map(who, seats)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def payment_text(player: int, payments: tuple[Payment, ...]) -> str:
@@ -37,7 +52,9 @@ def announce(before: City, move: Move, after: City) -> News | None:
     headline = _headline(before, move, after)
     if headline is None:
         return None
-    sentences = [headline.text, *_missions_gained(before, after)]
+    sentences = [headline.text]
+    if move["type"] != "seating":  # that only hands missions on
+        sentences += _missions_gained(before, after)
     if gone := [who(seat) for seat in after.just_out if seat not in before.out]:
         if not after.settings.missions:
             sentences.append(
@@ -56,6 +73,8 @@ def _headline(before: City, move: Move, after: City) -> News | None:
             road = after.roads[move["road"]]
             text = f"Corrected: {road_name(road)} carries {count(len(road.cars), 'car')}"
             return News("correction", text, road.player)
+        case "seating":
+            return _seating_news(before, after)
         case "remove":
             road = before.roads[-1]
             return News("correction", f"Taken away: {road_name(road)}", road.player)
@@ -83,6 +102,18 @@ def _headline(before: City, move: Move, after: City) -> News | None:
             return News("resume", "Nothing fell. Play on")
         case "rebuilt":
             return News("resume", "The city stands again")
+    return None
+
+
+def _seating_news(before: City, after: City) -> News | None:
+    """Until the first road, the colours on the map say enough."""
+    if not after.begun:
+        return None
+    pairs = zip(before.roads[: before.players], after.roads, strict=False)
+    if moved := sorted(now.player for was, now in pairs if was.player != now.player):
+        return News("correction", f"Corrected: {_listed(moved)} change highways")
+    if after.first != before.first:
+        return News("correction", f"Corrected: {who(after.first)} began", after.first)
     return None
 
 

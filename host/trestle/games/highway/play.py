@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from trestle.games.highway import collapses, corrections, moves, turns
+from trestle.games.highway import collapses, corrections, moves, seating, turns
 from trestle.games.highway.building import BrokenRule
 from trestle.games.highway.city import City, Laid
 from trestle.games.highway.missions import Claim
@@ -22,6 +22,8 @@ def apply(city: City, untrusted: Move) -> City:
             return replace(city, sizes=replace(city.sizes, **given))
         case moves.Blame() | moves.Dismiss() | moves.Penalty() | moves.Rebuilt():
             return collapses.settle(city, move)
+        case moves.Seating():
+            return seating.reseat(city, move)
     if city.collapse:
         raise IllegalMove("collapsed", "Play has stopped for a collapse. Settle that first.")
     match move:
@@ -76,6 +78,8 @@ def _build(city: City, plan: moves.Plan) -> City:
         if not (start.junction or start.is_entrance):
             city = corrections.correct(city, moves.Correct(start.id, junction=True, overrule=True))
         plan = structs.replace(plan, from_junction=False)
+    if isinstance(plan, moves.Extension) and not city.begun and road.player != city.turn:
+        city = turns.take_the_lead(city, road.player, plan.overrule and not plan.begins)
     return turns.lay(city, Laid(plan), road)
 
 

@@ -73,18 +73,30 @@ def _less(supply: Supply, used: Supply) -> Supply:
 
 
 def _after_newest_road(city: City) -> int:
-    newest = city.roads[-1]
-    return 0 if newest.is_entrance else newest.player + 1
+    return _place_in_round(city, city.roads[-1].player) + 1 if city.begun else 0
 
 
-def _offer_turn(city: City, first: int) -> City:
-    """Give the turn to the first seat from `first` on that can build. Those passed over are out."""
+def _place_in_round(city: City, seat: int) -> int:
+    return (seat - city.first) % city.players
+
+
+def take_the_lead(city: City, player: int, overruled: bool) -> City:
+    """Make the builder of the first road the first player.
+
+    Stored mission games hold overruled first roads whose rounds were still counted from Blue.
+    Only a mission game's end depends on who was first, so only there is such a road left out.
+    """
+    return city if overruled and city.settings.missions else replace(city, first=player)
+
+
+def _offer_turn(city: City, start: int) -> City:
+    """Offer the turn from that place in the round on. Those who cannot build are out."""
     missions = bool(city.settings.missions)
     last_car_placed = any(supply.cars == 0 for supply in city.supplies)
     gone: list[int] = []
     turn = None
-    for place in range(first, first + city.players):
-        seat = place % city.players
+    for place in range(start, start + city.players):
+        seat = (city.first + place) % city.players
         if missions:
             if last_car_placed and place >= city.players:
                 break
@@ -118,20 +130,29 @@ def resume(city: City, offender: int) -> City:
         # It was still the offender's turn, so nobody after them has had to build yet.
         out = tuple(seat for seat in city.out if seat not in city.just_out)
         return _offer_turn(replace(city, out=out, just_out=()), _after_newest_road(city))
-    return city if city.turn is None else _offer_turn(city, city.turn)
+    return city if city.turn is None else _offer_turn(city, _place_in_round(city, city.turn))
 
 
 def retire(city: City, move: Retire) -> City:
     out = city.out if move.player in city.out else (*city.out, move.player)
     left = replace(city, out=out, just_out=(), history=(*city.history, move))
-    return left if left.turn is None or left.setting_up else _offer_turn(left, left.turn)
+    if left.turn is None or left.setting_up:
+        return left
+    return _offer_turn(left, _place_in_round(left, left.turn))
 
 
 def replay(city: City, history: Iterable[Laid | Penalty | Retire]) -> City:
     """The same game with another past."""
     supplies = (city.settings.supply,) * city.players
     again = City(
-        city.players, city.settings, city.sizes, supplies, objects=city.objects, awards=city.awards
+        city.players,
+        city.settings,
+        city.sizes,
+        supplies,
+        objects=city.objects,
+        awards=city.awards,
+        first=city.first,
+        first_agreed=city.first_agreed,
     )
     for step in history:
         if isinstance(step, Laid):

@@ -62,6 +62,13 @@ def test_correcting_whose_the_first_road_is_changes_the_first_player():
     assert (city.first, city.turn) == (PINK, GREEN)
 
 
+def test_taking_the_first_road_away_opens_the_start_again():
+    game = Game(3)
+    before = game.city
+    game.build(PINK, FIRST_COLUMNS[PINK], 2)
+    assert game.play("remove", road=3) == before
+
+
 def test_an_entrance_can_go_to_a_seat_that_has_none_without_news():
     game = Game(3, entrances=ENTRANCES[:2])
     city = game.play("seating", owners=[GREEN, BLUE])

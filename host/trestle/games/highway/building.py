@@ -34,7 +34,7 @@ class Build:
 
 def open_ends(city: City, player: int) -> tuple[Road, ...]:
     """The roads whose columns can start another."""
-    starts = [road.start for road in city.roads if road.player == player]
+    starts = city.starts
     return tuple(
         road
         for road in city.roads
@@ -85,11 +85,10 @@ def find_faults(
 
 
 def _turn_faults(city: City, road: Road, plan: Extension) -> Iterator[Fault]:
-    if city.turn not in (road.player, None) and (city.begun or road.player in city.out):
-        assert city.turn is not None
+    if city.begun and city.turn not in (road.player, None):
         turn = who(city.turn)
         yield Fault("out-of-turn", f"It is {turn}’s turn, not {who(road.player)}’s.")
-    leaving = sum(other.start == plan.start for other in city.roads)
+    leaving = city.starts.count(plan.start)
     if leaving > (city.roads[plan.start].junction or plan.from_junction):
         column = Piece("column", plan.start)
         yield Fault(
@@ -161,7 +160,7 @@ def _overlaps(city: City, road: Road, slack_mm: float) -> Iterator[tuple[str, st
     a, b = road.from_mm, road.to_mm
     radius, edge = city.sizes.disc_mm / 2, city.sizes.stick_width_mm / 2
     column = not road.is_exit
-    for other in city.roads:
+    for other in city.roads_near(road, radius + max(radius, edge)):
         if other.to_height and other.id != road.start:
             if column and (by := 2 * radius - math.dist(b, other.to_mm)) > slack_mm:
                 yield "column-clash", "The new column runs into *.", Piece("column", other.id), by
@@ -173,11 +172,16 @@ def _overlaps(city: City, road: Road, slack_mm: float) -> Iterator[tuple[str, st
         if column and by > slack_mm:
             yield "under-road", "The new column is in the way of *.", Piece("road", other.id), by
     for thing in city.objects:
-        room, piece = thing.size_mm / 2, Piece("object", thing.id)
+        room = thing.size_mm / 2
         by = room + radius - math.dist(b, thing.at_mm) if column else 0
         if thing.solid:
             by = max(by, room + edge - distance_to_line(thing.at_mm, a, b))
             if by > slack_mm:
-                yield "hits-object", "The road runs into *. Build round it.", piece, by
+                yield (
+                    "hits-object",
+                    "The road runs into *. Build round it.",
+                    Piece("object", thing.id),
+                    by,
+                )
         elif thing.kind != "rainbow" and by > slack_mm:
-            yield "on-area", "A column cannot stand on *.", piece, by
+            yield "on-area", "A column cannot stand on *.", Piece("object", thing.id), by

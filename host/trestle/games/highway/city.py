@@ -1,10 +1,11 @@
 """The state of a game."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from trestle.games.highway.geometry import Point
+from trestle.games.highway.geometry import Box, Point, box_round
 from trestle.games.highway.missions import Claim, completed
 from trestle.games.highway.moves import Payment, Penalty, Plan, Retire
 from trestle.games.highway.pieces import CityObject, Piece, Road, Side, Sizes, Supply
@@ -80,6 +81,31 @@ class City:
             sum(claim.points for claim in self.claims if claim.player == seat)
             for seat in range(self.players)
         )
+
+    @cached_property
+    def _boxes(self) -> tuple[tuple[Box, Road], ...]:
+        return tuple((box_round(road.from_mm, road.to_mm), road) for road in self.roads)
+
+    def roads_near(self, road: Road, within_mm: float) -> list[Road]:
+        """Every road that comes that close to it, and a few that do not."""
+        west, south, east, north = box_round(road.from_mm, road.to_mm)
+        west, south = west - within_mm, south - within_mm
+        east, north = east + within_mm, north + within_mm
+        return [
+            other
+            for (w, s, e, n), other in self._boxes
+            if w <= east and e >= west and s <= north and n >= south
+        ]
+
+    @cached_property
+    def roads_built(self) -> Counter[int]:
+        """By each seat."""
+        return Counter(road.player for road in self.roads)
+
+    @cached_property
+    def starts(self) -> list[int | None]:
+        """The column that each road leaves."""
+        return [road.start for road in self.roads]
 
     def road(self, road_id: int) -> Road:
         if road_id >= len(self.roads):

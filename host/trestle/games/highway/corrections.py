@@ -26,10 +26,9 @@ def correct(city: City, move: Correct) -> City:
         raise IllegalMove("not-correctable", f"{noun} has no {misfits[0]} to correct.")
     if move.height == 0 and any(road.start == move.road for road in city.roads):
         raise IllegalMove("not-correctable", "A road leaves that column, so it is not an exit.")
-    if move.road == city.players and before.player == city.first and move.start is not UNSET:
-        builder = city.column(move.start).player
-        if builder not in city.out:
-            city = take_the_lead(city, builder, move.overrule)
+    opened_the_game = place == move.road == city.players and before.player == city.first
+    if opened_the_game and move.start is not UNSET:
+        city = take_the_lead(city, city.column(move.start).player, move.overrule)
     after = _rewrite(city, place, replace(laid, plan=structs.replace(laid.plan, **changes)))
     # Only this road is held to the rules, so that a run of misreads can be put right one by one.
     known = {(fault.code, fault.piece) for fault in before.faults}

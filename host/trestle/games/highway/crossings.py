@@ -15,7 +15,7 @@ def find_crossings(city: City, road: Road, passes: Sequence[Pass]) -> Iterator[C
     """Sticks slope, so their heights are compared where they cross. `passes` has the last word."""
     said = {ruling.road: ruling.side for ruling in passes}
     may_earn = not road.is_entrance and (city.settings.exits_cross or not road.is_exit)
-    for other in city.roads:
+    for other in city.roads if said else city.roads_near(road, 0):
         if road.start is not None and road.start in (other.id, other.start):
             continue
         ruling = said.get(other.id)

@@ -5,6 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # west, south, east, north
+
+
+def box_round(a: Point, b: Point) -> Box:
+    (ax, ay), (bx, by) = a, b
+    west, east = (ax, bx) if ax < bx else (bx, ax)
+    south, north = (ay, by) if ay < by else (by, ay)
+    return west, south, east, north
 
 
 def meet(a: Point, b: Point, c: Point, d: Point) -> tuple[float, float] | None:

@@ -17,6 +17,8 @@ MOST_AWARDS = 100
 def apply(city: City, untrusted: Move) -> City:
     move = moves.read_move(untrusted)
     match move:
+        case moves.Extension() if not (city.collapse or city.finished):
+            return _build(city, move)  # first, as a follower tries hundreds of these a second
         case moves.SetSizes():
             given = {name: mm for name, mm in structs.asdict(move).items() if mm is not None}
             return replace(city, sizes=replace(city.sizes, **given))

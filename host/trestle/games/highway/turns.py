@@ -20,6 +20,8 @@ def judge(city: City, laid: Laid) -> Road:
     for index, car_type in enumerate(laid.car_types[: len(cars)]):
         cars[index] = replace(cars[index], type=car_type)
     faults = tuple(find_faults(city, road, crossings, plan))
+    if not (crossings or cars or faults):
+        return road
     return replace(road, crossings=crossings, cars=tuple(cars), faults=faults)
 
 
@@ -31,7 +33,7 @@ def _bare_road(city: City, plan: Plan) -> Road:
     return Road(
         id=new_id,
         player=start.player,
-        number=1 + sum(road.player == start.player for road in city.roads),
+        number=1 + city.roads_built[start.player],
         start=start.id,
         from_mm=start.to_mm,
         to_mm=plan.to_mm,
@@ -51,10 +53,11 @@ def lay(city: City, laid: Laid, road: Road) -> City:
         city,
         history=(*city.history, laid),
         roads=(*city.roads, road),
-        taken=city.taken.union(sides_taken_by(city, road)),
+        taken=city.taken.union(sides_taken_by(city, road)) if road.crossings else city.taken,
         supplies=tuple(supplies),
         out=tuple(seat for seat in city.out if seat != road.player),
         just_out=(),
+        turn=(road.player + 1) % city.players,  # usually so, which saves copying the city again
     )
     if built.setting_up:
         entered = {entrance.player for entrance in built.roads}
@@ -86,7 +89,9 @@ def take_the_lead(city: City, player: int, overruled: bool) -> City:
     Stored mission games hold overruled first roads whose rounds were still counted from Blue.
     Only a mission game's end depends on who was first, so only there is such a road left out.
     """
-    return city if overruled and city.settings.missions else replace(city, first=player)
+    if player == city.first or (overruled and city.settings.missions):
+        return city
+    return replace(city, first=player, first_agreed=False)
 
 
 def _offer_turn(city: City, start: int) -> City:
@@ -108,6 +113,8 @@ def _offer_turn(city: City, start: int) -> City:
             turn = seat
             break
         gone.append(seat)
+    if turn == city.turn and not gone:
+        return city
     return replace(city, turn=turn, out=(*city.out, *gone), just_out=(*city.just_out, *gone))
 
 
@@ -151,11 +158,13 @@ def replay(city: City, history: Iterable[Laid | Penalty | Retire]) -> City:
         supplies,
         objects=city.objects,
         awards=city.awards,
-        first=city.first,
+        first=city.first if city.first_agreed else 0,
         first_agreed=city.first_agreed,
     )
     for step in history:
         if isinstance(step, Laid):
+            if isinstance(step.plan, Extension) and not again.begun:
+                again = replace(again, first=city.first)
             again = lay(again, step, judge(again, step))
         elif isinstance(step, Penalty):
             again = resume(pay(again, step), step.player)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import hypot, sqrt
 
 import numpy as np
 
-from trestle.sensing.levels import BLOCK_S, MIN_SHAKE_G, Block, Disturbance
+from trestle.sensing.blocks import BLOCK_S, Block
+from trestle.sensing.levels import MIN_SHAKE_G, Disturbance
 from trestle.sensing.noise import Noise, step_weights
-from trestle.sensing.observation import Kind, Observation, Point
+from trestle.sensing.observation import Kind, Observation, Part, Point
 from trestle.sensing.recording import Floats
 
 MIN_SHIFT_G_MM = 18.0
@@ -50,6 +51,7 @@ class Change:
     x_g_mm: float = 0.0
     y_g_mm: float = 0.0
     sd_g_mm: float = 0.0
+    parts: tuple["Change", ...] = ()
 
     def kind(self, least_g: float, weight_sigmas: float, shift_sigmas: float) -> Kind | None:
         """None if it could be noise."""
@@ -60,10 +62,20 @@ class Change:
 
 
 def measure(disturbance: Disturbance, noise: Noise, arms_mm: tuple[float, float]) -> Change:
-    levels = [*disturbance.before, *disturbance.after]
+    whole = _step(disturbance.before, disturbance.after, noise, arms_mm)
+    if not disturbance.pauses:
+        return whole
+    levels = pairwise([disturbance.before, *disturbance.pauses, disturbance.after])
+    return replace(whole, parts=tuple(_step(*pair, noise, arms_mm) for pair in levels))
+
+
+def _step(
+    before: Sequence[Block], after: Sequence[Block], noise: Noise, arms_mm: tuple[float, float]
+) -> Change:
+    levels = [*before, *after]
     unrest = np.array([(RINGING_LEAK * b.swing_g) ** 2 / noise.white for b in levels]).clip(1)
     blocks = np.array(levels)[:, :4] - levels[0][:4]
-    count = len(disturbance.before)
+    count = len(before)
     weights, sd_g = step_weights(blocks[:, 0], unrest, count, noise)
     weight_g = float(weights @ blocks[:, 1])
     crept_g = _creep_g(blocks[:, 0], blocks[:, 1], count, noise)
@@ -79,8 +91,11 @@ def _creep_g(times_s: Floats, weights_g: Floats, count_before: int, noise: Noise
     """How far a slope carried the level. A cell drifts for some seconds before it is named."""
     times = np.split(times_s, [count_before])
     within_s = np.concatenate([part - part.mean() for part in times])
-    slope_g_per_s = abs(within_s @ weights_g / (within_s @ within_s))
-    if slope_g_per_s < CREEP_G_PER_S + sqrt(noise.air):
+    spread_s2 = within_s @ within_s
+    if not spread_s2:
+        return 0.0
+    slope_g_per_s = abs(within_s @ weights_g / spread_s2)
+    if slope_g_per_s < max(CREEP_G_PER_S + sqrt(noise.air), 2.5 * sqrt(noise.white / spread_s2)):
         return 0.0
     return float(slope_g_per_s * (times[1].mean() - times[0].mean()))
 
@@ -118,15 +133,14 @@ def observe(
         sd_g=round(change.sd_g, 3),
         until_s=round(max(disturbance.start_s, disturbance.after[0].at_s - 1.5 * BLOCK_S), 3),
         after=disturbance.cause,
+        rested_s=round(len(disturbance.after) * BLOCK_S, 1),
     )
     if geometry.middle_mm:
-        x_mm, y_mm = geometry.middle_mm
-        moment_g_mm = (
-            round(change.x_g_mm + change.weight_g * x_mm, 1),
-            round(change.y_g_mm + change.weight_g * y_mm, 1),
-        )
+        whole = _part(change, disturbance.after, geometry.middle_mm)
+        rests = zip(change.parts, [*disturbance.pauses, disturbance.after], strict=False)
+        parts = tuple(_part(*rest, geometry.middle_mm) for rest in rests)
         observation = replace(
-            observation, moment_g_mm=moment_g_mm, sd_g_mm=round(change.sd_g_mm, 1)
+            observation, moment_g_mm=whole.moment_g_mm, sd_g_mm=whole.sd_g_mm, parts=parts
         )
     if disturbance.cause is None:
         observation = _with_press(observation, disturbance, geometry)
@@ -136,6 +150,17 @@ def observe(
         observation,
         mass_g=round(abs(change.weight_g), 3),
         at_mm=geometry.place(change.weight_g, change.x_g_mm, change.y_g_mm),
+    )
+
+
+def _part(change: Change, rest: Sequence[Block], middle_mm: Point) -> Part:
+    moment_g_mm = (
+        round(change.x_g_mm + change.weight_g * middle_mm[0], 1),
+        round(change.y_g_mm + change.weight_g * middle_mm[1], 1),
+    )
+    weight_g, sd_g = round(change.weight_g, 3), round(change.sd_g, 3)
+    return Part(
+        weight_g, sd_g, moment_g_mm, round(change.sd_g_mm, 1), round(len(rest) * BLOCK_S, 1)
     )
 
 

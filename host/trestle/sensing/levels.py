@@ -5,56 +5,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import hypot, inf, sqrt
 from statistics import fmean
-from typing import NamedTuple
 
-from trestle.sensing.frames import FRAME_S, Frame
+from trestle.sensing.blocks import BLOCK_S, Block
+from trestle.sensing.frames import Frame
 from trestle.sensing.noise import Noise, air_correlation
 from trestle.sensing.observation import Cause
+from trestle.sensing.plateaus import Plateaus, Stillness
 
-BLOCK_FRAMES = 8
-BLOCK_S = BLOCK_FRAMES * FRAME_S
 EDGE_BLOCKS = 5  # an edge compares the last two of these with the first two
-QUIET_EDGES = 5  # 0.9 s in all: longer than a finger rests, shorter than the pause between pieces
+QUIET_EDGES = 5  # 0.9 s in all: longer than a finger rests
 LEVEL_BLOCKS = 8
 MAX_LEVEL_BLOCKS = 25
 MAX_HANDLING_BLOCKS = 200
+REST_BLOCKS = 4  # a stick may lie on one end for nearly this long, as it is laid
+MAX_PAUSES = 5
 EDGE_SIGMAS = 4.5
 EDGE_SHARE = 0.75  # of the least change that matters
-MIN_TREMOR_G = 0.2
-MIN_SHAKE_G = 0.5
+MIN_TREMOR_G, TREMOR_SIGMAS = 0.2, 6.5
+MIN_SHAKE_G, SHAKE_SIGMAS = 0.5, 15.0
 MAX_SLOPE_G_PER_S = 0.15
 
 FIRST_AIR_BLOCKS = 20  # the weight of the first guess at the draught
 AIR_MEMORY_BLOCKS = 400
 _AIR_AT_EDGE = 2 * (1 - float(air_correlation(3 * BLOCK_S)))
 _AIR_AT_LEVEL = 2 * (1 - float(air_correlation((LEVEL_BLOCKS - 1) * BLOCK_S)))
-
-
-class Block(NamedTuple):
-    """A tenth of a second. Its mean cancels both the plate's ringing and a hand's tremor."""
-
-    at_s: float
-    weight_g: float
-    x_g_mm: float
-    y_g_mm: float
-    tremor_g: float  # amplitude near 10 Hz
-    swing_g: float
-    table_swing_g: float
-
-
-def summarise(frames: Sequence[Frame]) -> Block:
-    times_s, w, x_g_mm, y_g_mm, table_g, _ = zip(*frames, strict=True)
-    cosine = w[0] - w[4] + (w[1] - w[3] - w[5] + w[7]) * sqrt(0.5)
-    sine = w[2] - w[6] + (w[1] + w[3] - w[5] - w[7]) * sqrt(0.5)
-    return Block(
-        (times_s[0] + times_s[-1]) / 2,
-        sum(w) / BLOCK_FRAMES,
-        sum(x_g_mm) / BLOCK_FRAMES,
-        sum(y_g_mm) / BLOCK_FRAMES,
-        hypot(cosine, sine) / 4,
-        max(w) - min(w),
-        max(table_g) - min(table_g),
-    )
 
 
 @dataclass
@@ -65,6 +39,7 @@ class Disturbance:
     before: list[Block]
     during: list[Block] = field(default_factory=list)
     after: list[Block] = field(default_factory=list)
+    pauses: list[list[Block]] = field(default_factory=list)  # rests too short to end it
     cause: Cause | None = None
     lasted_s: float = 0.0  # not counting gaps
 
@@ -78,6 +53,7 @@ class Levels:
         self.arms_mm = cell_arm_mm, air_arm_mm
         self._recent: deque[Block] = deque(maxlen=LEVEL_BLOCKS)
         self._level: deque[Block] = deque(maxlen=MAX_LEVEL_BLOCKS)
+        self._plateaus = Plateaus()
         self._quiet_edges = 0
         self._air = first_air_g**2
         self._air_blocks = FIRST_AIR_BLOCKS
@@ -96,7 +72,7 @@ class Levels:
 
         if self._level:
             self._level.append(block)
-            if loud or block.table_swing_g > max(MIN_SHAKE_G, 15 * sqrt(white)):
+            if loud or block.table_swing_g > self._shake_g:
                 self.disturb(block.at_s - BLOCK_S / 2)
             return None
         ended = self.disturbance
@@ -114,8 +90,35 @@ class Levels:
             del ended.during[-LEVEL_BLOCKS:]
         return ended
 
+    def cut(self, frames: Sequence[Frame], least_g: float) -> Disturbance | None:
+        """Return the first part of the disturbance, if these frames show a rest in it."""
+        ongoing, noise = self.disturbance, self.noise
+        stillness = Stillness(
+            least_g,
+            sqrt(noise.white),
+            sqrt(noise.white) * self.arms_mm[0],
+            max(MIN_TREMOR_G, TREMOR_SIGMAS * sqrt(noise.white)),
+            self._shake_g,
+        )
+        before: list[Block] = []
+        if ongoing and ongoing.cause not in ("fall", "gap"):  # with these, all is one change
+            before = ongoing.pauses[-1] if ongoing.pauses else ongoing.before
+        rest = self._plateaus.add(frames, stillness, before)
+        if not (ongoing and rest):
+            return None
+        if len(rest) < REST_BLOCKS and len(ongoing.pauses) < MAX_PAUSES:
+            ongoing.pauses.append(rest)
+            return None
+        end_s = rest[-1].at_s + BLOCK_S / 2
+        self.disturbance = Disturbance(end_s, rest, [b for b in ongoing.during if b.at_s > end_s])
+        ongoing.during = [b for b in ongoing.during if b.at_s < rest[0].at_s - BLOCK_S / 2]
+        ongoing.after = list(rest)
+        self.weight_g = rest[-1].weight_g
+        return ongoing
+
     def disturb(self, at_s: float) -> Disturbance | None:
         """End the level, if there is one, and return the disturbance under way."""
+        self._plateaus.doubt()
         if self._level:
             self.disturbance = Disturbance(at_s, list(self._level))
             self._level.clear()
@@ -132,16 +135,22 @@ class Levels:
         if disturbance := self.disturb(from_s):
             disturbance.cause = disturbance.cause or "gap"
         self._recent.clear()
+        self._plateaus = Plateaus()
 
     def forget(self) -> None:
         """A cell failed, and its zero may have moved. The next level is compared with nothing."""
         self.disturbance = None
         self._level.clear()
         self._recent.clear()
+        self._plateaus = Plateaus()
+
+    @property
+    def _shake_g(self) -> float:
+        return max(MIN_SHAKE_G, SHAKE_SIGMAS * sqrt(self.noise.white))
 
     def _is_loud(self, least_g: float) -> bool:
         recent, noise = self._recent, self.noise
-        if recent[-1].tremor_g > max(MIN_TREMOR_G, 6.5 * sqrt(noise.white)):
+        if recent[-1].tremor_g > max(MIN_TREMOR_G, TREMOR_SIGMAS * sqrt(noise.white)):
             return True
         a, b, c, d = recent[-5], recent[-4], recent[-2], recent[-1]
         edge_g = (c.weight_g + d.weight_g - a.weight_g - b.weight_g) / 2

@@ -19,6 +19,17 @@ class Trace:
 
 
 @dataclass(frozen=True)
+class Part:
+    """The share of a change that came before a pause, or after the last."""
+
+    change_g: float
+    sd_g: float
+    moment_g_mm: Point
+    sd_g_mm: float
+    rested_s: float
+
+
+@dataclass(frozen=True)
 class Observation:
     """Stored in the log as JSON, so a new field needs a default."""
 
@@ -43,3 +54,5 @@ class Observation:
     to_mm: Point | None = None
 
     trace: Trace | None = None
+    rested_s: float | None = None  # how long the level after the change had held, at least
+    parts: tuple[Part, ...] = ()  # if the hands paused on the way, on a surface that locates

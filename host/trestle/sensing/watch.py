@@ -7,11 +7,12 @@ from math import inf, prod, sqrt
 from statistics import fmean
 
 from trestle.sensing import changes
+from trestle.sensing.blocks import BLOCK_FRAMES, BLOCK_S, summarise
 from trestle.sensing.changes import Change, Geometry
 from trestle.sensing.converter import Converter
 from trestle.sensing.falls import Alarm, Listener
 from trestle.sensing.frames import FRAME_S, Frame, Gap, Resampler
-from trestle.sensing.levels import BLOCK_FRAMES, BLOCK_S, Disturbance, Levels, summarise
+from trestle.sensing.levels import Disturbance, Levels
 from trestle.sensing.noise import SINC4_VARIANCE, WALK_COUNTS_PER_ROOT_S
 from trestle.sensing.observation import Observation, Trace
 from trestle.sensing.rig import Surface
@@ -105,8 +106,8 @@ class Watch:
         return self._failed_s != seen_s
 
     def _end_block(self, now_s: float, found: list[Observation]) -> None:
-        block = summarise(self._block)
-        self._block.clear()
+        frames, self._block = self._block, []
+        block = summarise(frames)
         converters = self.converters
         if self._newly_failed() or not all(c.weighs or c.code == "starting" for c in converters):
             self.levels.forget()
@@ -122,6 +123,8 @@ class Watch:
         if self._alarm_trace is None and block.at_s > self._alarm_s + TRACE_AFTER_S > -inf:
             self._alarm_trace = self._trace(self._alarm_s)
         if ended := self.levels.add(block, white, self._walk_per_s, self._least_g):
+            self._settle(ended, now_s, found)
+        if fast and (ended := self.levels.cut(frames, self._least_g)):
             self._settle(ended, now_s, found)
 
     def _raise(self, alarm: Alarm, now_s: float, found: list[Observation]) -> None:

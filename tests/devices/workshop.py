@@ -5,10 +5,12 @@ from math import dist
 
 import numpy as np
 
+from tests.support.live_room import ENTRANCES
 from trestle.cli.games import PAGES
 from trestle.sensing.detector import Detector
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.plate import VirtualPlate
+from trestle.tables.access import OWNER
 from trestle.web.app import create_app
 
 CALIBRATION = "/api/v1/tables/1/calibration"
@@ -21,6 +23,22 @@ def owners_client(venue):
     client = create_app(venue, PAGES).test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {venue.owner_token}"
     return client
+
+
+def play_highway(evening, names=("Ann", "Bo"), **room):
+    """A game on a calibrated plate, with its entrances entered by hand."""
+    plate = evening.add_plate(**room)
+    evening.start("tokyo-highway", names)
+    for move in ENTRANCES:
+        evening.table.play(OWNER, move)
+    return plate
+
+
+def drop_a_stick(evening, plate):
+    """Returns when it fell, a second and a half later."""
+    plate.fall(evening.now_s + 2, 3, (0, 0), (30, 0), 27)
+    evening.advance(3.5)
+    return plate.falls_s[-1]
 
 
 def errors_on_new_places(plate, rig, mass_g=50):

@@ -11,6 +11,7 @@ from tests.support.evening import Evening, evening  # noqa: F401
 from trestle.links import wire
 from trestle.links.framing import Deframer
 from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import parse_rig
 from trestle.sim.board import VirtualNode
 from trestle.tables.access import OWNER, Caller
@@ -39,6 +40,7 @@ def test_the_database(tmp_path, caplog):
         assert [node.table_id for node in venue.devices.nodes()] == ["1", "2"]
         assert venue.devices.dice()[4].enrolled.faces == (6, 5, 4, 3, 2, 1)
         assert venue.devices.rig("2") == parse_rig((SAMPLES / "rig.toml").read_text())
+        assert venue.black_box.alarms(OWNER, "2") == []
     assert caplog.records == []
 
 
@@ -55,6 +57,14 @@ def test_rigs_and_a_recording():
     (found,) = detect_recording(SAMPLES / "recording.csv.gz", detector)
     assert (found.kind, found.mass_g) == ("added", pytest.approx(7, abs=0.2))
     assert found.at_mm == pytest.approx((100, -50), abs=8)
+
+
+def test_an_alarm_report():
+    with open_report(SAMPLES / "report.zip") as report:
+        found = detect_recording(report.recording, Detector(report.rig))
+        (fall,) = (seen for seen in found if seen.kind == "fall")
+    assert (report.alarm.kind, report.alarm.outcome) == ("fall", "fell")
+    assert fall.at_s == pytest.approx(report.alarm.at_s, abs=0.2)
 
 
 def test_wire_messages():

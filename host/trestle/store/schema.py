@@ -74,4 +74,22 @@ MIGRATIONS = (
         records BLOB NOT NULL
     );
     """,
+    """
+    CREATE TABLE alarms (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+        game_id TEXT, -- of the players who were asked about it
+        kind TEXT NOT NULL,
+        at_s REAL NOT NULL,
+        surface TEXT,
+        outcome TEXT NOT NULL
+    );
+    CREATE INDEX alarms_of_a_table ON alarms (table_id);
+    -- Apart, so that changing an outcome does not write the samples again.
+    CREATE TABLE alarm_samples (
+        alarm_id INTEGER PRIMARY KEY REFERENCES alarms ON DELETE CASCADE,
+        rig TEXT NOT NULL,
+        samples BLOB NOT NULL
+    );
+    """,
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from trestle.store import database
+from trestle.store.alarms import Alarms
 from trestle.store.database import StoreError, explaining
 from trestle.store.devices import Devices
 from trestle.store.games import Games
@@ -34,6 +35,7 @@ class Store:
         self.settings = Settings(self.connection)
         self.devices = Devices(self.connection)
         self.spool = Spool(self.connection)
+        self.alarms = Alarms(self.connection)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

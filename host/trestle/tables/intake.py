@@ -7,6 +7,7 @@ from trestle.sensing.observation import Observation
 from trestle.store.devices import StoredBoot, StoredDie
 from trestle.store.spool import SpooledBatch
 from trestle.tables import dice
+from trestle.tables.black_box import BlackBox
 from trestle.tables.changes import Changes
 from trestle.tables.inventory import Inventory, Outfit
 from trestle.tables.node_clock import token_at
@@ -22,7 +23,14 @@ RETRY_DISK_S = 2.0
 class Intake:
     """Any method may raise StorageFailed. The node then still holds what it sent."""
 
-    def __init__(self, changes: Changes, inventory: Inventory, tables: Mapping[str, Table]) -> None:
+    def __init__(
+        self,
+        changes: Changes,
+        inventory: Inventory,
+        tables: Mapping[str, Table],
+        black_box: BlackBox,
+    ) -> None:
+        self._black_box = black_box
         self._changes = changes
         self._store = changes.store
         self._inventory = inventory
@@ -149,18 +157,21 @@ class Intake:
             outfit.scale = Scale(outfit.rig)
             found = outfit.scale.replay(self._store.spool.read(table.id))
         found += outfit.scale.feed([batch])
-        if (
-            table.game is None
-            or table.senses != "weight"
-            or batch.at_s < outfit.calibrating_until_s
-        ):
+        if batch.at_s < outfit.calibrating_until_s:
+            return
+        found = [each for each in found if each.at_s >= outfit.calibrating_until_s]
+        if table.game is None or table.senses != "weight":
+            if table.senses is None:  # another game's dice may be rolling on the plate
+                for observation in found:
+                    self._black_box.hear(table, observation, in_game=False)
             return
         outfit.scale.unspooled.append(batch)
         for observation in found:
-            during_game = observation.at_s >= max(table.started_s, outfit.calibrating_until_s)
+            during_game = observation.at_s >= table.started_s
             if during_game and not outfit.scale.is_repeat(observation, table.game.last_weighed):
                 # An observation and the samples behind it reach the disk together.
                 self._save(self._inventory.nodes[batch.node_id])
+                self._black_box.hear(table, observation, in_game=True)
                 table.observe(observation)
 
     def _save(self, sender: Node) -> None:

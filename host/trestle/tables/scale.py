@@ -12,13 +12,13 @@ from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
 from trestle.store.spool import SpooledBatch
 from trestle.tables.samples import unpack
+from trestle.tables.tape import UNWIRED, Tape
 
 SPOOL_S = 30.0
 IN_TRANSIT_S = 1.5  # samples this far behind the clock are late, not missing
 HANDOVER_S = 5.0
 # A detector that starts from the spool may decide the same thing a little earlier or later.
 SAME_OBSERVATION_S = 0.3
-_UNWIRED = -1
 
 
 class Scale:
@@ -26,6 +26,7 @@ class Scale:
         self.rig = rig
         self.unspooled: list[SpooledBatch] = []
         self.trimmed_s = 0.0
+        self.tape = Tape()
         self._detector = Detector(rig)
         self._fed_s: dict[str, float] = {}
         self._usual_node: str | None = None  # serves the cells that name no node
@@ -47,7 +48,9 @@ class Scale:
         if at_s - self._fed_s.get(self._usual_node or "", float("-inf")) > HANDOVER_S:
             self._usual_node, self._cell_maps = node_id, {}
         time_s, channel, counts = unpack(batches)
-        return self._detector.feed(time_s, self._cell_map(node_id)[channel], counts)
+        cells = self._cell_map(node_id)
+        self.tape.add(batches, cells)
+        return self._detector.feed(time_s, cells[channel], counts)
 
     def is_repeat(self, found: Observation, last_logged: Mapping[str, Observation]) -> bool:
         last = last_logged.get(found.surface)
@@ -62,7 +65,7 @@ class Scale:
     def _cell_map(self, node_id: str) -> NDArray[np.int64]:
         if node_id not in self._cell_maps:
             named = {cell.cell for cell in self.rig.cells if cell.node == node_id}
-            cells = np.full(256, _UNWIRED, np.int64)
+            cells = np.full(256, UNWIRED, np.int64)
             for channel, cell in self.rig.wiring(node_id).items():
                 if channel < len(cells) and (cell in named or node_id == self._usual_node):
                     cells[channel] = cell

@@ -14,6 +14,7 @@ from trestle.store.secrets import secret
 from trestle.store.settings import StoredTable
 from trestle.store.store import Store
 from trestle.tables.access import Caller, digest
+from trestle.tables.black_box import BlackBox
 from trestle.tables.catalogue import GameKind
 from trestle.tables.changes import Action, Changes
 from trestle.tables.checks import checked_name
@@ -67,7 +68,9 @@ class Venue:
                 self._open(stored)
         self.history = History(self._changes, catalogue, self._take_off_table)
         self.devices = Devices(self._changes, self._inventory, self.table, self._assess_all)
-        self.intake = Intake(self._changes, self._inventory, self._tables)
+        self.black_box = BlackBox(self._changes, self._inventory, self._tables)
+        self.watch(self.black_box.watch)
+        self.intake = Intake(self._changes, self._inventory, self._tables, self.black_box)
 
     def caller(self, token: str | None, owner_token: str | None = None) -> Caller:
         return Caller(
@@ -140,6 +143,8 @@ class Venue:
             # A step each, so that a tap never waits for the whole room.
             with suppress(StorageFailed), self._changes.step():
                 table.tick()
+        with suppress(StorageFailed):
+            self.black_box.tick()
 
     def _open(self, stored: StoredTable) -> Table:
         outfit = self._inventory.outfits[stored.id]

@@ -13,6 +13,7 @@ from trestle.web import access
 from trestle.web.api import history as history_api
 from trestle.web.api import tables as tables_api
 from trestle.web.api import venue as venue_api
+from trestle.web.devices import alarms_api
 from trestle.web.devices import api as devices_api
 from trestle.web.devices import pages as devices_pages
 from trestle.web.errors import install_error_handlers
@@ -40,6 +41,7 @@ _BLUEPRINTS = (
     history_api.blueprint,
     devices_pages.blueprint,
     devices_api.blueprint,
+    alarms_api.blueprint,
 )
 
 

@@ -3,7 +3,6 @@
 from math import isfinite
 from typing import Annotated
 
-import msgspec
 from flask import Blueprint, Response, current_app, request
 from flask.blueprints import BlueprintSetupState
 from msgspec import Meta, Struct
@@ -14,13 +13,13 @@ from trestle.tables.errors import NotFound
 from trestle.tables.survey import survey
 from trestle.web.access import caller, require_owner
 from trestle.web.bodies import read, read_bytes
+from trestle.web.devices.answers import DONE, as_download, as_json
 from trestle.web.errors import HttpRefusal
 from trestle.web.site import EXTENSION, site
 
 THREE_EUROS_G = 22.5
 _CALIBRATIONS = "trestle.calibrations"
 _CALIBRATION = "/tables/<table_id>/calibration"
-_DONE = "", 204
 
 blueprint = Blueprint("devices_api", __name__, url_prefix="/api/v1")
 
@@ -72,19 +71,19 @@ def calibrations() -> Calibrations:
 
 @blueprint.get("/devices")
 def devices() -> Response:
-    return _json(survey(site().venue))
+    return as_json(survey(site().venue))
 
 
 @blueprint.put("/nodes/<node_id>")
 def adopt(node_id: str) -> tuple[str, int]:
     site().venue.devices.adopt(caller(), node_id, read(Adoption).table)
-    return _DONE
+    return DONE
 
 
 @blueprint.delete("/nodes/<node_id>")
 def forget_node(node_id: str) -> tuple[str, int]:
     site().venue.devices.forget_node(caller(), node_id)
-    return _DONE
+    return DONE
 
 
 @blueprint.get("/nodes/<node_id>/samples")
@@ -95,63 +94,62 @@ def samples(node_id: str) -> Response:
     venue = site().venue
     heard, next_s = venue.devices.samples(node_id, after_s)
     columns = {name: column.tolist() for name, column in heard._asdict().items()}
-    return _json({"now_s": venue.clock(), "after_s": next_s, **columns})
+    return as_json({"now_s": venue.clock(), "after_s": next_s, **columns})
 
 
 @blueprint.put("/tables/<table_id>/enrolment")
 def await_roll(table_id: str) -> tuple[str, int]:
     site().venue.devices.enrol_next_roll(caller(), table_id, read(Slot).slot)
-    return _DONE
+    return DONE
 
 
 @blueprint.delete("/tables/<table_id>/enrolment")
 def stop_awaiting_roll(table_id: str) -> tuple[str, int]:
     site().venue.devices.enrol_next_roll(caller(), table_id, None)
-    return _DONE
+    return DONE
 
 
 @blueprint.put("/dice/<die_id>")
 def enrol(die_id: str) -> tuple[str, int]:
     place = read(Place)
     site().venue.devices.enrol(caller(), die_id, place.table, place.slot)
-    return _DONE
+    return DONE
 
 
 @blueprint.patch("/dice/<die_id>")
 def teach(die_id: str) -> tuple[str, int]:
     site().venue.devices.teach(caller(), die_id, read(Faces).faces)
-    return _DONE
+    return DONE
 
 
 @blueprint.delete("/dice/<die_id>")
 def forget_die(die_id: str) -> tuple[str, int]:
     site().venue.devices.forget_die(caller(), die_id)
-    return _DONE
+    return DONE
 
 
 @blueprint.get("/tables/<table_id>/rig")
 def rig(table_id: str) -> Response:
-    response = Response(export_rig(site().venue, table_id), mimetype="application/toml")
-    response.headers.set("Content-Disposition", "attachment", filename=f"table-{table_id}.rig.toml")
-    return response
+    toml = export_rig(site().venue, table_id)
+    return as_download(toml, "application/toml", f"table-{table_id}.rig.toml")
 
 
 @blueprint.put("/tables/<table_id>/rig")
 def replace_rig(table_id: str) -> tuple[str, int]:
     import_rig(site().venue, caller(), table_id, read_bytes(MAX_RIG_BYTES))
-    return _DONE
+    return DONE
 
 
 @blueprint.delete("/tables/<table_id>/rig")
 def remove_rig(table_id: str) -> tuple[str, int]:
     site().venue.devices.set_rig(caller(), table_id, None)
-    return _DONE
+    return DONE
 
 
 @blueprint.get(_CALIBRATION)
 def calibration(table_id: str) -> Response:
     if progress := calibrations().progress(table_id):
-        return _json(progress)
+        return as_json(progress)
     raise NotFound("no-calibration", "No calibration has begun at this table.")
 
 
@@ -183,14 +181,10 @@ def repeat(table_id: str) -> Response:
 @blueprint.post(f"{_CALIBRATION}/save")
 def save(table_id: str) -> tuple[str, int]:
     calibrations().finish(caller(), table_id, read(dict[str, dict[str, float]]))
-    return _DONE
+    return DONE
 
 
 @blueprint.delete(_CALIBRATION)
 def discard(table_id: str) -> tuple[str, int]:
     calibrations().discard(caller(), table_id)
-    return _DONE
-
-
-def _json(value: object) -> Response:
-    return Response(msgspec.json.encode(value), mimetype="application/json")
+    return DONE

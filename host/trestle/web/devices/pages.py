@@ -12,7 +12,7 @@ from trestle.tables.dice import PLAIN_FACES
 from trestle.tables.errors import NotFound
 from trestle.tables.survey import survey
 from trestle.tables.traces import traces
-from trestle.web.access import require_owner
+from trestle.web.access import caller, require_owner
 from trestle.web.api.pictures import picture_response
 from trestle.web.devices.api import THREE_EUROS_G, calibrations
 from trestle.web.devices.charts import charts
@@ -54,7 +54,9 @@ def table(table_id: str) -> Response:
             "dice",
             "rig",
             "cells",
+            "black-box",
             seen=seen,
+            alarms=venue.black_box.alarms(caller(), table_id),
             table=seen.tables[0],
             stickers=STICKERS,
             charts=charts(traces(venue, seen, table_id)),

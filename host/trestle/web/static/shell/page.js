@@ -17,9 +17,14 @@ onTap("data-switch-theme", () => {
 });
 
 // The host may stand in another time zone, or have none set.
-for (const time of document.querySelectorAll("time[data-when]")) {
-  time.textContent = new Date(time.getAttribute("datetime") ?? "").toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time[data-when]")) {
+    time.textContent = new Date(time.getAttribute("datetime") ?? "").toLocaleString(undefined, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+  }
 }
+
+showLocalTimes();
+document.addEventListener("trestle:swap", showLocalTimes);

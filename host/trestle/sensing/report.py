@@ -1,0 +1,167 @@
+"""Alarm reports: one ZIP file with an alarm, the rig as it was, and the samples round it."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import floor
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import msgspec
+from msgspec import Meta
+
+from trestle.sensing.recording import COLUMNS, MAX_TIME_S, Samples
+from trestle.sensing.rig import Name, Rig
+from trestle.sensing.rig_file import MAX_RIG_CHARACTERS, parse_rig
+from trestle.text import decode
+
+FORMAT, VERSION = "trestle-report", 1
+SUMMARY, RIG, RECORDING = "report.json", "rig.toml", "recording.csv"
+MAX_REPORT_BYTES = 10_000_000
+MAX_UNPACKED_BYTES = {SUMMARY: 10_000, RIG: 2 * MAX_RIG_CHARACTERS, RECORDING: 20_000_000}
+
+# "reported" is a collapse that the players entered themselves, and "not-asked" an alarm that
+# came with no game, or while play was stopped.
+AlarmKind = Literal["fall", "check", "reported"]
+Outcome = Literal["unanswered", "fell", "nothing-fell", "played-on", "not-asked"]
+Time = Annotated[float, Meta(gt=-MAX_TIME_S, lt=MAX_TIME_S)]
+
+
+@dataclass(frozen=True)
+class KeptAlarm:
+    kind: AlarmKind
+    at_s: Time
+    surface: Name | None
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Report:
+    alarm: KeptAlarm  # on the recording's clock
+    rig: Rig
+    recording: Path
+
+
+@dataclass(frozen=True)
+class _Heading:
+    format: str
+    version: Annotated[int, Meta(ge=1)]
+
+
+def dump_report(alarm: KeptAlarm, rig_toml: str, samples: Samples) -> bytes:
+    """`alarm` and `samples` are on the host's clock. The report counts from `started_s`."""
+    started_s = start_of(samples)
+    summary = {"format": FORMAT, "version": VERSION, "started_s": started_s}
+    summary |= msgspec.to_builtins(alarm) | {"at_s": round(alarm.at_s - started_s, 3)}
+    return zipped(
+        {
+            SUMMARY: msgspec.json.format(msgspec.json.encode(summary)).decode() + "\n",
+            RIG: rig_toml,
+            RECORDING: as_csv(samples),
+        }
+    )
+
+
+def start_of(samples: Samples) -> int:
+    """A whole second, so that a replay's frames fall where the live ones fell."""
+    return floor(float(samples.time_s.min()))
+
+
+def as_csv(samples: Samples) -> str:
+    """A recording with times to the microsecond, since rounding can tip a close call."""
+    columns = samples.time_s - start_of(samples), samples.cell, samples.counts
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    lines = (f"{at_s:.6f},{cell},{counts}\n" for at_s, cell, counts in rows)
+    return ",".join(COLUMNS) + "\n" + "".join(lines)
+
+
+def zipped(texts: dict[str, str]) -> bytes:
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, text in texts.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def is_report(path: Path) -> bool:
+    """Whether it sets out to be one. Some browsers unpack a download into a folder."""
+    if not path.is_file():  # a pipe can be read only once
+        return (path / SUMMARY).is_file()
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+@contextmanager
+def open_report(path: Path) -> Iterator[Report]:
+    """Raises ValueError with the place and the cause. The recording lasts until the exit."""
+    parts = _read_folder(path) if path.is_dir() else _unpack(path)
+    with _naming(SUMMARY):
+        alarm = _read_summary(decode(parts[SUMMARY]))
+    if missing := [name for name in MAX_UNPACKED_BYTES if name not in parts]:
+        raise ValueError(f"{missing[0]} is missing from this report")
+    with _naming(RIG):
+        rig = parse_rig(decode(parts[RIG]))
+    with TemporaryDirectory() as folder, _naming(RECORDING):
+        recording = Path(folder, RECORDING)
+        recording.write_bytes(parts[RECORDING])
+        yield Report(alarm, rig, recording)
+
+
+def _read_summary(text: str) -> KeptAlarm:
+    heading = msgspec.json.decode(text, type=_Heading)
+    if heading.format != FORMAT:
+        raise ValueError(f"format: expected {FORMAT!r}")
+    if heading.version > VERSION:
+        raise ValueError(
+            f"this report is version {heading.version}, and this Trestle reads up to version "
+            f"{VERSION}. Upgrade Trestle."
+        )
+    return msgspec.json.decode(text, type=KeptAlarm)
+
+
+def _read_folder(folder: Path) -> dict[str, bytes]:
+    files = [folder / name for name in MAX_UNPACKED_BYTES if (folder / name).is_file()]
+    for file in files:
+        _check_size(file.name, file.stat().st_size)
+    return {file.name: file.read_bytes() for file in files}
+
+
+def _unpack(path: Path) -> dict[str, bytes]:
+    if path.stat().st_size > MAX_REPORT_BYTES:
+        raise ValueError(f"larger than a report's limit of {MAX_REPORT_BYTES:,} bytes")
+    try:
+        with ZipFile(path) as archive:
+            # Packing a folder again puts its name in front.
+            named = {PurePosixPath(each.filename).name: each for each in archive.infolist()}
+            if SUMMARY not in named:
+                raise ValueError(f"a ZIP file with no {SUMMARY}, so not a report. Unpack it first.")
+            members = {name: named[name] for name in MAX_UNPACKED_BYTES if name in named}
+            for name, member in members.items():
+                _check_size(name, member.file_size)
+                # Python unpacks the other methods without a bound. The flag is for encryption.
+                if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.flag_bits & 1:
+                    raise ValueError(f"{name}: pack it with deflate, and with no password")
+            parts = {}
+            for name, member in members.items():
+                with archive.open(member) as file:
+                    parts[name] = file.read(member.file_size + 1)  # the size may be a lie
+            return parts
+    except (BadZipFile, EOFError, NotImplementedError, UnicodeError, zlib.error) as error:
+        raise ValueError(f"the ZIP data is damaged or cut short ({error})") from None
+
+
+def _check_size(name: str, size_bytes: int) -> None:
+    if size_bytes > MAX_UNPACKED_BYTES[name]:
+        raise ValueError(f"{name}: larger than the limit of {MAX_UNPACKED_BYTES[name]:,} bytes")
+
+
+@contextmanager
+def _naming(part: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(f"{part}: {error}") from None

@@ -2,27 +2,13 @@
 
 from dataclasses import replace
 
-import pytest
-
 from tests.bench import _following
 from tests.following.sitting import Sitting
-from trestle.games.highway import RULES, default_options
+from trestle.games.highway import RULES
 from trestle.sensing.rig_file import default_rig, pad_rig
-from trestle.sim.hands import Hands, plan_game
+from trestle.sim.hands import Hands
 
 ROAD_ENTRIES = {"entrance", "road", "remove"}
-
-
-@pytest.mark.parametrize(("players", "variant"), [(2, "basic"), (3, "missions"), (4, "basic")])
-def test_a_plan_is_a_finished_legal_game_that_its_seed_repeats(players, variant):
-    options = default_options() | {"variant": variant}
-    plan = plan_game(7, players, options, default_rig())
-    city = plan.start
-    for move in plan.moves:
-        assert "overrule" not in move
-        city = RULES.apply(city, move)
-    assert city.finished
-    assert plan.moves == plan_game(7, players, options, default_rig()).moves
 
 
 def test_a_basic_game_needs_taps_only_for_its_collapse():

@@ -21,9 +21,9 @@ from trestle.games.highway import (
 from trestle.games.highway.geometry import distance_to_line
 from trestle.games.highway.pieces import ObjectKind
 from trestle.games.rules import Move, Options
-from trestle.referee.highway.estimates import as_json, place
 from trestle.referee.highway.sizes import sizes_move
 from trestle.sensing.rig import Rig
+from trestle.sim.hands.habits import POLITE, Habits
 
 _ENOUGH_CHOICES, _MOST_TRIES = 12, 150
 _TALLEST_JUNCTION = 6
@@ -35,6 +35,7 @@ _MISSION_OBJECTS: tuple[tuple[ObjectKind, ...], ...] = (
     ("green",),
     ("rainbow",),
 )
+_FLAT_AREAS: tuple[tuple[ObjectKind, ...], ...] = (("green",), ("airport",), ("development",))
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,13 @@ class Plan:
         return self.final.scores
 
 
-def plan_game(seed: int, players: int, options: Options, rig: Rig) -> Plan:
+def plan_game(seed: int, players: int, options: Options, rig: Rig, habits: Habits = POLITE) -> Plan:
     """On a rig of pads, players retire when there is no pad left for a column."""
     planner = _Planner(Random(seed), RULES.start(players, options), rig)
     start = planner.city
     if sizes := sizes_move(start, rig):
         planner.play(sizes)
-    planner.set_up()
+    planner.set_up(habits)
     while not planner.city.finished:
         planner.take_turn()
     return Plan(start, tuple(planner.moves), planner.city)
@@ -76,25 +77,30 @@ class _Planner:
         if self.city.settings.missions and move["type"] in ("entrance", "road"):
             self._choose_cars(self.city.roads[-1])
 
-    def set_up(self) -> None:
+    def set_up(self, habits: Habits) -> None:
         random, players, stick_mm = self.random, self.city.players, self.city.sizes.stick_mm
         first = random.uniform(0, math.tau)
-        for seat in range(players):
-            angle = first + seat * math.tau / players
+        sides = random.sample(range(players), players) if habits.any_seat else range(players)
+        for seat, side in enumerate(sides):
+            angle = first + side * math.tau / players
             top = cmath.rect(stick_mm * random.uniform(0.5, 0.65), angle)
             foot = top + cmath.rect(stick_mm, angle + random.uniform(-0.7, 0.7))
-            ends = {"from_mm": as_json(foot), "to_mm": as_json(top)}
+            ends = {"from_mm": _as_json(foot), "to_mm": _as_json(top)}
             self.play({"type": "entrance", "player": seat, **ends})
-        piles = _MISSION_OBJECTS if self.city.settings.missions else (("building",),) * players
-        for pile in piles if self.city.settings.missions else piles[: random.randint(0, players)]:
+        piles = _MISSION_OBJECTS
+        if not self.city.settings.missions:
+            piles = (("building",),) * random.randint(1 if habits.buildings_first else 0, players)
+            if habits.setup:
+                piles += _FLAT_AREAS[: random.randint(1, len(_FLAT_AREAS))]
+        for pile in piles:
             if (at := self._free_ground(self.city.sizes.of_object(pile[0]))) is not None:
                 for kind in pile:
-                    self.play({"type": "object", "kind": kind, "at_mm": as_json(at)})
+                    self.play({"type": "object", "kind": kind, "at_mm": _as_json(at)})
 
     def take_turn(self) -> None:
         choices = []
         for move, road in self._tries():
-            if not road.faults and self._on_table(place(road.to_mm), _RIM_MM):
+            if not road.faults and self._on_table(complex(*road.to_mm), _RIM_MM):
                 choices.append((self._appeal(road), move))
                 if len(choices) == _ENOUGH_CHOICES:
                     break
@@ -118,8 +124,8 @@ class _Planner:
             length_mm = sum(reach_mm(city.sizes, end.to_height, build.height)) / 2
             if build.height:
                 length_mm += random.uniform(-0.5, 0.5) * city.sizes.disc_mm
-            to = place(end.to_mm) + cmath.rect(length_mm, random.uniform(0, math.tau))
-            move = {"type": "road", "start": end.id, "to_mm": as_json(to), "height": build.height}
+            to = complex(*end.to_mm) + cmath.rect(length_mm, random.uniform(0, math.tau))
+            move = {"type": "road", "start": end.id, "to_mm": _as_json(to), "height": build.height}
             if build.junction:
                 move["junction"] = True
             yield move, preview(city, move)
@@ -129,7 +135,7 @@ class _Planner:
         appeal = len(road.cars) + self.random.uniform(0, 1.5) - 0.8 * road.junction
         if road.is_exit and len(road.cars) < cars_left:
             appeal -= 3 if len(open_ends(self.city, road.player)) == 1 else 0.8
-        return appeal - abs(place(road.to_mm)) / self.city.sizes.stick_mm / 3
+        return appeal - abs(complex(*road.to_mm)) / self.city.sizes.stick_mm / 3
 
     def _on_table(self, at: complex, margin_mm: float) -> bool:
         width_mm, depth_mm = self.city.sizes.table_mm
@@ -142,7 +148,7 @@ class _Planner:
             radius_mm = random.uniform(0.6, 1.7) * city.sizes.stick_mm
             at = cmath.rect(radius_mm, random.uniform(0, math.tau))
             gaps_mm = [distance_to_line((at.real, at.imag), r.from_mm, r.to_mm) for r in city.roads]
-            gaps_mm += [abs(at - place(t.at_mm)) - t.size_mm / 2 for t in city.objects]
+            gaps_mm += [abs(at - complex(*t.at_mm)) - t.size_mm / 2 for t in city.objects]
             if min(gaps_mm) > room_mm and self._on_table(at, room_mm):
                 return at
         return None
@@ -161,3 +167,7 @@ def _taste(end: Road, build: Build) -> float:
     if not build.junction:
         return 10.0 if build.height else 3.0
     return 0.2 if abs(build.height - end.to_height) == 1 else 0.5
+
+
+def _as_json(at: complex) -> list[float]:
+    return [round(at.real, 1), round(at.imag, 1)]

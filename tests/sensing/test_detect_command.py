@@ -86,7 +86,7 @@ def real_cell(data_dir, tmp_path):
         (tmp_path / "scale.toml").write_text(SCALE)
         result = detect("real.csv", "--rig", "scale.toml", "--json")
         assert result.exit_code == 0
-        return [json.loads(line) for line in result.output.splitlines()]
+        return [json.loads(line) for line in result.stdout.splitlines()]
 
     return observations
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from trestle.cli.inputs import blaming, read_text
-from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.audit import Audit
 from trestle.sensing.observation import Observation
 from trestle.sensing.rig_file import parse_rig
 
@@ -31,18 +31,21 @@ def detect(files: tuple[Path, ...], rig_path: Path, as_json: bool) -> None:
     with blaming(rig_path):
         rig = parse_rig(read_text(rig_path))
     for path in files:
-        detector = Detector(rig)
+        audit = Audit(rig)
         count = 0
         with blaming(path):
-            for seen in detect_recording(path, detector):
+            for seen in audit.observations(path):
                 count += 1
                 click.echo(_as_json(path, seen) if as_json else _as_text(path, seen))
-        if not as_json:
-            for note in _notes(detector, count):
-                click.echo(f"{path}  {note}")
-        elif not (health := detector.health()).trusted:
-            for problem in health.problems:
-                click.echo(f"{path}: {problem.sentence}", err=True)
+        warnings = audit.warnings()
+        if as_json:
+            for warning in warnings:
+                click.echo(f"{path}: {warning}", err=True)
+            continue
+        if not count:
+            click.echo(f"{path}  {'Nothing was detected.' if warnings else 'Nothing happened.'}")
+        for note in warnings + audit.remarks():
+            click.echo(f"{path}  {note}")
 
 
 def _as_json(path: Path, seen: Observation) -> str:
@@ -59,15 +62,3 @@ def _as_text(path: Path, seen: Observation) -> str:
     if seen.after is not None:
         parts.append(f"after the {seen.after}")
     return "  ".join(parts)
-
-
-def _notes(detector: Detector, count: int) -> list[str]:
-    health = detector.health()
-    notes = [] if count else ["Nothing happened."]
-    notes += [problem.sentence for problem in health.problems if problem.code != "gap"]
-    tallies = {
-        "Gaps in the samples": health.gaps,
-        "Corrupt words dropped": sum(cell.rejected for cell in health.cells),
-        "Rows of cells that are not in the rig": detector.unknown_samples,
-    }
-    return notes + [f"{name}: {tally}." for name, tally in tallies.items() if tally]

@@ -9,7 +9,7 @@ from trestle.cli.inputs import blaming, read_text
 from trestle.games.highway import RULES, City, Road, explain, new_city
 from trestle.games.highway.words import count, in_colours, road_name
 from trestle.referee.highway.unattended import follow_game
-from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.audit import Audit
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
 
@@ -38,15 +38,18 @@ def follow(file: Path, rig_path: Path, players: int, as_json: bool) -> None:
     with blaming(rig_path):
         rig = parse_rig(read_text(rig_path))
         _check_places(rig)
-    detector = Detector(rig)
+    audit = Audit(rig)
     with blaming(file):
-        city = follow_game(new_city(players), rig, detect_recording(file, detector))
+        city = follow_game(new_city(players), rig, audit.observations(file))
     for road in city.roads:
         click.echo(json.dumps(_as_json(road)) if as_json else in_colours(_as_text(city, road)))
     if not as_json:
         click.echo(in_colours(RULES.status(city)) + "." if city.roads else "Nothing was built.")
-        for problem in detector.health().problems:
-            click.echo(problem.sentence)
+        for note in audit.warnings() + audit.remarks():
+            click.echo(note)
+    else:
+        for warning in audit.warnings():
+            click.echo(f"{file}: {warning}", err=True)
 
 
 def _check_places(rig: Rig) -> None:

@@ -53,14 +53,17 @@ class Screens:
         self.phone.wait_for_function(
             """([turn, roads, objects]) => {
                 const facts = JSON.parse(document.getElementById("highway-facts").dataset.facts);
-                const shown = facts.roads.map((r) => [...r.to, r.height, r.junction, ...r.cars]);
+                const shown = facts.roads.map(
+                    (r) => [r.player, ...r.to, r.height, r.junction, ...r.cars],
+                );
                 return facts.turn === turn && `${shown}` === `${roads}`
                     && facts.objects.length === objects && !document.querySelector("[aria-busy]");
             }""",
             arg=[
                 self.city.turn,
                 [
-                    [*road.to_mm, road.to_height, road.junction, *(c.type for c in road.cars)]
+                    [road.player, *road.to_mm, road.to_height, road.junction]
+                    + [car.type for car in road.cars]
                     for road in self.city.roads
                 ],
                 len(self.city.objects),

@@ -63,6 +63,17 @@ class City:
     def finished(self) -> bool:
         return self.turn is None
 
+    @property
+    def builders(self) -> tuple[int, ...]:
+        """The seats that may build next: several, until the first road."""
+        if self.turn is None:
+            return ()
+        if self.setting_up:
+            return tuple(seat for seat in range(self.players) if not self.roads_built[seat])
+        if self.begun or self.first_agreed:
+            return (self.turn,)
+        return tuple(seat for seat in range(self.players) if seat not in self.out)
+
     @cached_property
     def cars_placed(self) -> tuple[int, ...]:
         return tuple(self.settings.supply.cars - supply.cars for supply in self.supplies)

@@ -29,7 +29,7 @@ def status(city: City) -> str:
 def _awaited_entrances(city: City) -> str:
     if not city.roads:
         return "Everyone builds an entrance"
-    seats = sorted(set(range(city.players)) - {road.player for road in city.roads})
+    seats = city.builders
     return f"{_listed(seats)} {'build their entrances' if seats[1:] else 'builds an entrance'}"
 
 
@@ -101,7 +101,7 @@ def _headline(before: City, move: Move, after: City) -> News | None:
         case "dismiss":
             return News("resume", "Nothing fell. Play on")
         case "rebuilt":
-            return News("resume", "The city stands again")
+            return News("resume", "The city stands again. Play on")
     return None
 
 

@@ -29,6 +29,8 @@ def facts(game: GameView) -> Json:
         "half_mm": layout.half_map_mm,
         "stick_mm": sizes.stick_mm,
         "turn": city.turn,
+        "builders": city.builders,
+        "first": city.first if city.begun or city.first_agreed else None,
         "missions": bool(city.settings.missions),
         "overrulable": OVERRULABLE,
         "players": [

@@ -39,7 +39,7 @@ def slices(layout: Layout) -> list[Slice]:
         for seat in set(range(city.players)) - set(city.out):
             for end in open_ends(city, seat):
                 top = Place(*end.to_mm, end.to_height * city.sizes.disc_height_mm)
-                flag = "turn-flag" if seat == city.turn else "flag"
+                flag = "turn-flag" if seat in city.builders else "flag"
                 found.append(Slice(top.z + 12, flag, top, Piece("column", end.id), seat))
     return sorted(found, key=lambda part: part.depth)
 

@@ -29,7 +29,8 @@ class Layout:
 
     def _key(self) -> tuple[object, ...]:
         city = self.city
-        return id(city.roads), id(city.objects), id(city.sizes), city.turn, city.out, self.ghosts
+        built = id(city.roads), id(city.objects), id(city.sizes)
+        return *built, city.builders, city.out, self.ghosts
 
     def __hash__(self) -> int:
         return hash(self._key())

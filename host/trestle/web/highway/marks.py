@@ -57,10 +57,18 @@ def in_play(layout: Layout, report: Json) -> Iterator[Mark]:
     if broken := report.get("broken_rule"):
         ends = broken["from_mm"], broken["to_mm"]
         yield Mark("outline", "danger", layout.along_ground(*ends), math.dist(*ends))
+    for road in _claimable(report.get("question")):
+        yield from outlines(layout, [Piece("road", road)], "next")
     for key, sign in (("question", "?"), ("check", "!")):
         if report.get(key) and report[key]["at_mm"]:
             yield Mark("ring", "busy", layout.on_ground(report[key]["at_mm"]), 60)
             yield Mark("pin", "busy", Place(*report[key]["at_mm"]), text=sign)
+
+
+def _claimable(question: Json | None) -> set[int]:
+    """The entrance whose owner the referee asks for."""
+    commands = (answer["command"] for answer in question["answers"]) if question else ()
+    return {command["road"] for command in commands if command["type"] == "claim"}
 
 
 def in_collapse(layout: Layout, collapse: Collapse, report: Json) -> Iterator[Mark]:

@@ -43,7 +43,7 @@ def shapes(layout: Layout) -> Iterator[Slice]:
         if thing.kind == "rainbow":
             place = Place(*thing.at_mm, 0, math.radians(thing.angle_deg), 0)
             yield Slice(0, "rainbow", place, Piece("object", thing.id), size=thing.size_mm)
-    ends = () if city.turn is None else open_ends(city, city.turn)
+    ends = [end for seat in city.builders for end in open_ends(city, seat)]
     for road in city.roads:
         if not road.is_exit:
             piece, place = Piece("column", road.id), Place(*road.to_mm)

@@ -8,6 +8,8 @@ import { part, readFacts } from "./facts.js";
  * @property {string} label
  * @property {() => unknown} act
  * @property {string} [icon] shown in place of the label
+ * @property {number} [seat] whose token goes before the label
+ * @property {boolean} [pressed]
  * @property {boolean} [primary]
  * @property {boolean} [disabled]
  */
@@ -29,17 +31,41 @@ export function offer(box, choices) {
     const button = /** @type {HTMLButtonElement} */ (
       box.children[index] ?? box.appendChild(newButton())
     );
-    const changed = meanings.get(button)?.label !== choice.label;
+    const was = meanings.get(button);
+    const changed = was?.label !== choice.label || was.seat !== choice.seat;
     meanings.set(button, choice);
     button.className = `button${choice.primary ? " primary" : ""}${choice.icon ? " is-icon" : ""}`;
     button.disabled = Boolean(choice.disabled);
     button.ariaLabel = choice.icon ? choice.label : null;
+    button.ariaPressed = choice.pressed === undefined ? null : `${choice.pressed}`;
     if (!changed) return;
-    button.replaceChildren(
-      choice.icon ? part(`icon-${choice.icon}`).cloneNode(true) : choice.label,
-    );
-    button.firstElementChild?.removeAttribute("id");
+    const token = choice.seat === undefined ? [] : [picture(`seat-${choice.seat}`)];
+    button.replaceChildren(...token, choice.icon ? picture(choice.icon) : choice.label);
   });
+}
+
+/** @param {string} name */
+function picture(name) {
+  const copy = /** @type {Element} */ (part(`icon-${name}`).cloneNode(true));
+  copy.removeAttribute("id");
+  return copy;
+}
+
+/**
+ * A choice for each of those seats.
+ * @param {import("./facts.js").Facts} facts
+ * @param {number[]} seats
+ * @param {number | null} chosen
+ * @param {(seat: number) => unknown} choose
+ * @returns {Choice[]}
+ */
+export function playerChoices(facts, seats, chosen, choose) {
+  return seats.map((seat) => ({
+    label: facts.players[seat].name,
+    seat,
+    pressed: seat === chosen,
+    act: () => choose(seat),
+  }));
 }
 
 function newButton() {

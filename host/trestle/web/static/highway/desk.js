@@ -1,8 +1,8 @@
 // The phone's map: chooses the tool for the moment, and feeds it taps, drags and keys.
 
 import { onTap } from "../shell/controls.js";
-import { onSwap, play } from "../shell/table.js";
-import { hideRefusal, offer } from "./choices.js";
+import { onSwap, page, play } from "../shell/table.js";
+import { hideRefusal, offer, playerChoices } from "./choices.js";
 import { clamp, distance, part, readFacts, readReport, stride } from "./facts.js";
 import { openFixes } from "./fixes.js";
 import { cityTool, fixTool, openSuspects, wreckTool } from "./menus.js";
@@ -15,6 +15,7 @@ import { entranceTool, moveRoadTool, pointTool, roadTool } from "./tools.js";
 
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const RESUME_MS = 600;
 
 /** @type {import("./facts.js").Facts} */
 let facts;
@@ -24,8 +25,12 @@ let tool;
 let errand;
 /** @type {string | undefined} */
 let chosenMode;
+/** @type {number | undefined} whom this phone builds for, while several may build */
+let builder;
+let stageOfPlay = "";
 let situation = "";
 let asked = "null";
+let wasHalted = false;
 let quarterTurns = 0;
 
 /** @param {HTMLElement} stage */
@@ -67,22 +72,28 @@ function refresh(stage) {
     if (tap) begin((done) => pointTool(facts, "Tap the place on the map.", tap, done));
   }
   if (halted) errand = undefined;
+  else if (wasHalted) resume(stage);
+  wasHalted = halted;
 
-  // A piece being positioned stays put through updates that do not concern it.
+  const handedOn = keepBuilder();
+  const plot = builder === undefined ? null : facts.players[builder].plot;
+  // A piece being positioned stays put through updates that do not concern it, such as the
+  // other players' entrances.
   const roads = facts.roads.map(({ to, height, junction }) => [to, height, junction]);
-  const now = JSON.stringify([mode, halted, facts.turn, facts.ends, roads]);
+  const now = JSON.stringify([mode, halted, builder, plot ? facts.stick_mm : [facts.ends, roads]]);
   if (now !== situation) {
     hideRefusal();
     if (halted) /** @type {HTMLDialogElement} */ (part("sheet")).close();
   }
   if (halted) tool = wreckTool(facts);
   else if (mode === "city") tool = cityTool(facts, report.pads, begin);
-  else if (mode === "fix" || facts.turn === null) tool = fixTool(facts, report.following, fix);
+  else if (mode === "fix" || builder === undefined) tool = fixTool(facts, report.following, fix);
   else if (now !== situation) {
-    const { plot } = facts.players[facts.turn];
-    tool = plot ? entranceTool(facts, facts.turn, plot) : roadTool(facts, facts.turn);
+    const placed = handedOn ? undefined : tool?.placed?.();
+    tool = plot ? entranceTool(facts, builder, placed ?? plot) : roadTool(facts, builder);
   }
   situation = now;
+  offerBuilders(mode === "build" && !errand && facts.builders.length > 1, Boolean(plot));
 
   for (const radio of part("tools").querySelectorAll("input")) {
     radio.checked = radio.value === mode;
@@ -90,6 +101,42 @@ function refresh(stage) {
   }
   part("fall").hidden = facts.turn === null;
   draw();
+}
+
+/**
+ * The plate can end a rebuild at any moment. A finger on its way to "Rebuilt" must not land on
+ * whatever takes that button's place.
+ * @param {HTMLElement} stage
+ */
+function resume(stage) {
+  stage.inert = true;
+  setTimeout(() => {
+    stage.inert = false;
+  }, RESUME_MS);
+}
+
+/**
+ * Unless someone has chosen otherwise, a phone builds for its own seat when it may.
+ * @returns {boolean} whether the last builder is done
+ */
+function keepBuilder() {
+  const { builders, players, roads } = facts;
+  const stage = `${Math.sign(roads.length - players.length)}`;
+  const done = stage !== stageOfPlay || builder === undefined || !builders.includes(builder);
+  if (done) builder = builders.find((seat) => seat === page.seat) ?? builders[0];
+  stageOfPlay = stage;
+  return done;
+}
+
+/** @type {(shown: boolean, settingUp: boolean) => void} */
+function offerBuilders(shown, settingUp) {
+  const box = part("builders");
+  box.hidden = !shown;
+  box.children[0].textContent = settingUp ? "Whose entrance?" : "Who begins?";
+  const choose = (/** @type {number} */ seat) => {
+    builder = seat;
+  };
+  offer(box.children[1], playerChoices(facts, facts.builders, builder ?? null, choose));
 }
 
 /** @type {import("./menus.js").Begin} */

@@ -31,6 +31,8 @@
  * @property {number} half_mm
  * @property {number} stick_mm
  * @property {number | null} turn
+ * @property {number[]} builders who may build next: several, until the first road
+ * @property {number | null} first who begins, once that is known
  * @property {boolean} missions
  * @property {string[]} overrulable
  * @property {Player[]} players

@@ -3,6 +3,7 @@
 import { command } from "../shell/table.js";
 import { attempt, openSheet } from "./choices.js";
 import { distance, part } from "./facts.js";
+import { seatingFixes } from "./seating.js";
 
 /**
  * @typedef {import("./facts.js").Facts} Facts
@@ -39,6 +40,7 @@ export function openFixes(facts, road, move) {
   const choices = [
     ...(newest ? otherReadings() : []),
     ...(road.start === null ? [] : corrections()),
+    ...seatingFixes(facts, road),
     ...(facts.missions ? shapeFixes(facts, road) : []),
     { label: "Move it on the map", act: move },
     ...(newest ? [remove] : []),

@@ -15,6 +15,7 @@ import { band, circle, line, stick } from "./sketch.js";
  * @typedef {object} Tool
  * @property {() => {hint: string, shapes?: Element[], choices?: Choice[], player?: number}} view
  * @property {(at: Point, pressed: boolean) => void} [drag] `pressed` as the finger comes down
+ * @property {() => [Point, Point] | undefined} [placed] an entrance's ends, once it has been moved
  * @property {(at: Point) => unknown} [tap]
  * @property {(right: number, up: number) => void} [nudge] the arrow keys
  */
@@ -92,12 +93,14 @@ export function entranceTool(facts, player, ends, fixing) {
     nudge(right, up) {
       column = shifted(column, right, up, facts);
     },
+    placed: () =>
+      turned || column !== facts.players[player].plot?.[1] ? [foot(), column] : undefined,
   };
 }
 
 /**
  * @param {Facts} facts
- * @param {number} player whose turn it is
+ * @param {number} player whose turn it is, or who begins
  * @returns {Tool}
  */
 export function roadTool(facts, player) {
@@ -114,7 +117,8 @@ export function roadTool(facts, player) {
   /** @type {(build: import("./facts.js").Build) => Choice} */
   const choice = ({ height, junction, reach }) => {
     const step = `${height > facts.roads[end.id].height ? "Up" : "Down"} to ${height}`;
-    const move = { type: "road", start: end.id, height, junction, slack_mm: SLACK_MM };
+    const begins = facts.roads.length === facts.players.length;
+    const move = { type: "road", start: end.id, height, junction, begins, slack_mm: SLACK_MM };
     return {
       label: junction ? `${height}` : height ? step : "Exit",
       primary: !junction && height > 0,

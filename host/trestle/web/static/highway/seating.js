@@ -1,0 +1,54 @@
+// Correcting whose entrance is whose, and who began.
+
+import { attempt, openSheet, playerChoices } from "./choices.js";
+import { readFacts } from "./facts.js";
+
+/**
+ * @typedef {import("./facts.js").Facts} Facts
+ * @typedef {import("./facts.js").Road} Road
+ */
+
+/** @type {(facts: Facts) => number[]} */
+const owners = (facts) =>
+  facts.roads.filter((road) => road.start === null).map((road) => road.player);
+
+/**
+ * An entrance offers both. So does the first road, where the mistake usually shows.
+ * @type {(facts: Facts, road: Road) => import("./choices.js").Choice[]}
+ */
+export function seatingFixes(facts, road) {
+  const seats = facts.players.map((_, seat) => seat);
+  if (road.id > seats.length) return [];
+  const entrance = road.start === null ? road : facts.roads[road.start];
+  const opener = facts.roads[seats.length]?.player;
+  /** @type {(title: string, now: number | null, change: (seat: number) => object) => void} */
+  const ask = (title, now, change) => {
+    const choose = (/** @type {number} */ seat) =>
+      seat === now || attempt({ type: "seating", ...change(seat) });
+    openSheet(title, playerChoices(facts, seats, now, choose), "pairs");
+  };
+
+  // These read the facts afresh, since another entrance may have gone down with the sheet open.
+  const swap = (/** @type {number} */ seat) => {
+    const before = owners(readFacts());
+    const was = before[entrance.id];
+    return { owners: before.map((each) => (each === was ? seat : each === seat ? was : each)) };
+  };
+  const lead = (/** @type {number} */ seat) => {
+    const now = readFacts();
+    const by = seat - (now.roads[seats.length]?.player ?? seat) + seats.length;
+    return { owners: owners(now).map((each) => (each + by) % seats.length), first: seat };
+  };
+
+  const whose = {
+    label: "Whose is it?",
+    act: () => ask("Whose highway is this? The two players swap.", entrance.player, swap),
+  };
+  const begins = { label: "Who begins?", act: () => ask("Who begins?", facts.first, lead) };
+  const began = {
+    label: "Who began?",
+    act: () => ask("Who laid the first road? Every highway moves round to match.", opener, lead),
+  };
+  if (facts.roads.length < seats.length) return [whose];
+  return [whose, opener === undefined ? begins : began];
+}

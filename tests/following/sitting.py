@@ -1,19 +1,23 @@
 """Virtual hands at a virtual plate, with the real detector and referee but no nodes or log."""
 
+from random import Random
+
 from trestle.games.highway import default_options
 from trestle.referee.highway.unattended import Unattended
 from trestle.sensing.detector import Detector
-from trestle.sim.hands import Hands, plan_game
+from trestle.sim.hands import Hands, habits_named, plan_game
 from trestle.sim.plate import VirtualPlate
 
 STEP_S = 0.5
 
 
 class Sitting:
-    def __init__(self, rig, seed, players, collapses=(), connected=True, **options):
-        self.plan = plan_game(seed, players, default_options() | options, rig)
+    def __init__(self, rig, seed, players, collapses=(), connected=True, habits=(), **options):
+        chosen = habits_named(habits).for_one_game(Random(seed))
+        first = seed % players if chosen.any_seat else 0
+        self.plan = plan_game(seed, players, default_options() | options, rig, chosen, first)
         self.plate = VirtualPlate(rig, seed)
-        self.hands = Hands(self.plan, self.plate, seed, collapses)
+        self.hands = Hands(self.plan, self.plate, seed, collapses, chosen)
         self.table = Unattended(self.plan.start, rig if connected else None)
         self.detector = Detector(rig) if connected else None
         self.now_s = 0.0

@@ -12,6 +12,7 @@ _CLUTTER_G = {"tweezers": (4, 16), "phone": (140, 230)}
 _DRINKS_G = {"glass": (180, 420), "card": (1.5, 12)}
 _SIP_SHARE = (0.0, 0.08)
 _GUST_G = (0.1, 1.5)
+_SLEEVE_G, _SLEEVE_STEP_S = (0.5, 8), 0.12
 _MOST_PARKED = 3
 _SONG_S, _BETWEEN_SONGS_S = (40, 150), (2, 8)
 _MUSIC_AHEAD_S = 30.0
@@ -62,6 +63,8 @@ class Asides:
         if hand.does(habits.fidget):
             at_s, at = random.uniform(from_s, until_s), hand.near_the_edge()
             hand.disturbed("drumming", at_s, hand.plate.drum(at_s, xy(at)))
+        if hand.does(habits.sleeves):
+            self._brush(random.uniform(from_s, until_s))
         while habits.music and self._next_song_s < until_s + _MUSIC_AHEAD_S:
             at_s = max(self._next_song_s, hand.plate.now_s)
             end_s = hand.plate.music(at_s, random.uniform(*_SONG_S))
@@ -80,6 +83,22 @@ class Asides:
         touched = hand.random.choice(self._city)
         hand.press("finger", hand.force_g(0.5, most_g), touched, (began_s, hand.time_s))
         hand.pause(0.2, hand.pace.within_turn_s[1])
+
+    def _brush(self, at_s: float) -> None:
+        """Somebody reaches in, and the cloth catches on one thing after another."""
+        hand = self._hand
+        at, to = hand.near_the_edge(), hand.on_plate(hand.off_by(80))
+        force_g, catches = hand.force_g(*_SLEEVE_G), hand.random.randint(3, 9)
+        end_s = max(
+            hand.plate.press(
+                at_s + n * _SLEEVE_STEP_S,
+                force_g * hand.random.uniform(0.3, 1),
+                xy(at + (to - at) * n / catches),
+                2 * _SLEEVE_STEP_S,
+            )
+            for n in range(catches)
+        )
+        hand.disturbed("sleeve", at_s, end_s)
 
     def _nudge(self) -> None:
         """An old column shifts, with the ends of its sticks. Half the time it is straightened."""

@@ -56,6 +56,7 @@ class Habits:
     clutter: float = 0.0
     drinks: float = 0.0
     nudges: float = 0.0
+    sleeves: float = 0.0
     pointing: float = 0.0
     breath: float = 0.0
     fidget: float = 0.0
@@ -127,6 +128,7 @@ _RARER = {
     "long_thinks": 0.1,
     "drinks": 0.3,
     "nudges": 0.3,
+    "sleeves": 0.3,
     "pointing": 0.4,
     "mid_turn_falls": 0.12,
     "off_the_plate": 0.7,

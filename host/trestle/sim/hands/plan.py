@@ -49,15 +49,18 @@ class Plan:
         return self.final.scores
 
 
-def plan_game(seed: int, players: int, options: Options, rig: Rig, habits: Habits = POLITE) -> Plan:
-    """On a rig of pads, players retire when there is no pad left for a column."""
+def plan_game(
+    seed: int, players: int, options: Options, rig: Rig, habits: Habits = POLITE, first: int = 0
+) -> Plan:
+    """Seat `first` begins. On pads, players retire when there is no pad left for a column."""
     planner = _Planner(Random(seed), RULES.start(players, options), rig)
     start = planner.city
     if sizes := sizes_move(start, rig):
         planner.play(sizes)
     planner.set_up(habits)
-    while not planner.city.finished:
-        planner.take_turn()
+    planner.take_turn(first)
+    while (seat := planner.city.turn) is not None:
+        planner.take_turn(seat)
     return Plan(start, tuple(planner.moves), planner.city)
 
 
@@ -97,9 +100,9 @@ class _Planner:
                 for kind in pile:
                     self.play({"type": "object", "kind": kind, "at_mm": _as_json(at)})
 
-    def take_turn(self) -> None:
+    def take_turn(self, seat: int) -> None:
         choices = []
-        for move, road in self._tries():
+        for move, road in self._tries(seat):
             if not road.faults and self._on_table(complex(*road.to_mm), _RIM_MM):
                 choices.append((self._appeal(road), move))
                 if len(choices) == _ENOUGH_CHOICES:
@@ -107,15 +110,14 @@ class _Planner:
         if choices:
             self.play(max(choices, key=lambda choice: choice[0])[1])
         else:
-            self.play({"type": "retire", "player": self.city.turn})
+            self.play({"type": "retire", "player": seat})
 
-    def _tries(self) -> Iterator[tuple[Move, Road]]:
+    def _tries(self, seat: int) -> Iterator[tuple[Move, Road]]:
         city, random = self.city, self.random
-        assert city.turn is not None
         has_room = sum(not road.is_exit for road in city.roads) < self.most_columns
         options = [
             (end, build)
-            for end in open_ends(city, city.turn)
+            for end in open_ends(city, seat)
             for build in builds(city, end.id)
             if not build.height or (has_room and build.height <= _TALLEST_JUNCTION + 1)
         ]

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import permutations
 
 from trestle.games.highway import RULES, City, Road
 from trestle.games.rules import IllegalMove, Json, Move
@@ -19,6 +20,25 @@ class Screen:
     report: Json
 
 
+def numbers_on(shown: City, truth: City) -> list[int]:
+    """Each real road's id on the screen, where entrances are in the order that they were felt."""
+    drawn, real = shown.roads[: shown.players], truth.roads[: truth.players]
+
+    def misfit_mm(ids: tuple[int, ...]) -> float:
+        pairs = ((drawn[n], road) for n, road in zip(ids, real, strict=True) if n < len(drawn))
+        return sum(math.dist(a.to_mm, b.to_mm) for a, b in pairs)
+
+    entrances = min(permutations(range(len(real))), key=misfit_mm)
+    return [*entrances, *range(len(real), len(truth.roads))]
+
+
+def agrees(shown: City, truth: City, roads: int) -> bool:
+    """Whether the screen has the first so many roads right."""
+    truth = _renumbered(shown, truth)
+    shown, truth = (replace(city, roads=city.roads[:roads]) for city in (shown, truth))
+    return len(shown.roads) == roads and not next(_wrong_roads(shown, truth), None)
+
+
 def answer(screen: Screen, truth: City, pad_of: Mapping[int, str]) -> Tap | None:
     """A reply to whatever the referee is asking, if anything. Nothing has fallen."""
     report = screen.report
@@ -27,6 +47,8 @@ def answer(screen: Screen, truth: City, pad_of: Mapping[int, str]) -> Tap | None
     if report.get("check"):
         return Tap("command", {"type": "dismiss", "what": "check"})
     question = report.get("question")
+    if question:
+        truth = _renumbered(screen.city, truth)
     if question and question["tap"]:
         tap = question["tap"]
         for road in truth.roads:
@@ -40,7 +62,7 @@ def answer(screen: Screen, truth: City, pad_of: Mapping[int, str]) -> Tap | None
 
 def correction(screen: Screen, truth: City) -> Tap | None:
     """The first thing to enter or correct by hand; None if the screen is right."""
-    shown, report = screen.city, screen.report
+    shown, report, truth = screen.city, screen.report, _renumbered(screen.city, truth)
     if move := next(_wrong_roads(shown, truth), None):
         return _helpful(report.get("alternatives", ()), shown, truth) or Tap("play", move)
     if len(shown.roads) < len(truth.roads):
@@ -53,16 +75,33 @@ def correction(screen: Screen, truth: City) -> Tap | None:
     return Tap("play", move) if move else None
 
 
+def _renumbered(shown: City, truth: City) -> City:
+    """Fit for comparing roads, and not for playing on."""
+    ids = numbers_on(shown, truth)
+    roads = (
+        replace(road, id=ids[road.id], start=None if road.start is None else ids[road.start])
+        for road in truth.roads
+    )
+    return replace(truth, roads=tuple(sorted(roads, key=lambda road: road.id)))
+
+
 def _helpful(buttons: list[Json], shown: City, truth: City) -> Tap | None:
-    for button in buttons:
-        if button["command"]["type"] == "correct":
+    owners = [(road.id, road.player) for road in truth.roads]
+    for command in (button["command"] for button in buttons):
+        if command["type"] == "claim" and (command["road"], command["player"]) in owners:
+            return Tap("command", command)
+        if command["type"] == "correct":
             with suppress(IllegalMove):
-                if not next(_wrong_roads(RULES.apply(shown, button["command"]), truth), None):
-                    return Tap("command", button["command"])
+                if not next(_wrong_roads(RULES.apply(shown, command), truth), None):
+                    return Tap("command", command)
     return None
 
 
 def _wrong_roads(shown: City, truth: City) -> Iterator[Move]:
+    drawn_owners = [road.player for road in shown.roads[: shown.players]]
+    owners = [road.player for road in truth.roads[: len(drawn_owners)]]
+    if len(owners) == len(drawn_owners) and owners != drawn_owners:
+        yield {"type": "seating", "owners": owners}
     for drawn, real in zip(shown.roads, truth.roads, strict=False):
         if drawn.player != real.player or drawn.is_exit != real.is_exit:
             yield {"type": "remove", "road": len(shown.roads) - 1}
@@ -106,7 +145,7 @@ def _other_differences(shown: City, truth: City) -> Iterator[Move]:
         drawn = next((t for t in alike if math.dist(t.at_mm, thing.at_mm) < _OBJECT_MM), None)
         if drawn:
             unmatched.remove(drawn)
-        else:
+        elif thing.solid or truth.settings.missions:  # otherwise it is only scenery
             yield {"type": "object", "kind": thing.kind, "at_mm": list(thing.at_mm)}
     yield from ({"type": "remove-object", "id": thing.id} for thing in unmatched)
     pairs = list(zip(shown.roads, truth.roads, strict=False))
@@ -115,7 +154,7 @@ def _other_differences(shown: City, truth: City) -> Iterator[Move]:
             if car.type != real_car.type:
                 shape = {"car": index, "car_type": real_car.type, "overrule": True}
                 yield {"type": "car-type", "road": real.id, **shape}
-    if (shown.scores, shown.turn) != (truth.scores, truth.turn):
+    if shown.scores != truth.scores or (truth.begun and shown.turn != truth.turn):
         # A near miss on the map, or a yellow disc that nobody mentioned, has come to matter.
         for drawn_road, real in reversed(pairs):
             if drawn_road.junction != real.junction:

@@ -49,10 +49,12 @@ class SimulatedGame:
         return {"players": self.city.players, "roads": roads, "falls": falls}
 
 
-def simulate_game(seed: int, habits: Iterable[str], players: int | None = None) -> SimulatedGame:
+def simulate_game(
+    seed: int, habits: Habits | Iterable[str], players: int | None = None
+) -> SimulatedGame:
     """By default the seed chooses two, three or four players."""
     random = Random(f"table {seed}")
-    chosen = habits_named(habits).for_one_game(random)
+    chosen = (habits if isinstance(habits, Habits) else habits_named(habits)).for_one_game(random)
     told, real = _rigs(random, chosen)
     plan = plan_game(seed, players or 2 + seed % 3, default_options(), real, chosen)
     plate = _plate(random, seed, real, rough=bool(chosen.rough_plate))

@@ -1,37 +1,45 @@
-"""How well `trestle follow` reads whole games: recorded ones, and new ones on the virtual plate."""
+"""Grading the detector and the follower on whole games, simulated or recorded."""
 
 import json
 import math
-import time
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from time import process_time
 
-import numpy as np
-
-from trestle.games.highway import default_options, new_city
+from trestle.games.highway import City, new_city
 from trestle.referee.highway.unattended import follow_game
-from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.detector import Detector
+from trestle.sensing.recording import Samples, read_recording
+from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import default_rig, parse_rig
-from trestle.sim.hands import Builder, plan_game
-from trestle.sim.plate import VirtualPlate
+from trestle.sim.hands import simulate_game
 
-# The referee was tuned on seeds below this.
-FIRST_SEED = 5000
-CORRUPT_SHARE = 0.002
 END_MM = 50
+HEARD_WITHIN_S = 1.0
+EARLY_S = 0.1  # a piece has slipped for a while before it has dropped 4 mm
 
 
-def figures(data_dir, games=6):
-    sets = {
-        "virtual": simulated(default_rig(), FIRST_SEED, games),
-        "equal_mass": simulated(equal_mass_rig(), 2 * FIRST_SEED, games),
-    }
-    if (data_dir / "plate").is_dir():
-        sets = {"recorded": recorded(data_dir / "plate"), **sets}
-    return {
-        f"{name}_{key}": value
-        for name, games in sets.items()
-        for key, value in score(games).items()
-    }
+@dataclass
+class Game:
+    name: str
+    rig: Rig
+    truth: dict
+    samples: Iterable[Samples]
+    city: City | None = None  # known only of a simulated game
+
+
+def simulated(habit, seed):
+    game = simulate_game(seed, habit.split("+"))
+    return Game(str(seed), game.rig, game.truth, game.samples(), game.city)
+
+
+def recorded(folder):
+    """Each game of a folder with a `truth.jsonl`, after the name of its habit."""
+    for truth in map(json.loads, (folder / "truth.jsonl").read_text().splitlines()):
+        rig = parse_rig((folder / truth.get("rig", "../rig.toml")).read_text())
+        samples = read_recording(folder / truth["file"])
+        yield truth.get("habit", "polite"), Game(truth["file"], rig, {"falls": []} | truth, samples)
 
 
 def equal_mass_rig():
@@ -46,23 +54,18 @@ def equal_mass_rig():
     return replace(rig, pieces=pieces)
 
 
-def recorded(folder):
-    rig = parse_rig((folder / "rig.toml").read_text())
-    for line in (folder / "games" / "truth.jsonl").read_text().splitlines():
-        game = json.loads(line)
-        seen = list(detect_recording(folder / "games" / game["file"], Detector(rig)))
-        yield rig, game["players"], seen, game["roads"]
-
-
-def simulated(rig, first_seed, games):
-    """Nominal noise, with corrupt words in every other game."""
-    for seed in range(first_seed, first_seed + games):
-        players = 2 + seed % 3
-        plan = plan_game(seed, players, default_options(), rig)
-        plate = VirtualPlate(rig, seed, corrupt_share=CORRUPT_SHARE * (seed % 2))
-        end_s = Builder(plate, seed).build_all(plan)
-        seen = Detector(rig).feed(*plate.samples(end_s))
-        yield rig, players, seen, [as_line(road) for road in plan.final.roads]
+def grade(game):
+    """Returns counts that add up over games, and the observations."""
+    batches = list(game.samples)
+    began_s = process_time()
+    detector = Detector(game.rig)
+    seen = [each for batch in batches for each in detector.feed(*batch)]
+    city = follow_game(new_city(game.truth["players"]), game.rig, seen)
+    counts = Counter(games=1, cpu_s=process_time() - began_s)
+    counts.update(played_s=float(batches[-1].time_s[-1] - batches[0].time_s[0]))
+    counts.update(grade_roads(lines_of(city), game.truth["roads"]))
+    counts.update(grade_alarms(seen, game.truth["falls"]))
+    return counts, seen
 
 
 def as_line(road):
@@ -70,34 +73,41 @@ def as_line(road):
     return {key: getattr(road, key) for key in keys} | {"cars": len(road.cars)}
 
 
+def lines_of(city):
+    """Whoever began is player 0."""
+    return [as_line(r) | {"player": (r.player - city.first) % city.players} for r in city.roads]
+
+
+def is_in_place(found, real):
+    return all(found[key] == real[key] for key in ("from_height", "to_height")) and all(
+        math.dist(found[end], real[end]) <= END_MM for end in ("from_mm", "to_mm")
+    )
+
+
 def is_right(found, real):
-    return all(
-        found[key] == real[key] for key in ("player", "from_height", "to_height", "cars")
-    ) and all(math.dist(found[end], real[end]) <= END_MM for end in ("from_mm", "to_mm"))
+    return is_in_place(found, real) and all(found[key] == real[key] for key in ("player", "cars"))
 
 
-def score(games):
-    """Roads are compared in order, so one that is missing or extra spoils those after it too."""
-    right = roads = falls = accused = steps = cpu_s = 0
-    perfect, errors_mm = [], []
-    for rig, players, seen, truth in games:
-        start_s = time.process_time()
-        city = follow_game(new_city(players), rig, seen)
-        cpu_s += time.process_time() - start_s
-        pairs = list(zip(map(as_line, city.roads), truth, strict=False))
-        good, most = sum(is_right(*pair) for pair in pairs), max(len(city.roads), len(truth))
-        right, roads, steps = right + good, roads + most, steps + len(seen)
-        perfect.append(good == most)
-        errors_mm += [math.dist(a["to_mm"], b["to_mm"]) for a, b in pairs if b["to_height"]]
-        falls += sum(each.kind == "fall" for each in seen)
-        accused += sum(bool(road.faults) for road in city.roads)
-    return {
-        "games": len(perfect),
-        "roads": roads,
-        "roads_right_percent": round(100 * right / roads, 1),
-        "whole_games_percent": round(100 * sum(perfect) / len(perfect), 1),
-        "column_p95_mm": round(float(np.percentile(errors_mm, 95)), 1),
-        "legal_roads_accused": accused,
-        "falls": falls,
-        "referee_cpu_ms_per_step": round(1000 * cpu_s / steps, 1),
-    }
+def grade_roads(found, real):
+    """They match in any order, and one that is missing or extra is wrong."""
+    unmatched, roads = list(found), max(len(found), len(real))
+    for road in real:
+        if match := next((each for each in unmatched if is_right(each, road)), None):
+            unmatched.remove(match)
+    right = len(found) - len(unmatched)
+    return {"roads": roads, "right": right, "whole": int(right == roads)}
+
+
+def is_during(alarm, fall):
+    return fall["fall_at_s"] - EARLY_S < alarm.decided_s and alarm.at_s <= fall["rebuilt_s"]
+
+
+def grade_alarms(seen, falls):
+    alarms = [each for each in seen if each.kind in ("fall", "check")]
+    counts = Counter(f"false_{a.kind}s" for a in alarms if not any(is_during(a, f) for f in falls))
+    for fall in falls:
+        own = [alarm for alarm in alarms if is_during(alarm, fall)]
+        due_s = fall["fall_at_s"] + HEARD_WITHIN_S
+        heard = any(alarm.kind == "fall" and alarm.decided_s <= due_s for alarm in own)
+        counts.update(falls=1, heard=int(heard), noticed=int(bool(own)))
+    return counts

@@ -1,4 +1,4 @@
-"""How well the detector hears falls and follows games, and how fast. Every input is simulated."""
+"""How well the detector hears falls, and how fast. Every input is simulated."""
 
 import subprocess
 import sys
@@ -13,7 +13,7 @@ from time import process_time
 import click
 import psutil
 
-from tests.bench import _episodes, _following
+from tests.bench import _episodes
 from tests.support.figures import json_option, report
 from tests.support.programs import DATA_DIR
 from trestle.sensing.detector import Detector, detect_recording
@@ -27,20 +27,19 @@ ALARMS = {"fall", "check"}
 
 @click.command()
 @json_option
-@click.option("--long", "is_long", is_flag=True, help="Many more simulated episodes and games.")
+@click.option("--long", "is_long", is_flag=True, help="Many more simulated episodes.")
 @click.option("--seed", default=2000, help="For the simulator. Tuning used seeds up to 1000.")
 def bench(as_json, is_long, seed):
     """Score the detector on the reference recordings and on the virtual plate."""
     # Each part times itself by its own processor time, so they can run side by side.
     with ProcessPoolExecutor() as pool:
-        following = pool.submit(_following.figures, DATA_DIR, games=12 if is_long else 2)
         parts = {"virtual plate": pool.submit(virtual, seed, each=200 if is_long else 20)}
         if DATA_DIR.is_dir():
             parts["reference data"] = pool.submit(reference)
         else:
             click.echo("The reference data is absent. Set TRESTLE_TEST_DATA to it.", err=True)
         parts["trestle detect"] = pool.submit(memory, default_rig(), seed)
-        for source, part in (parts | {"trestle follow": following}).items():
+        for source, part in parts.items():
             report({"source": source, **part.result()}, as_json)
 
 

@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from tests.support.programs import ROOT
 from trestle.games.highway import RULES, default_options
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.hands import habits_named, plan_game, simulate_game
+from trestle.sim.hands.habits import MIXES, SINGLE_HABITS
 from trestle.sim.plate.playback import merge
 
 
@@ -69,6 +71,27 @@ def test_the_plate_weighs_what_the_log_says_was_left_on_it():
     assert gained_g == pytest.approx(logged_g, rel=0.01)
     assert all(fall["fall_at_s"] + 3 < fall["rebuilt_s"] for fall in game.truth["falls"])
     assert game.falls
+
+
+@pytest.mark.parametrize("habit", [name for name in SINGLE_HABITS if name != "polite"])
+def test_each_habit_shows_in_a_game(habit):
+    def differs(seed):
+        game, plain = simulate_game(seed, [habit]), game_of(*base, seed=seed)
+        if game.actions != plain.actions:
+            return True
+        return not np.array_equal(game.plate.samples(1).counts, first_second(seed))
+
+    base = ["collapses"] * (habit in ("off_the_plate", "rough_rebuild"))
+    assert any(map(differs, range(5)))
+
+
+def first_second(seed):
+    return simulate_game(seed, []).plate.samples(1).counts
+
+
+def test_the_manual_lists_each_habit():
+    manual = (ROOT / "docs" / "simulator.md").read_text()
+    assert [name for name in (*SINGLE_HABITS, *MIXES) if f"`{name}`" not in manual] == []
 
 
 def test_the_host_is_told_of_another_set_but_not_of_an_unmeasured_one():

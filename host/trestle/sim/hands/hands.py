@@ -120,7 +120,7 @@ class Hands:
             yield from self._make(moves.pop(0))
         while moves[0]["type"] in ("entrance", "car-type", "object"):
             self._truth = RULES.apply(self._truth, moves.pop(0))
-        self._builder.set_up(self._truth)
+        self._builder.set_up(self._plan.final)
         yield from self._pause_for_the_screen()
 
     def _build_and_play_on(self, move: Move) -> Script:

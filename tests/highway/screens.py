@@ -10,14 +10,14 @@ SMALL_TV = (1280, 720)
 
 
 class Screens:
-    def __init__(self, evening, browse, names, tv_size=SMALL_TV, dark=False, **options):
+    def __init__(self, evening, browse, names, tv_size=SMALL_TV, dark=False, still=True, **options):
         self.evening = evening
         holder = evening.start("tokyo-highway", names, **options)[0]
         table = f"{evening.serve()}/tables/1"
-        still = {"dark": dark, "reduced_motion": "reduce"}
-        self._open_tv = lambda: browse(f"{table}/tv", tv_size, **still)
+        looks = {"dark": dark, "reduced_motion": "reduce" if still else "no-preference"}
+        self._open_tv = lambda: browse(f"{table}/tv", tv_size, **looks)
         self._open_phone = lambda: browse(
-            f"{table}/seats/0", PHONE, token=holder.token, has_touch=True, **still
+            f"{table}/seats/0", PHONE, token=holder.token, has_touch=True, **looks
         )
 
     @cached_property

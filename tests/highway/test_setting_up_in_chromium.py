@@ -29,7 +29,7 @@ def test_one_phone_enters_the_entrances_in_any_order_and_anyone_begins(evening, 
     table.tap("Cleo")
     # Ben's own phone is quicker, and that must not move the entrance under this finger.
     enter(table, Game(3).moves[PINK : PINK + 1])
-    expect(table.button("Ben")).to_have_count(0)
+    expect(table.button("Ben")).to_be_disabled()
     table.send("Build the entrance")
     table.send("Build the entrance")
     assert owners(table) == [PINK, GREEN, BLUE]

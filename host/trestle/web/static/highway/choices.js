@@ -52,16 +52,15 @@ function picture(name) {
 }
 
 /**
- * A choice for each of those seats.
+ * A choice for each player.
  * @param {import("./facts.js").Facts} facts
- * @param {number[]} seats
  * @param {number | null} chosen
  * @param {(seat: number) => unknown} choose
  * @returns {Choice[]}
  */
-export function playerChoices(facts, seats, chosen, choose) {
-  return seats.map((seat) => ({
-    label: facts.players[seat].name,
+export function playerChoices(facts, chosen, choose) {
+  return facts.players.map(({ name }, seat) => ({
+    label: name,
     seat,
     pressed: seat === chosen,
     act: () => choose(seat),

@@ -93,7 +93,10 @@ function refresh(stage) {
     tool = plot ? entranceTool(facts, builder, placed ?? plot) : roadTool(facts, builder);
   }
   situation = now;
-  offerBuilders(mode === "build" && !errand && facts.builders.length > 1, Boolean(plot));
+  offerBuilders(
+    mode === "build" && !errand && (Boolean(plot) || facts.builders.length > 1),
+    Boolean(plot),
+  );
 
   for (const radio of part("tools").querySelectorAll("input")) {
     radio.checked = radio.value === mode;
@@ -136,7 +139,12 @@ function offerBuilders(shown, settingUp) {
   const choose = (/** @type {number} */ seat) => {
     builder = seat;
   };
-  offer(box.children[1], playerChoices(facts, facts.builders, builder ?? null, choose));
+  // Those who are done stay in the row, so that the buttons below it hold still.
+  const choices = playerChoices(facts, builder ?? null, choose).map((choice, seat) => ({
+    ...choice,
+    disabled: !facts.builders.includes(seat),
+  }));
+  offer(box.children[1], choices);
 }
 
 /** @type {import("./menus.js").Begin} */

@@ -17,15 +17,15 @@ const owners = (facts) =>
  * @type {(facts: Facts, road: Road) => import("./choices.js").Choice[]}
  */
 export function seatingFixes(facts, road) {
-  const seats = facts.players.map((_, seat) => seat);
-  if (road.id > seats.length) return [];
+  const seats = facts.players.length;
+  if (road.id > seats) return [];
   const entrance = road.start === null ? road : facts.roads[road.start];
-  const opener = facts.roads[seats.length]?.player;
+  const opener = facts.roads[seats]?.player;
   /** @type {(title: string, now: number | null, change: (seat: number) => object) => void} */
   const ask = (title, now, change) => {
     const choose = (/** @type {number} */ seat) =>
       seat === now || attempt({ type: "seating", ...change(seat) });
-    openSheet(title, playerChoices(facts, seats, now, choose), "pairs");
+    openSheet(title, playerChoices(facts, now, choose), "pairs");
   };
 
   // These read the facts afresh, since another entrance may have gone down with the sheet open.
@@ -36,8 +36,8 @@ export function seatingFixes(facts, road) {
   };
   const lead = (/** @type {number} */ seat) => {
     const now = readFacts();
-    const by = seat - (now.roads[seats.length]?.player ?? seat) + seats.length;
-    return { owners: owners(now).map((each) => (each + by) % seats.length), first: seat };
+    const by = seat - (now.roads[seats]?.player ?? seat) + seats;
+    return { owners: owners(now).map((each) => (each + by) % seats), first: seat };
   };
 
   const whose = {
@@ -49,6 +49,6 @@ export function seatingFixes(facts, road) {
     label: "Who began?",
     act: () => ask("Who laid the first road? Every highway moves round to match.", opener, lead),
   };
-  if (facts.roads.length < seats.length) return [whose];
+  if (facts.roads.length < seats) return [whose];
   return [whose, opener === undefined ? begins : began];
 }

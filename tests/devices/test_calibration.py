@@ -1,5 +1,7 @@
 """Calibration through the real firmware and HTTP."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.devices.workshop import (
@@ -11,6 +13,7 @@ from tests.devices.workshop import (
     plug_in,
 )
 from trestle.sensing.detector import Detector
+from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
 from trestle.tables.access import OWNER
 from trestle.tables.calibration import ABANDONED_S, CLEARING_S
@@ -184,6 +187,22 @@ def test_only_the_pieces_can_be_weighed_again(evening, owner):
     rig = exported(owner)
     assert (rig.surfaces, rig.pieces.disc) == (default_rig().surfaces, default_rig().pieces.disc)
     assert rig.pieces.stick.mass_g == pytest.approx(PIECES_G["sticks"], abs=0.03)
+
+
+@pytest.mark.parametrize(("kind", "fall_score"), [("pads", Tuning().fall_score), ("pieces", 7)])
+def test_the_sensitivity_outlasts_a_calibration_and_a_fit_does_on_the_same_surfaces(
+    evening, owner, kind, fall_score
+):
+    plate = plug_in(evening, pad_rig([None], 1), channels=1)
+    (pad,) = plate.rig.surfaces
+    evening.venue.devices.set_rig(
+        OWNER, "1", replace(plate.rig, surfaces=(replace(pad, name="x"),))
+    )
+    begin(owner, kind, skip=PIECES_G)
+    owner.patch("/api/v1/tables/1/rig", json={"tuning": {"sensitivity": "low", "fall_score": 7}})
+    Hands(evening, plate).work_through(owner)
+    assert owner.post(f"{CALIBRATION}/save").status_code == 204
+    assert exported(owner).tuning == Tuning("low", fall_score)
 
 
 def test_no_calibration_begins_under_a_running_game(evening, owner):

@@ -25,8 +25,9 @@ def test_only_the_owner_sees_or_changes_anything(evening, owner):
     app, before = owner.application, places(owner)
     phone = evening.start("railroad-ink", ["Ann"])[0]
     values = {"table_id": "1", "node_id": "dice-1", "die_id": die.id, "kind": "route", "number": 1}
-    rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("devices")]
-    assert len(rules) > 25
+    values["alarm_id"] = 1
+    rules = [r for r in app.url_map.iter_rules() if r.endpoint.startswith(("devices", "alarms"))]
+    assert len(rules) > 40
     for rule in rules:
         path = rule.build(values, append_unknown=False)[1]
         for method in rule.methods - {"OPTIONS"}:

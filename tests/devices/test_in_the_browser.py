@@ -4,10 +4,18 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.devices.workshop import CALIBRATION, Hands, errors_on_new_places, plug_in
+from tests.devices.workshop import (
+    CALIBRATION,
+    Hands,
+    act_out,
+    drop_a_stick,
+    errors_on_new_places,
+    plug_in,
+)
 from tests.support.browser import PHONE, assert_accessible, assert_easy_to_tap, assert_fits, live
 from trestle.sensing.rig_file import default_rig, dump_rig, parse_rig
 from trestle.sim.board import VirtualRadio
+from trestle.tables.access import OWNER
 
 DESKTOP = (1280, 800)
 
@@ -131,3 +139,34 @@ def test_importing_a_rig_after_mending_it_and_exporting_it(evening, browse, tmp_
 
     page.get_by_label("Import").set_input_files(file)
     expect(page.locator("#confirm-question")).to_contain_text("Replace")
+
+
+def test_tuning_a_deaf_plate_and_then_trying_it(evening, browse):
+    plate, tunings = evening.add_plate(), evening.venue.tunings
+    deaf = {"fall_score": 40, "check_score": 40}
+    evening.venue.devices.amend_rig(OWNER, "1", {"tuning": deaf})
+    wanted = []
+    for trial in tunings.progress(OWNER, "1").trials:
+        if trial.id in ("quiet", "stick-1"):
+            wanted.append(vars(trial))
+        else:
+            tunings.skip(OWNER, "1", trial.id)
+    page = open_as_owner(browse, evening, "/devices/tables/1/tuning")
+    for trial in wanted:
+        expect(page.locator("#step")).to_have_attribute("data-next", trial["id"])
+        page.get_by_role("button", name="Record").click()
+        expect(page.get_by_role("timer")).to_have_text(f"{trial['duration_s']:.0f} s left")
+        act_out(evening, plate, trial)
+    expect(page.get_by_role("row", name="Falls heard, of 1").locator("td")).to_have_text(["0", "1"])
+    assert_well_made(page)
+
+    follow(page, "Keep this tuning")
+    page.get_by_role("button", name="High").click()
+    expect(page.get_by_role("button", name="High")).to_have_attribute("aria-pressed", "true")
+    drop_a_stick(evening, plate)
+    expect(page.locator("#jolts")).to_contain_text("Collapse")
+    expect(page.locator('#observations [data-kind="fall"]')).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save report").click()
+    assert download.value.suggested_filename.startswith("table-1-fall-")
+    assert_well_made(page)

@@ -147,3 +147,15 @@ class Hands:
 
     def _until(self, end_s):
         self._evening.advance_until(lambda: self._evening.now_s >= end_s)
+
+
+def act_out(evening, plate, trial):
+    """Do what a trial of the guided tuning asks, from now until it has been taken."""
+    at_s = evening.now_s + 3
+    if trial["falls"]:
+        plate.fall(at_s, 0.7 if "car" in trial["id"] else 2.5, (0, 0), (15, 0), 27)
+    elif trial["id"] == "knock":
+        plate.bump(at_s, 0.3)
+    elif trial["id"] != "quiet":
+        plate.put_down(at_s, 3.5, (100, -50))
+    evening.advance(trial["duration_s"] + 2)

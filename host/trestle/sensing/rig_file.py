@@ -46,6 +46,8 @@ def parse_rig(text: str) -> Rig:
         raise ValueError("nested too deeply to be a rig") from None
     _check_version(document.get("version", 1))
     document["pieces"] = _over(msgspec.to_builtins(default_pieces()), document.get("pieces", {}))
+    # msgspec would leave a default on the class, and then out of any JSON.
+    document["tuning"] = _over(asdict(Tuning()), document.get("tuning", {}))
     try:
         file = msgspec.convert(document, _File)
     except msgspec.ValidationError as error:

@@ -5,18 +5,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from threading import Lock
 
-import msgspec
-
 from trestle.sensing.calibration import MIN_MASS_G as MIN_MASS_G  # the page may not import sensing
 from trestle.sensing.calibration import BadCalibration, steady_counts
 from trestle.sensing.observation import Point
-from trestle.sensing.rig import Pieces, Rig
+from trestle.sensing.rig import Pieces, Rig, Tuning
 from trestle.sensing.rig_file import MAX_RIG_CHARACTERS, dump_rig, parse_rig
 from trestle.tables.access import Caller
+from trestle.tables.amendments import amended
 from trestle.tables.calibration_sheet import EMPTY, Fault, Sheet, cells_read
 from trestle.tables.calibration_steps import Kind, Step, first_rig
 from trestle.tables.errors import NotFound, Refusal
-from trestle.tables.survey import NodeStatus, has_weighing_game, sockets, survey
+from trestle.tables.survey import NodeStatus, sockets, survey
 from trestle.tables.venue import Venue
 from trestle.tables.wiring import between, by_cell
 from trestle.text import decode
@@ -118,8 +117,8 @@ class Calibrations:
                 raise Refusal(sheet.fault.code, sheet.fault.sentence)
             if sheet.fit is None:
                 raise Refusal("no-fit", "Some readings of the known mass are still to be taken.")
-            rig = sheet.fit.rig
-            self._devices.set_rig(caller, table_id, replace(rig, pieces=_sized(rig, sizes_mm)))
+            rig = amended(sheet.fit.rig, {"pieces": sizes_mm})
+            self._devices.set_rig(caller, table_id, _tuned_like(self._devices.rig(table_id), rig))
             self._end(caller, table_id)
 
     def discard(self, caller: Caller, table_id: str) -> None:
@@ -136,7 +135,7 @@ class Calibrations:
             yield self._sheets[table_id]
 
     def _keep_from_games(self, caller: Caller, table_id: str) -> None:
-        playing = has_weighing_game(self._venue.table(table_id))
+        playing = self._venue.table(table_id).has_weighing_game
         if playing and not self._devices.calibrating(table_id):
             raise Refusal("game-running", "A game is using these cells. Finish or stop it first.")
         self._devices.calibrate_for(caller, table_id, ABANDONED_S)
@@ -159,9 +158,7 @@ class Calibrations:
 
 
 def export_rig(venue: Venue, table_id: str) -> str:
-    if rig := venue.devices.rig(table_id):
-        return dump_rig(rig)
-    raise NotFound("no-rig", "This table has no rig. Calibrate it, or import one.")
+    return dump_rig(venue.devices.required_rig(table_id))
 
 
 def import_rig(venue: Venue, caller: Caller, table_id: str, data: bytes) -> None:
@@ -172,17 +169,13 @@ def import_rig(venue: Venue, caller: Caller, table_id: str, data: bytes) -> None
     venue.devices.set_rig(caller, table_id, rig)
 
 
-def _sized(rig: Rig, sizes_mm: Mapping[str, Mapping[str, float]]) -> Pieces:
-    pieces = msgspec.to_builtins(rig.pieces)
-    for piece, sizes in sizes_mm.items():
-        for name, size in sizes.items():
-            if name not in pieces.get(piece, ()):
-                raise Refusal("malformed", f"Pieces have no {piece}.{name}.")
-            pieces[piece][name] = size
-    try:
-        return msgspec.convert(pieces, Pieces)
-    except msgspec.ValidationError as error:
-        raise Refusal("malformed", f"That size cannot be right: {error}.") from None
+def _tuned_like(old: Rig | None, rig: Rig) -> Rig:
+    """The sensitivity belongs to the table, and the rest of a tuning to its surfaces."""
+    if old is None:
+        return rig
+    if [each.name for each in old.surfaces] == [each.name for each in rig.surfaces]:
+        return replace(rig, tuning=old.tuning)
+    return replace(rig, tuning=Tuning(old.tuning.sensitivity))
 
 
 def _progress(sheet: Sheet) -> Progress:

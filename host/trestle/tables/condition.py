@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from trestle.referee.referee import DieStatus, Kit
+from trestle.sensing.health import Health
+from trestle.sensing.rig import Tuning
 from trestle.tables import dice
 from trestle.tables.catalogue import Sense
 from trestle.tables.inventory import Outfit
@@ -13,6 +15,7 @@ MISHAP_SHOWN_S = 60.0
 LOW_BATTERY_PERCENT = 10
 _CHECK_BY_HAND = "Check the screen against the table, and enter by hand what is missing."
 _CALIBRATING = Notice("calibrating", "The owner is calibrating this table. Play by hand for now.")
+_ALARMS_OFF = Notice("alarms-off", "Alarms are off here. Enter a collapse by hand.", once=True)
 
 
 def assess(
@@ -35,8 +38,8 @@ def assess(
                 notices.append(Notice("no-node", "This table has no sensor node. Play by hand."))
         elif senses == "dice":
             notices += _of_dice(outfit, statuses)
-        elif health:
-            notices += (Notice(f"cell-{each.code}", each.sentence) for each in health.problems)
+        elif health and outfit.rig:
+            notices += _of_cells(health, outfit.rig.tuning)
         else:
             notices.append(Notice("no-samples", "The load cells send nothing. Play by hand."))
     weighing = health is not None and health.trusted and not calibrating
@@ -56,6 +59,17 @@ def _of_node(node: Node, started_s: float, now_s: float) -> Iterator[Notice]:
             yield Notice("node-restarted", f"Sensor {node.id} restarted. {_CHECK_BY_HAND}")
         if boot.gap_s is not None and boot.gap_s > since_s:
             yield Notice("node-gap", f"Sensor {node.id} lost some readings. {_CHECK_BY_HAND}")
+
+
+def _of_cells(health: Health, tuning: Tuning) -> Iterator[Notice]:
+    """What players cannot mend is said once."""
+    alarms_off = tuning.sensitivity == "off"
+    if alarms_off:
+        yield _ALARMS_OFF
+    for problem in health.problems:
+        loud = problem.code == "loud"
+        if not (loud and alarms_off):
+            yield Notice(f"cell-{problem.code}", problem.sentence, once=loud)
 
 
 def _of_dice(outfit: Outfit, statuses: tuple[DieStatus, ...]) -> Iterator[Notice]:

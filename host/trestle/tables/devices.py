@@ -1,7 +1,7 @@
 """The owner's view of the hardware, and the owner's say over it."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -11,8 +11,10 @@ from trestle.sensing.rig_file import dump_rig
 from trestle.store.devices import StoredDie
 from trestle.tables import dice
 from trestle.tables.access import Caller
+from trestle.tables.amendments import amended
 from trestle.tables.changes import Action, Changes
 from trestle.tables.errors import NotFound, Refusal
+from trestle.tables.hearing import Hearing, hearing
 from trestle.tables.inventory import Enrolment, Inventory
 from trestle.tables.nodes import Node
 from trestle.tables.reports import HeardDie, Heartbeat
@@ -105,12 +107,22 @@ class Devices:
         with self._changes.lock:
             return self._inventory.outfits[table_id].rig
 
+    def required_rig(self, table_id: str) -> Rig:
+        if rig := self.rig(table_id):
+            return rig
+        raise NotFound("no-rig", "This table has no rig. Calibrate it, or import one.")
+
     def health(self, table_id: str) -> Health | None:
         """None until a table with a rig has had samples."""
         self._must_be_table(table_id)
         with self._changes.lock:
             scale = self._inventory.outfits[table_id].scale
             return scale.health(self._changes.clock()) if scale else None
+
+    def hearing(self, table_id: str) -> Hearing:
+        with self._changes.lock:
+            rig = self.required_rig(table_id)
+            return hearing(rig, self._inventory.outfits[table_id].scale, self._changes.clock())
 
     def enrolling(self, table_id: str) -> int | None:
         """The slot that is waiting for a die to be rolled."""
@@ -178,6 +190,10 @@ class Devices:
         with self._changing(caller, table_id):
             self._stored.save_rig(table_id, dump_rig(rig) if rig else None)
             self._changes.store.spool.clear(table_id)  # or the new rig would find it all again
+
+    def amend_rig(self, caller: Caller, table_id: str, changes: Mapping[str, object]) -> None:
+        with self._changing(caller, table_id):
+            self.set_rig(caller, table_id, amended(self.required_rig(table_id), changes))
 
     @contextmanager
     def _changing(self, caller: Caller, table_id: str | None = None) -> Iterator[None]:

@@ -9,7 +9,8 @@ from trestle.sensing.rig_file import parse_rig
 from trestle.store.devices import StoredDie
 from trestle.store.store import Store
 from trestle.tables.nodes import Boot, Node
-from trestle.tables.scale import Scale
+from trestle.tables.scale import Scale, weigh_alike
+from trestle.tables.trials import Trials
 
 MAX_UNADOPTED = 100
 
@@ -35,6 +36,7 @@ class Outfit:
     rig_toml: str | None = None
     scale: Scale | None = None  # made when samples come, and again after a failed commit
     enrolment: Enrolment | None = None
+    trials: Trials | None = None  # of a guided tuning
     holders: dict[str, str] = field(default_factory=dict)  # each GoDice's node
     batteries: dict[str, int] = field(default_factory=dict)  # kept, to tell flat from missing
     calibrating_until_s: float = 0.0  # until then, what the cells feel is no part of a game
@@ -66,7 +68,11 @@ class Inventory:
             outfit.nodes = [self.nodes[each] for each in adopted if adopted[each] == table.id]
             outfit.dice = [die for die in self.dice.values() if die.table_id == table.id]
             if (toml := stored.rig(table.id)) != outfit.rig_toml:
-                outfit.rig, outfit.rig_toml, outfit.scale = _rig(table.id, toml), toml, None
+                outfit.rig, outfit.rig_toml = _rig(table.id, toml), toml
+                if outfit.scale and outfit.rig and weigh_alike(outfit.rig, outfit.scale.rig):
+                    outfit.scale.retune(outfit.rig)
+                else:
+                    outfit.scale = None
 
     def meet(self, node_id: str) -> Node:
         if node_id not in self.nodes:

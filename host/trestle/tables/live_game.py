@@ -15,12 +15,13 @@ from trestle.tables.catalogue import GameKind
 from trestle.tables.checks import as_stored
 from trestle.tables.errors import Refusal
 from trestle.tables.timeline import Step, Timeline, shown_names, with_names
-from trestle.tables.views import GameView
+from trestle.tables.views import GameView, Notice
 
 MAX_ENTRIES = 100_000
 STATES_KEPT = 6  # undoing further back than this replays the game
 # The last turn is provisional too: its cars may arrive after the move that ended the game.
 LISTENS_AFTER_END_S = 120.0
+TOLD_FOR_S = 60.0
 _NO_CALLS: Sequence[Call] = ()
 
 Result = TypeVar("Result")
@@ -49,6 +50,7 @@ class LiveGame:
         self._referee = kind.referee(self.timeline.first_state, bench)
         self._referee_failed = False
         self._length = 0
+        self._told: dict[str, tuple[Notice, float]] = {}  # by code, with the time
         self._unannounced: list[Step] = []
         for entry in games.entries(stored.id):
             self._count(entry)
@@ -70,6 +72,8 @@ class LiveGame:
                 self._hear(msgspec.convert(body, DieSignal), at_s)
             case "weight":
                 self._hear(msgspec.convert(body, Observation), at_s)
+            case "notice":
+                self._told[body["code"]] = Notice(body["code"], body["text"], once=True), at_s
 
     def listening(self, now_s: float) -> bool:
         ended_s = self.stored.ended_s
@@ -118,6 +122,16 @@ class LiveGame:
     def tick(self, now_s: float) -> None:
         if calls := self._guarded(self._referee.tick, _NO_CALLS, now_s):
             self._carry_out_proposals(calls, now_s)
+
+    def tell(self, notice: Notice, now_s: float) -> None:
+        """Only the first time. It is logged, so that a restart does not say it again."""
+        if notice.code not in self._told and self.stored.ended_s is None:
+            self._write(Entry(now_s, "notice", {"code": notice.code, "text": notice.text}, None))
+            self._told[notice.code] = notice, now_s
+
+    def telling(self, since_s: float, now_s: float) -> list[Notice]:
+        told = self._told.values() if self.stored.ended_s is None else ()
+        return [notice for notice, at_s in told if max(since_s, now_s - TOLD_FOR_S) < at_s <= now_s]
 
     def update(self, stored: StoredGame) -> None:
         if stored != self.stored:

@@ -1,5 +1,6 @@
 """A table's rig at work: batches from its nodes in, observations out."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trestle.sensing.detector import Detector
+from trestle.sensing.falls import Jolt
 from trestle.sensing.health import Health
 from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
@@ -19,6 +21,12 @@ IN_TRANSIT_S = 1.5  # samples this far behind the clock are late, not missing
 HANDOVER_S = 5.0
 # A detector that starts from the spool may decide the same thing a little earlier or later.
 SAME_OBSERVATION_S = 0.3
+OBSERVATIONS_KEPT = 50
+
+
+def weigh_alike(one: Rig, other: Rig) -> bool:
+    """Whether they differ only in their pieces and their tuning."""
+    return (one.surfaces, one.reference) == (other.surfaces, other.reference)
 
 
 class Scale:
@@ -27,7 +35,9 @@ class Scale:
         self.unspooled: list[SpooledBatch] = []
         self.trimmed_s = 0.0
         self.tape = Tape()
+        self.recent: deque[Observation] = deque(maxlen=OBSERVATIONS_KEPT)
         self._detector = Detector(rig)
+        self._unsaid: list[Observation] = []
         self._fed_s: dict[str, float] = {}
         self._usual_node: str | None = None  # serves the cells that name no node
         self._cell_maps: dict[str, NDArray[np.int64]] = {}
@@ -50,7 +60,23 @@ class Scale:
         time_s, channel, counts = unpack(batches)
         cells = self._cell_map(node_id)
         self.tape.add(batches, cells)
-        return self._detector.feed(time_s, cells[channel], counts)
+        found = self._unsaid + self._detector.feed(time_s, cells[channel], counts)
+        self._unsaid = []
+        if found:
+            said = {each.surface: each for each in self.recent}
+            self.recent += [each for each in found if not self.is_repeat(each, said)]
+        return found
+
+    def retune(self, rig: Rig) -> None:
+        """Go on with a rig that weighs alike. Its detector catches up, so it is never deaf."""
+        self.rig, self._detector = rig, Detector(rig)
+        self._replayed_s = newest_s = self.tape.newest_s
+        found = self._detector.feed(*self.tape.between(newest_s - SPOOL_S))
+        # The old detector may have been about to say these. Past alarms are not raised afresh.
+        self._unsaid = [each for each in found if each.decided_s > newest_s - SAME_OBSERVATION_S]
+
+    def jolts(self, since_s: float) -> list[Jolt]:
+        return self._detector.jolts(since_s)
 
     def is_repeat(self, found: Observation, last_logged: Mapping[str, Observation]) -> bool:
         last = last_logged.get(found.surface)

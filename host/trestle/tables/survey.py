@@ -118,11 +118,6 @@ def sockets(rig: Rig, nodes: Sequence[NodeStatus]) -> dict[int, Socket]:
     }
 
 
-def has_weighing_game(table: Table) -> bool:
-    game = table.view.game
-    return game is not None and not game.finished and table.senses == "weight"
-
-
 def _node(view: NodeView, now_s: float) -> NodeStatus:
     beat = view.heartbeat or _NEVER_HEARD
     if view.online:
@@ -219,7 +214,7 @@ def _table(venue: Venue, table: Table, nodes: Sequence[NodeStatus]) -> TableStat
         table.id,
         table.view.name,
         devices.enrolling(table.id),
-        has_weighing_game(table),
+        table.has_weighing_game,
         cells,
         [Trouble(each.code, each.sentence) for each in problems if each.cell is None],
     )

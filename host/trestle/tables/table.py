@@ -11,6 +11,7 @@ from trestle.referee.referee import Bench, Kit, Signal
 from trestle.store.games import StoredGame, StoredPlayer
 from trestle.store.settings import StoredTable
 from trestle.tables.access import Caller, digest
+from trestle.tables.amendments import set_on_offer
 from trestle.tables.catalogue import Catalogue, Sense, kind_of
 from trestle.tables.changes import Changes
 from trestle.tables.checks import checked_name, checked_names, checked_options
@@ -46,6 +47,7 @@ class Table:
         self._bench = Bench(kit, house.random)
         self._notices: tuple[Notice, ...] = ()
         self._unopened: tuple[Notice, ...] = ()
+        self._rig_changed_s = 0.0  # what players were told before this may no longer hold
         self._earlier_taps: set[str] = set()  # so that a late repeat cannot land in the next game
         # From the clock, so that it rises across restarts too.
         self._version = int(self._clock() * 1000)
@@ -155,6 +157,11 @@ class Table:
         return game.kind.senses if game and game.listening(self._clock()) else None
 
     @property
+    def has_weighing_game(self) -> bool:
+        game = self.view.game
+        return game is not None and not game.finished and self.senses == "weight"
+
+    @property
     def started_s(self) -> float:
         """What a sensor saw before this is no part of the game."""
         return self.game.stored.started_s if self.game else 0.0
@@ -166,11 +173,17 @@ class Table:
         if self.game and self.view.game and self.senses:
             now_s = self._clock()
             self.game.tick(now_s)
-            if self.game.report(now_s) != self.view.game.referee:
+            for notice in self._notices:
+                if notice.once and self._changes.failed_s is None:
+                    self.game.tell(notice, now_s)
+            shown = self.view.game.referee, self.view.notices
+            if (self.game.report(now_s), self._notices_now()) != shown:
                 self._changes.on_commit(self._publish)
 
     def equip(self, kit: Kit, notices: tuple[Notice, ...]) -> None:
         if (kit, notices) != (self._bench.kit, self._notices):
+            if kit.rig != self._bench.kit.rig:
+                self._rig_changed_s = self._clock()
             self._bench.kit, self._notices = kit, notices
             self._publish()
 
@@ -207,7 +220,7 @@ class Table:
             self._update(replace(self._stored, game_id=stored.id))
             game.begin(now_s, tap)
             self._earlier_taps = self.game.origins if self.game else set()
-            self.game, self._unopened = game, ()
+            self.game, self._unopened, self._notices = game, (), _lasting(self._notices)
 
     def _must_be_allowed_to_start(self, caller: Caller) -> None:
         if not (caller.owner or self._house.watchers_may_start() or self.seats_of(caller)):
@@ -271,20 +284,30 @@ class Table:
 
     def _look(self) -> TableView:
         self._version += 1
+        game = self.game.view(self._clock()) if self.game else None
         return TableView(
             id=self.id,
             name=self._stored.name,
             version=self._version,
-            game=self.game.view(self._clock()) if self.game else None,
-            notices=self._unopened + self._notices,
+            game=game,
+            notices=self._notices_now(),
             dice=len(self._bench.kit.dice),
             has_rig=self._bench.kit.rig is not None,
+            measured_set=set_on_offer(game.referee, self._bench.kit.rig) if game else None,
         )
+
+    def _notices_now(self) -> tuple[Notice, ...]:
+        told = self.game.telling(self._rig_changed_s, self._clock()) if self.game else ()
+        return (*self._unopened, *_lasting(self._notices), *told)
 
     def _publish(self) -> None:
         view, news = self._look(), self.game.take_news() if self.game else ()
         self.view = view
         self._house.announce(view, news)
+
+
+def _lasting(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:
+    return tuple(notice for notice in notices if not notice.once)
 
 
 def _own(caller: Caller, tap: str | None) -> str | None:

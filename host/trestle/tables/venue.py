@@ -25,6 +25,7 @@ from trestle.tables.history import History
 from trestle.tables.intake import Intake
 from trestle.tables.inventory import Inventory
 from trestle.tables.table import House, Table, Watcher
+from trestle.tables.tunings import Tunings
 from trestle.tables.views import Notice, TableView
 
 MAX_TABLES = 200
@@ -68,6 +69,7 @@ class Venue:
                 self._open(stored)
         self.history = History(self._changes, catalogue, self._take_off_table)
         self.devices = Devices(self._changes, self._inventory, self.table, self._assess_all)
+        self.tunings = Tunings(self._changes, self._inventory, self.devices, self.table)
         self.black_box = BlackBox(self._changes, self._inventory, self._tables)
         self.watch(self.black_box.watch)
         self.intake = Intake(self._changes, self._inventory, self._tables, self.black_box)
@@ -145,6 +147,7 @@ class Venue:
                 table.tick()
         with suppress(StorageFailed):
             self.black_box.tick()
+        self.tunings.tick()
 
     def _open(self, stored: StoredTable) -> Table:
         outfit = self._inventory.outfits[stored.id]

@@ -53,6 +53,7 @@ class Notice:
 
     code: str
     text: str
+    once: bool = False  # shown for a short while, the first time that it comes up in a game
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class TableView:
     notices: tuple[Notice, ...] = ()
     dice: int = 0  # how many electronic dice the table has
     has_rig: bool = False
+    measured_set: Json | None = None  # the game's pieces, if the owner might keep them in the rig
 
 
 def fill_names(text: str, names: Sequence[str]) -> str:

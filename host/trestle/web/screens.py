@@ -42,9 +42,10 @@ class Screens:
     def overlay(self, table: Table) -> Frame:
         return self._shared(table, "overlay", self._overlay)
 
-    def phone(self, table: Table, seat: int, seats: frozenset[int]) -> Frame:
+    def phone(self, table: Table, seat: int, seats: frozenset[int], owner: bool = False) -> Frame:
         """`seats` are all that the viewer may play."""
-        return self._shared(table, ("phone", seat, seats), lambda v: self._phone(v, seat, seats))
+        viewer = seat, seats, owner
+        return self._shared(table, ("phone", *viewer), lambda view: self._phone(view, *viewer))
 
     def join(self, table: Table, seats: frozenset[int]) -> Frame:
         return self._shared(table, ("join", seats), lambda view: _join(view, seats))
@@ -104,7 +105,7 @@ class Screens:
             game.id, {"status": _status(game), "scores": _scores(game), "news": _news(game)}
         )
 
-    def _phone(self, view: TableView, seat: int, seats: frozenset[int]) -> Frame:
+    def _phone(self, view: TableView, seat: int, seats: frozenset[int], owner: bool) -> Frame:
         game = view.game
         if game is None or seat not in seats or seat >= len(game.players):
             return GONE
@@ -122,6 +123,7 @@ class Screens:
             **_staged(lambda: self.of(game).phone(game, seat)),
             "news": _news(game),
             "vacancy": _part("vacancy", roster=roster, finished=game.finished),
+            "measured-set": _measured_set(view) if owner else Markup(),
             "menu": _part("menu", **at, roster=roster, finished=game.finished),
         }
         return Frame(game.id, regions)
@@ -152,6 +154,10 @@ def _scores(game: GameView, badges: tuple[Markup, ...] = (), slug: str = "") -> 
 
 def _news(game: GameView) -> Markup:
     return _part("news", items=game.news, names=_names(game), colours=game.rules.colours)
+
+
+def _measured_set(view: TableView) -> Markup:
+    return render("shell/regions/measured-set.html", view=view)
 
 
 def _names(game: GameView) -> tuple[str, ...]:

@@ -140,6 +140,12 @@ def replace_rig(table_id: str) -> tuple[str, int]:
     return DONE
 
 
+@blueprint.patch("/tables/<table_id>/rig")
+def amend_rig(table_id: str) -> tuple[str, int]:
+    site().venue.devices.amend_rig(caller(), table_id, read(dict[str, object]))
+    return DONE
+
+
 @blueprint.delete("/tables/<table_id>/rig")
 def remove_rig(table_id: str) -> tuple[str, int]:
     site().venue.devices.set_rig(caller(), table_id, None)

@@ -10,12 +10,14 @@ from trestle.tables import advice
 from trestle.tables.calibration import MAX_MASS_G, MIN_MASS_G
 from trestle.tables.dice import PLAIN_FACES
 from trestle.tables.errors import NotFound
+from trestle.tables.hearing import HEARD_S
 from trestle.tables.survey import survey
 from trestle.tables.traces import traces
 from trestle.web.access import caller, require_owner
 from trestle.web.api.pictures import picture_response
 from trestle.web.devices.api import THREE_EUROS_G, calibrations
 from trestle.web.devices.charts import charts
+from trestle.web.devices.jolt_chart import JoltChart
 from trestle.web.devices.stickers import STICKERS
 from trestle.web.frames import GONE, Frame
 from trestle.web.markup import render
@@ -50,14 +52,19 @@ def table(table_id: str) -> Response:
 
     def frame() -> Frame:
         seen = survey(venue, table_id)
+        rig = venue.devices.rig(table_id)
         return _frame(
             "dice",
             "rig",
             "cells",
+            "alarms",
             "black-box",
+            tuning=rig and rig.tuning,
+            tuning_begun=venue.tunings.begun(table_id),
             seen=seen,
             alarms=venue.black_box.alarms(caller(), table_id),
             table=seen.tables[0],
+            view=venue.table(table_id).view,
             stickers=STICKERS,
             charts=charts(traces(venue, seen, table_id)),
             calibrating=calibrations().progress(table_id) is not None,
@@ -85,6 +92,40 @@ def calibration(table_id: str) -> Response:
         )
 
     return _live("calibration", frame, table=venue.table(table_id).view)
+
+
+@blueprint.get("/tables/<table_id>/detector")
+@blueprint.get("/tables/<table_id>/detector/stream")
+def detector(table_id: str) -> Response:
+    venue = site().venue
+
+    def frame() -> Frame:
+        heard = venue.devices.hearing(table_id)
+        return _frame(
+            "sensitivity",
+            "hearing",
+            "black-box",
+            table=survey(venue, table_id).tables[0],
+            heard=heard,
+            heard_s=HEARD_S,
+            chart=JoltChart(heard),
+            alarms=venue.black_box.alarms(caller(), table_id),
+        )
+
+    return _live("detector", frame, table=venue.table(table_id).view)
+
+
+@blueprint.get("/tables/<table_id>/tuning")
+@blueprint.get("/tables/<table_id>/tuning/stream")
+def tuning(table_id: str) -> Response:
+    venue = site().venue
+
+    def frame() -> Frame:
+        progress = venue.tunings.progress(caller(), table_id)
+        table = survey(venue, table_id).tables[0]
+        return _frame("tuning-step", "tuning-trials", table=table, progress=progress)
+
+    return _live("tuning", frame, table=venue.table(table_id).view)
 
 
 @blueprint.get("/dice/<die_id>")
@@ -139,7 +180,7 @@ def _live(page: str, frame: Callable[[], Frame], **context: object) -> Response:
     def frame_while_it_lasts() -> Frame:
         try:
             return frame()
-        except NotFound:  # the table has been removed
+        except NotFound:  # the table or its rig has been removed
             return GONE
 
     if request.path.endswith("/stream"):

@@ -93,7 +93,7 @@ def _join_frames() -> FrameOf:
 
 def _phone_frames(seat: int) -> FrameOf:
     screens, asking = site().screens, caller()
-    return lambda table: screens.phone(table, seat, _playable(table, asking))
+    return lambda table: screens.phone(table, seat, _playable(table, asking), asking.owner)
 
 
 def _playable(table: Table, asking: Caller) -> frozenset[int]:

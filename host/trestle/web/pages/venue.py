@@ -74,6 +74,7 @@ def _lobby(asking: Caller) -> Frame:
             "lobby-card",
             origin=origin,
             may_start=may_start,
+            owner=asking.owner,
             seated=bool(table.seats_of(asking)),
         )
         for table in venue.tables()

@@ -161,7 +161,25 @@ def test_rows_that_lack_a_value_are_left_out_and_counted(run, column, hole):
 
 def test_a_gap_is_named(run, rows):
     _, _, errors = run([row for row in rows if not 5 < row[0] < 6])
-    assert "no samples between 5.0 s and 6.0 s" in errors
+    assert "Samples are missing between 5.0 s and 6.0 s" in errors
+
+
+def test_a_logger_that_is_slow_for_a_while_is_one_gap(run):
+    rows = as_rows(on_a_pad(lambda s: 2.5 * (s > 4), seconds=20))
+    _, _, errors = run(rows[:640:80] + rows[640:], rig=PAD)
+    assert re.findall("Samples are missing.*", errors) == [
+        "Samples are missing between 0.0 s and 8.0 s."
+    ]
+
+
+def test_a_few_rows_are_not_taken_for_a_quiet_table(run):
+    assert "too few good samples" in run(as_rows(on_a_pad(lambda s: s, seconds=0.3)), rig=PAD)[2]
+
+
+@pytest.mark.parametrize("rate_hz", [3, 80])
+def test_a_pour_that_fills_the_recording_is_given(run, rate_hz):
+    _, found, errors = run(as_rows(on_a_pad(lambda s: 2 * s, rate_hz, seconds=8)), rig=PAD)
+    assert (found, sum(unlisted(errors))) == ([], pytest.approx(15, abs=2))
 
 
 def test_a_recording_of_a_larger_rig_is_pointed_out(run, rows):
@@ -185,7 +203,7 @@ def test_weight_that_came_while_a_cell_was_unfit_is_given_with_the_cause(run, fa
     [
         (lambda s: -4.0 * (s > 0.3), -4, "must start with"),
         (lambda s: 4.0 * (s > 59.7), 4, "must end with"),
-        (lambda s: 0.035 * s, 1.75, "too slowly"),
+        (lambda s: 0.035 * s, 1.9, "too slowly"),
     ],
     ids=["at once", "at the last moment", "a trickle"],
 )

@@ -44,6 +44,7 @@ class Audit:
         self._spells: list[_Spell] = []
         self._ongoing: dict[tuple[str, int | None], _Spell] = {}
         self._gaps_s: list[tuple[float, float]] = []
+        self._heard_s = {cell.cell: inf for surface in rig.surfaces for cell in surface.cells}
         self._first_s, self._last_s = inf, -inf
 
     def observations(self, path: Path) -> Iterator[Observation]:
@@ -54,6 +55,7 @@ class Audit:
             except ValueError as error:
                 raise recording.damage or error from None
             for batch in recording.batches():
+                self._find_gaps(batch)
                 for ledger in self._ledgers:
                     ledger.weigh(batch)
                 for samples in _by_the_second(batch):
@@ -66,14 +68,20 @@ class Audit:
     def warnings(self) -> list[str]:
         """Every reason to think that the observations are not the whole story."""
         spells = [s for s in self._spells if s.problem.code not in _HARMLESS]
-        gaps = [f"There are no samples {_between(*gap_s)}." for gap_s in self._gaps_s]
+        gaps = [f"Samples are missing {_between(*gap_s)}." for gap_s in self._gaps_s]
         leftovers = [
             self._unreported(ledger, leftover)
             for ledger in self._ledgers
             for leftover in ledger.leftovers()
         ]
+        scant = [
+            f"There are too few good samples to weigh anything on {ledger.surface.name}."
+            for ledger in self._ledgers
+            if not ledger.weighed
+        ]
         return [
             *self._file_warnings,
+            *scant,
             *_capped([self._spell_sentence(spell) for spell in spells], "problems"),
             *_capped(gaps, "gaps"),
             *_capped(leftovers, "changes that are not listed"),
@@ -110,14 +118,22 @@ class Audit:
             for surface in rig.surfaces
         ]
 
+    def _find_gaps(self, batch: Samples) -> None:
+        """From the rows themselves: the detector knows no gap until it has had a level."""
+        found = []
+        for cell, heard_s in self._heard_s.items():
+            times_s = np.append(heard_s, batch.time_s[batch.cell == cell])
+            found += [times_s[at : at + 2] for at in np.flatnonzero(np.diff(times_s) > GAP_S)]
+            self._heard_s[cell] = float(times_s[-1])
+        for from_s, to_s in sorted((gap_s.tolist() for gap_s in found), key=lambda gap_s: gap_s[1]):
+            while self._gaps_s and from_s < self._gaps_s[-1][1] + GAP_S:
+                from_s = min(from_s, self._gaps_s.pop()[0])
+            self._gaps_s.append((from_s, to_s))
+
     def _review(self, from_s: float, now_s: float) -> None:
         """The detector's health is of the moment, so a fault that passes must be noted here."""
         self._first_s, self._last_s = min(self._first_s, from_s), now_s
         health = self.detector.health()
-        if gap_s := health.last_gap_s:
-            if self._gaps_s and gap_s[0] <= self._gaps_s[-1][1]:
-                gap_s = self._gaps_s.pop()[0], gap_s[1]
-            self._gaps_s.append(gap_s)
         for problem in health.problems:
             if problem.code == "gap":
                 continue

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trestle.sensing.converter import RAILS
+from trestle.sensing.converter import FAILURE_WORDS
 from trestle.sensing.observation import Observation
 from trestle.sensing.recording import Floats, Samples
 from trestle.sensing.rig import Surface
@@ -20,7 +20,7 @@ from trestle.sensing.rig import Surface
 SLOT_S = 0.25
 SLOT_WORDS = 3  # a slow converter gets longer slots, so that a median drops a corrupt word
 SIDE_SLOTS = 40  # a step lasts most of this on both sides, which a resting hand does not
-SURE_SLOTS = 4  # with fewer on one side, at an end of the recording, it may be a start-up glitch
+SURE_SLOTS = 2  # a single slot, at an end of the recording, may be a start-up glitch
 LEAST_G, LEAST_UNSURE_G = 0.3, 1.0
 SCATTERS = 5.0  # median distances from the median
 SIGMAS = 3.0
@@ -57,8 +57,13 @@ class Ledger:
             if slot != self._slot:
                 self._close_slot()
                 self._slot = slot
-            if cell in self._words and word not in RAILS:
+            if cell in self._words and word not in FAILURE_WORDS:
                 self._words[cell].append(word)
+
+    @property
+    def weighed(self) -> bool:
+        """Whether there were enough good words to compare a start with an end."""
+        return len(self._times_s) > 2
 
     def credit(self, seen: Observation) -> None:
         if seen.surface == self.surface.name and seen.change_g is not None:
@@ -73,11 +78,10 @@ class Ledger:
             return []
         runs = groupby(range(1, len(rests_g)), lambda at: np.sign(_step(rests_g, variances, at)))
         found = [_locate(times_s, rests_g, list(run)) for sign, run in runs if sign]
-        if len(rests_g) < 2 * SIDE_SLOTS:
-            return found
         for step in found:
             rests_g = rests_g - step.change_g * (times_s > step.from_s)
-        drift_g = float(np.median(rests_g[-SIDE_SLOTS:]) - np.median(rests_g[:SIDE_SLOTS]))
+        end = min(1 + len(rests_g) // 32 * 2, SIDE_SLOTS)  # short, or a slope would hide in it
+        drift_g = float(np.median(rests_g[-end:]) - np.median(rests_g[:end]))
         from_s, to_s = float(times_s[0]), float(times_s[-1])
         usual_g = LEAST_DRIFT_G + DRIFT_G_PER_S * (to_s - from_s) + SIGMAS * sqrt(variances[-1])
         if abs(drift_g) > usual_g + GAIN_ERROR * sum(abs(step.change_g) for step in found):

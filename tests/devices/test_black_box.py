@@ -2,16 +2,19 @@
 
 import io
 import json
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
+from click.testing import CliRunner
 
 from tests.devices.workshop import drop_a_stick, owners_client, play_highway
 from tests.support.evening import EPOCH_S
+from trestle.cli.main import main
 from trestle.sensing.detector import Detector, detect_recording
 from trestle.sensing.observation import Observation
 from trestle.sensing.report import open_report
-from trestle.sensing.rig_file import default_rig, pad_rig
+from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
 from trestle.tables import black_box, tape
 from trestle.tables.access import OWNER
 
@@ -35,6 +38,10 @@ def save_newest(evening):
 def replay(path):
     with open_report(path) as report:
         return report, list(detect_recording(report.recording, Detector(report.rig)))
+
+
+def detect(*arguments):
+    return CliRunner().invoke(main, ["detect", *map(str, arguments)])
 
 
 def answer(evening, kind, **fields):
@@ -73,6 +80,30 @@ def test_a_report_raises_the_same_alarm_with_the_rig_of_the_time_and_no_names(ev
     assert [word for word in private if word in "".join(texts.values())] == []
 
 
+def test_detect_replays_a_report_with_its_own_rig_or_another(evening, tmp_path):
+    drop_a_stick(evening, play_highway(evening))
+    answer(evening, "false_alarm")
+    evening.advance(7)
+    path = save_newest(evening)
+    assert detect(path).stdout.endswith("nothing fell. This replay raises the same alarm.\n")
+    result = detect(path, "--json")
+    kinds = [json.loads(line)["kind"] for line in result.stdout.splitlines()]
+    assert (kinds.count("fall"), result.stderr, result.exit_code) == (1, "", 0)
+
+    rig = default_rig()
+    (plate,) = rig.surfaces
+    numb = tuple(replace(cell, counts_per_g=1000 * cell.counts_per_g) for cell in plate.cells)
+    other = tmp_path / "other.toml"
+    other.write_text(dump_rig(replace(rig, surfaces=(replace(plate, cells=numb),))))
+    assert detect(path, "--rig", other, "--json").stderr.endswith("raises no alarm for it.\n")
+
+    path.write_bytes(path.read_bytes()[:-40])
+    for file, cause in {path: "cut short", other: "--rig", tmp_path / "x": "No such file"}.items():
+        result = detect(file)
+        (line,) = result.stderr.splitlines()
+        assert (result.exit_code, str(file) in line, cause in line) == (2, True, True)
+
+
 def test_an_alarm_outlives_a_crash_just_after_it_and_its_answer_still_counts(evening):
     plate = play_highway(evening)
     drop_a_stick(evening, plate)
@@ -94,6 +125,7 @@ def test_a_collapse_entered_by_hand_is_kept_with_what_led_up_to_it(evening):
     assert kept(evening) == [("reported", "fell")]
     report, (added,) = replay(save_newest(evening))
     assert report.alarm.at_s - added.at_s == pytest.approx(11.5, abs=0.5)
+    assert "Players entered a collapse at" in detect(save_newest(evening)).stdout
 
 
 def test_each_check_keeps_its_own_answer_and_a_fall_in_the_rebuild_takes_none(evening):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from trestle.sensing import report
+from trestle.sensing.observation import Observation
 from trestle.sensing.recording import Samples, read_recording
 from trestle.sensing.report import KeptAlarm, dump_report, is_report, open_report, zipped
 from trestle.sensing.rig_file import default_rig, dump_rig
@@ -57,6 +58,22 @@ def test_a_report_reads_the_same_as_saved_unpacked_and_packed_again(tmp_path):
         assert (alarm, rig) == (KeptAlarm("check", 0.3, "plate", "nothing-fell"), default_rig())
         assert samples.time_s == pytest.approx(SAMPLES.time_s - 1_800_000_000, abs=1e-6)
         assert (samples.counts == SAMPLES.counts).all()
+
+
+@pytest.mark.parametrize(
+    ("kept", "replayed", "same", "ending"),
+    [
+        ("fall", {"check": 59.5, "fall": 60.0}, True, "the same alarm."),
+        ("fall", {"check": 60.0, "fall": 55.0}, False, "a check at 60.00 s."),
+        ("check", {}, False, "no alarm for it."),
+        ("reported", {"fall": 20.0}, True, "no alarm for it."),
+        ("reported", {"fall": 52.0}, False, "a fall at 52.00 s."),
+    ],
+)
+def test_a_replay_is_compared_with_what_the_host_did(kept, replayed, same, ending):
+    alarm = KeptAlarm(kept, 60.0, None, "fell")
+    alarms = [Observation(kind, at_s, at_s, "plate") for kind, at_s in replayed.items()]
+    assert (alarm.is_among(alarms), alarm.compared_with(alarms).endswith(ending)) == (same, True)
 
 
 BAD = {

@@ -1,4 +1,4 @@
-"""`trestle detect`: what happened on a rig, from its recordings."""
+"""`trestle detect`: what happened on a rig, from its recordings or an alarm report."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,8 @@ import click
 from trestle.cli.inputs import blaming, read_text
 from trestle.sensing.audit import Audit
 from trestle.sensing.observation import Observation
+from trestle.sensing.report import is_report, open_report
+from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
 
 JSON_KEYS = ("kind", "at_s", "decided_s", "surface", "mass_g", "at_mm", "moment_g_mm", "after")
@@ -18,34 +20,55 @@ JSON_KEYS = ("kind", "at_s", "decided_s", "surface", "mass_g", "at_mm", "moment_
 @click.option(
     "--rig",
     "rig_path",
-    required=True,
     type=click.Path(path_type=Path),
-    help="The rig that made the recordings, as TOML.",
+    help="The rig that made the recordings, as TOML. For a report, one to try instead of its own.",
 )
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
-def detect(files: tuple[Path, ...], rig_path: Path, as_json: bool) -> None:
+def detect(files: tuple[Path, ...], rig_path: Path | None, as_json: bool) -> None:
     """List the pieces, bumps and falls in load-cell recordings.
 
-    Each of FILES is CSV with the columns time_s, cell and counts, plain or gzipped.
+    Each of FILES is CSV with the columns time_s, cell and counts, plain or gzipped, or an alarm
+    report that was saved from a table's black box.
     """
-    with blaming(rig_path):
-        rig = parse_rig(read_text(rig_path))
+    rig = None
+    if rig_path:
+        with blaming(rig_path):
+            rig = parse_rig(read_text(rig_path))
     for path in files:
-        audit = Audit(rig)
-        count = 0
         with blaming(path):
-            for seen in audit.observations(path):
-                count += 1
-                click.echo(_as_json(path, seen) if as_json else _as_text(path, seen))
-        warnings = audit.warnings()
-        if as_json:
-            for warning in warnings:
-                click.echo(f"{path}: {warning}", err=True)
-            continue
-        if not count:
-            click.echo(f"{path}  {'Nothing was detected.' if warnings else 'Nothing happened.'}")
-        for note in warnings + audit.remarks():
-            click.echo(f"{path}  {note}")
+            if is_report(path):
+                with open_report(path) as report:
+                    alarms = _list(path, report.recording, rig or report.rig, as_json)
+                if not as_json:
+                    click.echo(f"{path}  {report.alarm.compared_with(alarms)}")
+                elif not report.alarm.is_among(alarms):
+                    click.echo(f"{path}: {report.alarm.compared_with(alarms)}", err=True)
+            elif rig:
+                _list(path, path, rig, as_json)
+            else:
+                path.stat()  # a mistyped name is the likelier fault
+                raise ValueError("this is not an alarm report, so name its rig with --rig")
+
+
+def _list(path: Path, recording: Path, rig: Rig, as_json: bool) -> list[Observation]:
+    """Print what happened under the name `path`, and return the alarms."""
+    audit = Audit(rig)
+    count, alarms = 0, []
+    for seen in audit.observations(recording):
+        count += 1
+        if seen.kind in ("fall", "check"):
+            alarms.append(seen)
+        click.echo(_as_json(path, seen) if as_json else _as_text(path, seen))
+    warnings = audit.warnings()
+    if as_json:
+        for warning in warnings:
+            click.echo(f"{path}: {warning}", err=True)
+        return alarms
+    if not count:
+        click.echo(f"{path}  {'Nothing was detected.' if warnings else 'Nothing happened.'}")
+    for note in warnings + audit.remarks():
+        click.echo(f"{path}  {note}")
+    return alarms
 
 
 def _as_json(path: Path, seen: Observation) -> str:

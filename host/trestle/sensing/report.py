@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import floor
@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import msgspec
 from msgspec import Meta
 
+from trestle.sensing.observation import Observation
 from trestle.sensing.recording import COLUMNS, MAX_TIME_S, Samples
 from trestle.sensing.rig import Name, Rig
 from trestle.sensing.rig_file import MAX_RIG_CHARACTERS, parse_rig
@@ -23,12 +24,22 @@ FORMAT, VERSION = "trestle-report", 1
 SUMMARY, RIG, RECORDING = "report.json", "rig.toml", "recording.csv"
 MAX_REPORT_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = {SUMMARY: 10_000, RIG: 2 * MAX_RIG_CHARACTERS, RECORDING: 20_000_000}
+SAME_ALARM_S = 1.5
+REPORTED_WITHIN_S = 30.0  # of a fall, for a collapse entered by hand to be the same event
 
 # "reported" is a collapse that the players entered themselves, and "not-asked" an alarm that
 # came with no game, or while play was stopped.
 AlarmKind = Literal["fall", "check", "reported"]
 Outcome = Literal["unanswered", "fell", "nothing-fell", "played-on", "not-asked"]
 Time = Annotated[float, Meta(gt=-MAX_TIME_S, lt=MAX_TIME_S)]
+
+_OUTCOMES: dict[Outcome, str] = {
+    "unanswered": "The players did not answer.",
+    "fell": "The players said that something fell.",
+    "nothing-fell": "The players said that nothing fell.",
+    "played-on": "The players played on.",
+    "not-asked": "No player was asked.",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,32 @@ class KeptAlarm:
     at_s: Time
     surface: Name | None
     outcome: Outcome
+
+    def is_among(self, alarms: Sequence[Observation]) -> bool:
+        """Whether a replay that raised `alarms` did as the host did."""
+        nearest = self._nearest(alarms)
+        return (nearest.kind if nearest else "reported") == self.kind
+
+    def compared_with(self, alarms: Sequence[Observation]) -> str:
+        """What happened at the table, and what a replay that raised `alarms` makes of it."""
+        who = "Players entered a collapse"
+        if self.kind != "reported":
+            who = f"The host raised a {self.kind}"
+        if (nearest := self._nearest(alarms)) is None:
+            replay = "no alarm for it"
+        elif nearest.kind == self.kind:
+            replay = "the same alarm"
+        else:
+            replay = f"a {nearest.kind} at {nearest.at_s:.2f} s"
+        return f"{who} at {self.at_s:.2f} s. {_OUTCOMES[self.outcome]} This replay raises {replay}."
+
+    def _nearest(self, alarms: Sequence[Observation]) -> Observation | None:
+        """A fall comes before a check, which may have been its first sign."""
+        before_s = REPORTED_WITHIN_S if self.kind == "reported" else SAME_ALARM_S
+        near = [each for each in alarms if -before_s < each.at_s - self.at_s < SAME_ALARM_S]
+        return min(
+            near, key=lambda each: (each.kind != "fall", abs(each.at_s - self.at_s)), default=None
+        )
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import msgspec
 
 from trestle.games.rules import News
 from trestle.sensing.observation import Observation
-from trestle.sensing.report import KeptAlarm, Outcome, dump_report
+from trestle.sensing.report import REPORTED_WITHIN_S, SAME_ALARM_S, KeptAlarm, Outcome, dump_report
 from trestle.store.alarms import StoredAlarm
 from trestle.tables.access import Caller
 from trestle.tables.changes import Action, Changes
@@ -30,8 +30,6 @@ BEFORE_S, AFTER_S = 60.0, 5.0
 # Apart, so that packing the pieces away cannot push out the alarms of the game.
 MOST_ASKED, MOST_UNASKED = 40, 10
 MOST_BYTES = 50_000_000
-SAME_ALARM_S = 1.5
-REPORTED_WITHIN_S = 30.0  # of a check, for a collapse entered by hand to be the same event
 RETRY_S = 2.0
 _MOST_WAITING = 1000
 

@@ -95,7 +95,7 @@ def _creep_g(times_s: Floats, weights_g: Floats, count_before: int, noise: Noise
     if not spread_s2:
         return 0.0
     slope_g_per_s = abs(within_s @ weights_g / spread_s2)
-    if slope_g_per_s < max(CREEP_G_PER_S + sqrt(noise.air), 2.5 * sqrt(noise.white / spread_s2)):
+    if slope_g_per_s < max(CREEP_G_PER_S + sqrt(noise.air), 4 * sqrt(noise.white / spread_s2)):
         return 0.0
     return float(slope_g_per_s * (times[1].mean() - times[0].mean()))
 

@@ -18,7 +18,7 @@ from trestle.tables.timeline import Step, Timeline, shown_names, with_names
 from trestle.tables.views import GameView, Notice
 
 MAX_ENTRIES = 100_000
-STATES_KEPT = 6  # undoing further back than this replays the game
+STATES_KEPT = 16  # undoing further back than this replays the game
 # The last turn is provisional too: its cars may arrive after the move that ended the game.
 LISTENS_AFTER_END_S = 120.0
 TOLD_FOR_S = 60.0

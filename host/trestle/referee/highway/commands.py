@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from trestle.games.highway import Road
 from trestle.games.highway.moves import Id, Place, Seat, Shape
 from trestle.games.rules import IllegalMove, Json
 
@@ -66,8 +67,18 @@ class AimRamp(Shape, frozen=True, tag="aim_ramp"):
     at_mm: Place
 
 
+class PlaceColumn(Shape, frozen=True, tag="place_column"):
+    road: Id
+    at_mm: Place
+
+
+class Claim(Shape, frozen=True, tag="claim"):
+    road: Id
+    player: Seat
+
+
 CollapseCommand = Mark | Blame | Penalty | NoPenalty | FalseAlarm | Guide | Rebuilt
-Command = CollapseCommand | Allow | Dismiss | Fell | PlacePad | AimRamp
+Command = CollapseCommand | Allow | Dismiss | Fell | PlacePad | PlaceColumn | AimRamp | Claim
 
 
 class _Envelope(Struct):
@@ -84,6 +95,10 @@ def read_command(command: Json) -> Command:
 
 def button(label: str, kind: str, /, **fields: object) -> Json:
     return {"label": label, "command": {"type": kind, **fields}}
+
+
+def correction(label: str, road: Road, **changes: object) -> Json:
+    return button(label, "correct", road=road.id, overrule=True, **changes)
 
 
 def too_late() -> IllegalMove:

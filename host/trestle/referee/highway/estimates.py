@@ -1,28 +1,23 @@
-"""Uncertain weights and places. A place is a complex number of millimetres, x + iy.
+"""Uncertain weights and lengths. A place is a complex number of millimetres, x + iy.
 
 A cost is a negative log-likelihood, so costs add, and a difference of 3 is odds of 20 to 1.
 """
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple, Self
+
+from msgspec import Struct
 
 from trestle.sensing.observation import Point
 from trestle.sensing.rig import Pieces
 
 # One measurement in fifty is three times worse than it claims to be.
 _OUTLIERS, _OUTLIER_WIDTH = 0.02, 3.0
-# How much one disc, stick or car differs from the next, and a set from its rig file.
-_PIECE_SPREAD = (0.06, 0.08, 0.10)
-_SET_SPREAD = 0.3
-_ANYWHERE_MM = 200.0
-ANYWHERE_MM2 = 8 * _ANYWHERE_MM**2
-
-# (chance, distance in mm) that a hand leaves a column alone, shifts it, or moves it elsewhere.
-Shifts = tuple[tuple[float, float], ...]
-STEADY: Shifts = ((1.0, 0.0),)
-HANDLED: Shifts = ((0.9, 0.0), (0.09, 10.0), (0.01, 60.0))
-SLID: Shifts = ((0.85, 18.0), (0.15, 60.0))
+# How much one disc, stick or car differs from the next.
+PIECE_SPREAD = (0.075, 0.085, 0.12)
+ANYWHERE_VAR = 200.0**2
+ANYWHERE_MM2 = 8 * ANYWHERE_VAR
+TAPPED_VAR = 12.0**2  # how well a finger places a road on the map
 
 
 def place(point: Point) -> complex:
@@ -53,8 +48,16 @@ def surprise(error: complex, variance: float, dimensions: int) -> float:
     return -math.log(density(error, variance, dimensions))
 
 
-@dataclass(frozen=True, slots=True)
-class Load:
+def ring_density(apart_mm: float, variance: float, radius_mm: float) -> float:
+    """The mean density, round a circle, of an uncertain place that far from its centre.
+
+    This is Rice's distribution, so it stays right for a place that is barely known.
+    """
+    across = density(apart_mm - radius_mm, variance, 1)
+    return across / math.sqrt(math.tau * (variance + math.tau * apart_mm * radius_mm))
+
+
+class Load(Struct, frozen=True):
     """A change of weight and of moment, with their variances."""
 
     g: float = 0.0
@@ -73,10 +76,17 @@ class Load:
     def __neg__(self) -> "Load":
         return Load(-self.g, -self.g_mm, self.var_g, self.var_g_mm)
 
+    def then(self, following: Self) -> "Load":
+        """The sum of two steps in a row. Most of the error of the level between them cancels."""
+        least_g, most_g = sorted((self.var_g, following.var_g))
+        least_g_mm, most_g_mm = sorted((self.var_g_mm, following.var_g_mm))
+        g, g_mm = self.g + following.g, self.g_mm + following.g_mm
+        return Load(g, g_mm, most_g + 0.3 * least_g, most_g_mm + 0.3 * least_g_mm)
+
     @classmethod
     def of_piece(cls, g: float, at: complex, sd_mm: float = 10.0) -> Self:
         """A piece that is on the map, rather than one that was weighed."""
-        var_g = (_PIECE_SPREAD[1] * g) ** 2
+        var_g = (PIECE_SPREAD[1] * g) ** 2
         return cls(g, g * at, var_g, (g * sd_mm) ** 2 + var_g * abs(at) ** 2)
 
     @property
@@ -84,42 +94,32 @@ class Load:
         return self.g_mm / self.g if self.g else 0j
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """What the rig felt between two quiet moments."""
 
     load: Load
     pads: tuple[complex, ...] = ()  # the pads that felt it; empty on a plate
-    unwatched: bool = False  # it spans a gap or a repair, so it may be many actions
-    after_gap: bool = False  # weight arrived unwatched, and no road has been read since
+    unwatched: bool = False  # it spans a gap in the samples, so it may be many actions
+    alarming: bool = False  # it came with an alarm or a bump
+    lasted_s: float = 0.0
+    waited_s: float = math.inf  # since the step before
+    rested_s: float = math.inf  # how long the plate is known to have been still afterwards
 
 
-@dataclass(frozen=True, slots=True)
-class Spot:
-    """Where something stands, with the variance along each axis."""
+class Length(NamedTuple):
+    """How long this set's sticks are, as far as is known."""
 
-    at: complex = 0j
-    var: float = _ANYWHERE_MM**2
+    mm: float
+    var: float
 
-    def weighed(
-        self, g_mm: complex, var_g_mm: float, added_g: float, standing_g: float, shifts: Shifts
-    ) -> tuple[float, "Spot"]:
-        """The cost and the new estimate, if `added_g` put here changed the moment by `g_mm`.
+    def between(self, rise_mm: float) -> float:
+        """How far apart a stick's ends are, seen from above."""
+        return math.sqrt(max(self.mm**2 - rise_mm**2, 1.0))
 
-        The `standing_g` already here may have been shifted too. This is a Kalman update for
-        each kind of shift, blended by how well each fits.
-        """
-        error, moved_g = g_mm - added_g * self.at, added_g + standing_g
-        outcomes = []
-        for chance, shift_mm in shifts:
-            variance = added_g**2 * self.var + (moved_g * shift_mm) ** 2 + var_g_mm
-            shared = added_g * self.var + moved_g * shift_mm**2
-            var = self.var + shift_mm**2 - shared**2 / variance
-            outcomes.append((chance * density(error, variance, 2), error * shared / variance, var))
-        total = sum(weight for weight, _, _ in outcomes)
-        shift = sum(weight * by for weight, by, _ in outcomes) / total
-        var = sum(w * (var + abs(by - shift) ** 2 / 2) for w, by, var in outcomes) / total
-        return -math.log(total), Spot(self.at + shift, var)
+    def learn(self, error_mm: float, variance: float) -> "Length":
+        """`variance` includes this length's own."""
+        variance = max(variance, error_mm**2 / 9)
+        return Length(self.mm + error_mm * self.var / variance, self.var - self.var**2 / variance)
 
 
 class Pile(NamedTuple):
@@ -130,29 +130,16 @@ class Pile(NamedTuple):
     cars: float = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Weighing:
-    """A step, taken to be a certain pile."""
-
-    cost: float
-    discs_g: float
-    stick_g: float
-    cars_g: float
-    var_g: float
-    masses: "Masses"  # having learnt from it
-
-
-@dataclass(frozen=True, slots=True)
-class Masses:
+class Masses(Struct, frozen=True):
     """What this set's discs, sticks and cars weigh on average, as far as is known."""
 
     means: tuple[float, ...]
     variances: tuple[float, ...]
 
     @classmethod
-    def of_set(cls, pieces: Pieces) -> Self:
+    def of_set(cls, pieces: Pieces, spread: float) -> Self:
         means = (pieces.disc.mass_g, pieces.stick.mass_g, pieces.car.mass_g)
-        return cls(means, tuple((_SET_SPREAD * mean) ** 2 for mean in means))
+        return cls(means, tuple((spread * mean) ** 2 for mean in means))
 
     @property
     def disc_g(self) -> float:
@@ -174,20 +161,24 @@ class Masses:
     def of(self, pile: Pile) -> float:
         return pile.discs * self.disc_g + pile.sticks * self.stick_g + pile.cars * self.car_g
 
-    def weigh(self, pile: Pile, load: Load) -> Weighing:
-        kinds = list(zip(pile, self.means, self.variances, _PIECE_SPREAD, strict=True))
-        spreads = [n * n * var + abs(n) * (spread * mean) ** 2 for n, mean, var, spread in kinds]
-        variance = sum(spreads) + load.var_g
-        error = load.g - self.of(pile)
-        # An outlier teaches no more than a step that is two deviations out.
-        lesson = error / variance / max(abs(error) / math.sqrt(variance) / 2, 1)
-        discs_g, stick_g, cars_g = (
-            n * mean + spread * error / variance
-            for (n, mean, _, _), spread in zip(kinds, spreads, strict=True)
+    def as_discs(self, discs: int, g: float, var_g: float) -> float:
+        """The cost of so many discs weighing that much."""
+        variance = discs * (PIECE_SPREAD[0] * self.disc_g) ** 2 + discs**2 * self.variances[0]
+        return surprise(g - discs * self.disc_g, variance + var_g, 1)
+
+    def as_anything(self, g: float) -> float:
+        """The cost of a thing weighing that much. It is seldom lighter than a stick, often one."""
+        anything = min(g / self.stick_g, 1) ** 2 / (5 * (g + 1))
+        stick = density(g - self.stick_g, (0.1 * self.stick_g) ** 2, 1)
+        return -math.log(0.7 * anything + 0.3 * stick)
+
+    def learn(self, pile: Pile, error_g: float, variance: float) -> "Masses":
+        """An outlier teaches no more than a step that is two deviations out."""
+        lesson = error_g / variance / max(abs(error_g) / math.sqrt(variance) / 2, 1)
+        kinds = list(zip(pile, self.means, self.variances, strict=True))
+        return Masses(
+            tuple(max(mean + n * var * lesson, mean / 3) for n, mean, var in kinds),
+            tuple(
+                max(var - (n * var) ** 2 / variance, (mean / 100) ** 2) for n, mean, var in kinds
+            ),
         )
-        learnt = Masses(
-            tuple(max(mean + n * var * lesson, mean / 3) for n, mean, var, _ in kinds),
-            tuple(var - (n * var) ** 2 / variance for n, _, var, _ in kinds),
-        )
-        var_g = sum(spreads) * load.var_g / variance
-        return Weighing(surprise(error, variance, 1), discs_g, stick_g, cars_g, var_g, learnt)

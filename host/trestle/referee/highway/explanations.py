@@ -1,197 +1,217 @@
-"""Every way to carry a reading on by one step."""
+"""The ways in which a guess can account for all of a step, and the reading that each leaves."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import NamedTuple
 
-from trestle.games.highway import RULES, City, CityObject
-from trestle.games.rules import IllegalMove, Move
-from trestle.referee.highway.estimates import (
-    STEADY,
-    Load,
-    Spot,
-    Step,
-    as_json,
-    direction,
-    place,
-    surprise,
-)
-from trestle.referee.highway.handling import on_stick, outcomes
-from trestle.referee.highway.survey import aim, survey, unaimed_ramps
-from trestle.referee.highway.turn import Reading, Turn
+from msgspec.structs import replace
+
+from trestle.referee.highway.actions import LIFT, STRAY
+from trestle.referee.highway.estimates import ANYWHERE_VAR, Load, Masses, Step, surprise
+from trestle.referee.highway.guess import DISC, THING, Fit, Guess, Piece, fit, own_var_g
+from trestle.referee.highway.layout import litter_cost
+from trestle.referee.highway.objects import map_objects
+from trestle.referee.highway.places import NewPlace, Shift
+from trestle.referee.highway.reading import Loose, Reading, Stray, with_item, without
 
 _DRAUGHT = 1.5
-_NUDGE = 4.5
-_NUDGE_G_MM = 30.0
-_STRAY = 6.0
-_UNWATCHED_STRAY = 1.0
-_MOST_STRAYS = 12
-_ABANDONED = 8.0
-_LATE_CAR = 3.0
-_BUILDING = 1.0
-_MISSION_OBJECT = -1.0  # many come before the first road
-_LIGHTEST_BUILDING_DISCS = 2.5
-SAME_OBJECT_MM = 45.0
-_OBJECT_VAR = 20.0**2
+_NUDGE, _NUDGE_G_MM = 3.5, 30.0
+# The cost that a hand moves a column, and how far in mm: while busy with it, or on purpose.
+_HANDLED = ((2.3, 10.0), (4.5, 45.0))
+_SLID = ((1.7, 18.0), (3.4, 60.0))
+_MISPLACED = ((5.0, 25.0), (8.0, 80.0))  # the column that a stick leaves is not where it was
+_FROM_A_PILE = 3.5
+_STRAY, _BRIEF_STRAY, _LIFTED, _WRECK = 7.0, 1.0, 4.0, 1.5
+_OLD_STRAY = 2.0
+_PUT_BACK_MM = 2.0
+_MOST_STRAYS, _MOST_LOOSE = 4, 20
+_PAD_VAR = 3.0**2
+_ON_A_PAD_MM = 25.0
 
 
-def carry_on(reading: Reading, step: Step) -> Iterator[Reading]:
-    budget = _stray_cost(step)
-    stray = replace(reading, strays=(*reading.strays, step.load)[-_MOST_STRAYS:])
-    yield _dearer(stray, budget)
-    yield from _no_change(reading, step.load)
-    yield from _late_car(reading, step)
-    starts = [reading]
-    if abs(step.load.g) > reading.masses.lightest_g / 3:
-        if reading.turn.begun:
-            starts.append(end_turn(reading))
-        starts += _late_roads(starts[-1])
-    for start in starts:
-        if start.turn.city.finished and not start.turn.settled:
-            continue
-        for cost, turn, masses in outcomes(start.turn, start.masses, step, budget + 4):
-            yield replace(start, turn=turn, masses=masses, evidence=start.evidence + cost)
-        if not start.turn.begun and not step.pads and not step.unwatched:
-            yield from _objects(start, step.load)
+class Explanation(NamedTuple):
+    cost: float  # in all: of the actions, and of the step given them
+    guess: Guess
+    fit: Fit | None = None  # None if the step is left as a stray
+    shift: Shift | None = None
 
 
-def end_turn(reading: Reading) -> Reading:
-    """The next player begins. Discs that never got a stick were no column after all."""
-    turn = survey(reading.turn, over=True)
-    reading = replace(reading, turn=turn)
-    ended = replace(
-        reading,
-        turn=Turn(turn.after, turn.accuracy_after()),
-        moves=reading.all_moves,
-        evidence=reading.cost,
-    )
-    if turn.move:
-        return _aim_entrance(replace(ended, last=turn, unseen=()), turn)
-    if turn.road:
-        felt = turn.road.id if turn.stick else None
-        return replace(ended, last=turn, unseen=tuple(n for n in ended.unseen if n != felt))
-    left = [Load.of_piece(turn.column_g, turn.column.at)] if turn.discs else []
-    return _dearer(replace(ended, strays=(*ended.strays, *left)), _ABANDONED)
+def first_guesses(reading: Reading, step: Step) -> Iterator[Guess]:
+    """The step alone, or as the completion of a stray."""
 
+    def guess(load: Load, strays: tuple[Stray, ...], cost: float, repair: bool) -> Guess:
+        if repair:  # nobody puts a piece back exactly where it stood
+            load += Load(var_g_mm=(_PUT_BACK_MM * step.load.g) ** 2)
+        start = Guess(load, reading.spans, reading.loose, strays, reading.later, cost)
+        return replace(start, missing_g=load.g, var_g=load.var_g, stage=(STRAY,), repair=repair)
 
-def _aim_entrance(ended: Reading, turn: Turn) -> Reading:
-    """Of an entrance built all at once only the centre of weight is known, until a road leaves."""
-    stick, city, masses = turn.stick, ended.turn.city, ended.masses
-    if not (stick and stick.start is not None and stick.start_at is not None):
-        return ended
-    ramp = city.roads[stick.start]
-    if not ramp.is_entrance or ramp not in unaimed_ramps(city):
-        return ended
-    top, foot = place(ramp.to_mm), place(ramp.from_mm)
-    centre = top + (foot - top) / 2 * masses.stick_g / (masses.stick_g + masses.disc_g)
-    found = centre + abs(top - centre) * direction(stick.start_at - centre)
-    return next(_with(ended, aim(city, ramp, found, centre)), ended)
-
-
-def _late_roads(blank: Reading) -> list[Reading]:
-    """After an outage the steps of roads that were entered meanwhile arrive, oldest first."""
-    city, accuracy = blank.turn.city, blank.turn.accuracy
-    return [
-        replace(blank, turn=Turn.of_road(city, road_id, accuracy))
-        for road_id in blank.unseen
-        if road_id < len(city.roads)
-    ]
-
-
-def object_at(city: City, at: complex) -> CityObject | None:
-    near = (t for t in city.objects if abs(place(t.at_mm) - at) < SAME_OBJECT_MM)
-    return min(near, key=lambda thing: abs(place(thing.at_mm) - at), default=None)
-
-
-def _dearer(reading: Reading, cost: float) -> Reading:
-    return replace(reading, evidence=reading.evidence + cost)
-
-
-def _anything_cost(load: Load, spot: Spot) -> float:
-    """For a thing of any weight."""
-    where, _ = spot.weighed(load.g_mm, load.var_g_mm + 100.0**2, load.g, 0, STEADY)
-    return math.log(5 * (abs(load.g) + 1)) + min(where, 30.0)
-
-
-def _stray_cost(step: Step) -> float:
-    return (_UNWATCHED_STRAY if step.unwatched else _STRAY) + _anything_cost(step.load, Spot())
-
-
-def _zero_cost(load: Load) -> float:
-    """For a net change that should be none, apart from a piece nudged a little."""
-    balance = surprise(load.g_mm, load.var_g_mm + _NUDGE_G_MM**2, 2)
-    return surprise(load.g, load.var_g, 1) + balance
-
-
-def _no_change(reading: Reading, load: Load) -> Iterator[Reading]:
-    """A draught or a nudge; or tweezers taken off the plate, or an old piece put back."""
-    draught = surprise(load.g, load.var_g, 1) + surprise(load.g_mm, load.var_g_mm, 2)
-    yield _dearer(reading, min(_DRAUGHT + draught, _NUDGE + _zero_cost(load)))
-    strays = reading.strays
-    for index, stray in enumerate(strays):
-        rest = strays[:index] + strays[index + 1 :]
-        yield _dearer(replace(reading, strays=rest), _zero_cost(load + stray))
+    unpaid = sum(stray.unpaid for stray in reading.strays)
+    strays = tuple(stray._replace(unpaid=0.0) for stray in reading.strays)
+    yield guess(step.load, strays, unpaid, False)
+    for index, stray in enumerate(reading.strays):
+        if stray.unpaid:
+            late = 0.0 if stray.repair else min(2.5 * max(step.waited_s - 0.6, 0), 4.0)
+            load, cost = stray.load.then(step.load), min(late, stray.unpaid)
+        else:
+            load, cost = stray.load + step.load, unpaid + _OLD_STRAY
+        yield guess(load, without(strays, index), cost, stray.repair)
     if len(strays) > 1:
-        yield _dearer(replace(reading, strays=()), _zero_cost(sum(strays, load)))
+        yield guess(sum((stray.load for stray in strays), step.load), (), _OLD_STRAY, True)
 
 
-def _late_car(reading: Reading, step: Step) -> Iterator[Reading]:
-    """The last player puts a car right after the next has begun."""
-    last, turn = reading.last, reading.turn
-    if last is None or last.road is None or abs(step.load.g) > 2 * reading.masses.car_g:
+def least_cost(guess: Guess) -> float:
+    """Of any explanation that begins with these actions."""
+    free = 0.0
+    for new in guess.new:
+        g = sum(p.g * ((p.start == new.id) + (p.end == new.id)) for p in guess.pieces) / 2
+        free += g * g * new.var
+    spread = math.sqrt(guess.var_g) * (guess.load.var_g_mm + free)
+    return guess.cost + guess.hint + math.log(math.tau**1.5 * spread)
+
+
+def as_it_is(reading: Reading, guess: Guess, step: Step) -> Iterator[Explanation]:
+    """Its actions are all that happened, but for a column that moved."""
+    if guess.missing_g**2 > 36 * guess.var_g or not (guess.pieces or guess.stage == (STRAY,)):
         return
-    cars = 1 if step.load.g > 0 else -1
-    if last.cars + cars < 0:
+    cost = guess.cost + surprise(guess.missing_g, guess.var_g, 1)
+    fitted = fit(guess, reading.masses, reading.places)
+    if guess.pieces:
+        yield _closest(cost, guess, fitted, list(_handled(reading, guess, step)))
         return
-    cost, _ = on_stick(last.road, reading.masses, step, cars)
-    amended = replace(last, cars=last.cars + cars)
-    reading = _dearer(reading, cost + _LATE_CAR)
-    if last.move and reading.moves[-1:] == (last.move,) and turn.stick is None:
-        amended = survey(amended, over=True)
-        assert amended.move is not None
-        if amended.after.finished:
-            turn = Turn(amended.after)
-        reading = replace(
-            _dearer(reading, amended.doubt - last.doubt),
-            moves=(*reading.moves[:-1], amended.move),
-            turn=survey(replace(turn, city=amended.after)),
-        )
-    yield replace(reading, last=amended)
+    alone = len(guess.strays) == len(reading.strays)
+    yield _closest(cost + _DRAUGHT * alone, guess, fitted, [])
+    for rarity, shift in () if step.pads else _slides(reading, guess):
+        variance = fitted.var_g_mm + shift.standing_g**2 * shift.var
+        slid = cost + rarity + surprise(fitted.error_g_mm, variance, 2)
+        yield Explanation(slid, guess, fitted._replace(var_g_mm=variance), shift)
 
 
-def _objects(reading: Reading, load: Load) -> Iterator[Reading]:
-    """City objects come, and may go again, until the first road after the entrances."""
-    city = reading.turn.city
-    if len(city.roads) > city.players:
+def _closest(
+    cost: float, guess: Guess, fitted: Fit, shifts: list[tuple[float, Shift]]
+) -> Explanation:
+    error, variance = fitted.error_g_mm, fitted.var_g_mm
+    ways: list[tuple[float, float, Shift | None]] = [(0.1, variance, None)]
+    if abs(error) ** 2 > 4 * variance:
+        ways.append((_NUDGE, variance + _NUDGE_G_MM**2, None))
+        ways += [(rarity, variance + s.standing_g**2 * s.var, s) for rarity, s in shifts]
+    costs = [rarity + surprise(error, variance, 2) for rarity, variance, _ in ways]
+    _, variance, shift = ways[costs.index(min(costs))]
+    return Explanation(cost + min(costs), guess, fitted._replace(var_g_mm=variance), shift)
+
+
+def _standing_g(reading: Reading, guess: Guess, place_id: int) -> float:
+    masses = reading.masses
+    g = sum(thing.g for thing in guess.loose if thing.place == place_id)
+    for span in guess.spans:
+        if place_id in (span.start, span.end):
+            g += (masses.stick_g + span.cars * masses.car_g) / 2
+            g += span.height * masses.disc_g * (span.end == place_id)
+    return g
+
+
+def _handled(reading: Reading, guess: Guess, step: Step) -> Iterator[tuple[float, Shift]]:
+    if step.pads:
         return
-    # A flat mission tile can be as light as a disc, and only the players can say what it is.
-    missions = bool(city.settings.missions)
-    if load.g > reading.masses.disc_g * (0.5 if missions else _LIGHTEST_BUILDING_DISCS):
-        placed = replace(reading, objects=(*reading.objects, load))
-        # It goes where the map has it, or on a tile that is down already, or anywhere.
-        known = [place(thing.at_mm) for thing in city.objects] + [t.at for t in reading.objects]
-        spots = [Spot(), *(Spot(at, _OBJECT_VAR) for at in known)]
-        cost = min(_anything_cost(load, spot) for spot in spots)
-        placed = _dearer(placed, cost + (_MISSION_OBJECT if missions else _BUILDING))
-        if missions or object_at(city, load.at):
-            yield placed
-        else:
-            yield from _with(
-                placed, {"type": "object", "kind": "building", "at_mm": as_json(load.at)}
-            )
-    for index, thing in enumerate(reading.objects):
-        taken = replace(reading, objects=reading.objects[:index] + reading.objects[index + 1 :])
-        taken = _dearer(taken, _zero_cost(load + thing + Load(var_g_mm=(3 * thing.g) ** 2)))
-        mapped = object_at(city, thing.at)
-        if missions or mapped is None:
-            yield taken
-        else:
-            yield from _with(taken, {"type": "remove-object", "id": mapped.id})
+    touched = guess.spans[-1].end if guess.touched is None and guess.spans else guess.touched
+    if touched is not None and (standing_g := _standing_g(reading, guess, touched)):
+        elsewhere = 2.0 * (guess.touched is None)
+        yield from ((c + elsewhere, Shift(touched, standing_g, mm**2)) for c, mm in _HANDLED)
+    if guess.laid is not None and not (span := guess.spans[guess.laid]).entrance:
+        half_g = reading.masses.stick_g / 2
+        yield from ((cost, Shift(span.start, half_g, mm**2)) for cost, mm in _MISPLACED)
 
 
-def _with(reading: Reading, move: Move) -> Iterator[Reading]:
-    try:
-        city = RULES.apply(reading.turn.city, move)
-    except IllegalMove:
+def _slides(reading: Reading, guess: Guess) -> Iterator[tuple[float, Shift]]:
+    movable = [(3.0 * (reading.is_stale(t) or not t.discs), t.place) for t in guess.loose[-4:]]
+    entrances = len(guess.spans) <= reading.base.players
+    for age, span in enumerate(reversed(guess.spans if entrances else guess.spans[-2:])):
+        rarity = 1.0 if entrances else 2.5 * age
+        movable += [(rarity, span.end), *[(rarity + 1, span.start)] * span.entrance]
+    for rarity, place_id in movable:
+        standing_g = _standing_g(reading, guess, place_id)
+        far = abs(guess.load.g_mm) > 45 * standing_g
+        if abs(guess.load.g_mm) < 250 * standing_g:
+            yield rarity + _SLID[far][0], Shift(place_id, standing_g, _SLID[far][1] ** 2)
+
+
+def with_something_else(
+    reading: Reading, guess: Guess, step: Step, at_once: float
+) -> Iterator[Explanation]:
+    """What its actions leave unexplained is no part of any road."""
+    g, cost = guess.missing_g, guess.cost + at_once * bool(guess.pieces)
+    if not guess.pieces and guess.stage == (STRAY,):
+        yield _as_stray(reading, guess, step)
+    if g * g < max(9 * guess.var_g, (0.6 * reading.masses.car_g) ** 2):
         return
-    yield replace(reading, moves=(*reading.moves, move), turn=replace(reading.turn, city=city))
+    if g > 0 and len(guess.loose) < _MOST_LOOSE:
+        early = len(guess.spans) <= reading.base.players
+        cost += 1.0 if step.unwatched else litter_cost(reading.base, early)
+        new = NewPlace(reading.places.next_id + len(guess.new), ANYWHERE_VAR)
+        thing = Loose(new.id, 0, g, guess.var_g, len(guess.spans), early)
+        put = replace(guess, loose=(*guess.loose, thing), new=(*guess.new, new))
+        yield _weighed(reading, put, new.id, cost + reading.masses.as_anything(g))
+    for index, thing in enumerate(guess.loose if g < 0 and guess.stage[0] <= LIFT else ()):
+        if not thing.discs and thing.g + g > reading.masses.car_g:
+            less = replace(thing, g=thing.g + g, var_g=thing.var_g + guess.var_g)
+            taken = replace(guess, loose=with_item(guess.loose, index, less))
+            yield _weighed(reading, taken, thing.place, cost + _FROM_A_PILE + math.log(thing.g))
+
+
+def _weighed(reading: Reading, guess: Guess, place_id: int, cost: float) -> Explanation:
+    thing = Piece(THING, 1, guess.missing_g, guess.var_g, place_id, place_id)
+    guess = replace(guess, pieces=(*guess.pieces, thing), missing_g=0.0)
+    return _closest(cost, guess, fit(guess, reading.masses, reading.places), [])
+
+
+def _as_stray(reading: Reading, guess: Guess, step: Step) -> Explanation:
+    load, own = guess.load, step.load
+    nothing_new = load.g < reading.masses.car_g / 2
+    repair = step.alarming or (nothing_new and (guess.repair or step.rested_s > 0.45))
+    rarity = _STRAY - 3
+    if step.rested_s < 0.45 or step.unwatched:
+        rarity = _BRIEF_STRAY
+    elif step.alarming or guess.repair:
+        rarity = _WRECK
+    elif nothing_new:
+        rarity = _LIFTED
+    variance = own.var_g_mm + 100.0**2 + own.g**2 * ANYWHERE_VAR
+    cost = math.log(5 * (abs(own.g) + 1)) + min(surprise(own.g_mm, variance, 2), 30.0)
+    strays = (*guess.strays, Stray(load, len(guess.spans), _STRAY - rarity, repair))
+    if len(strays) > _MOST_STRAYS:
+        strays = (Stray(strays[0].load + strays[1].load, strays[1].spans), *strays[2:])
+    return Explanation(guess.cost + rarity + cost, replace(guess, strays=strays))
+
+
+def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
+    """The reading after the step. It has yet to be drawn."""
+    cost, guess, fitted, shift = explanation
+    evidence, on_pads = reading.evidence + cost, bool(step.pads)
+    reading = replace(reading, strays=guess.strays, evidence=evidence, on_pads=on_pads)
+    if fitted is None:
+        return reading
+    places = reading.places.adding(guess.new)
+    if fitted.weights or shift:
+        places = places.weighed(fitted.weights, shift, fitted.error_g_mm, fitted.var_g_mm)
+    for pad in step.pads:
+        for new in guess.new:
+            if new.beside < 0 and abs(places.at(new.id) - pad) < _ON_A_PAD_MM:
+                places = places.pinned(new.id, pad, _PAD_VAR)
+    spans, masses = guess.spans, reading.masses
+    if guess.laid is not None:
+        spans = with_item(spans, guess.laid, replace(spans[guess.laid], excess_g=guess.missing_g))
+    pile = guess.pile()
+    teaches = all(piece.kind != THING and piece.number > 0 for piece in guess.pieces)
+    if guess.pieces and teaches and not (step.pads and pile.cars):
+        masses = masses.learn(pile, guess.missing_g, guess.var_g)
+    loose = tuple(_reweighed(thing, guess, reading.masses) for thing in guess.loose)
+    reading = replace(reading, spans=spans, loose=loose, later=guess.later, masses=masses)
+    return map_objects(replace(reading, places=places.only(reading.place_ids())))
+
+
+def _reweighed(thing: Loose, guess: Guess, masses: Masses) -> Loose:
+    for piece in guess.pieces:
+        if piece.kind == DISC and piece.end == thing.place:
+            share = own_var_g(piece, guess.pile(), masses) / guess.var_g
+            g, var_g = piece.g + share * guess.missing_g, piece.var_g * max(1 - share, 0)
+            thing = replace(thing, g=max(thing.g + g, masses.car_g), var_g=thing.var_g + var_g)
+    return thing

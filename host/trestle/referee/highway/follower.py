@@ -1,68 +1,90 @@
 """Follows the build: a beam of readings, of which the likeliest is kept on the table."""
 
-import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+
+from msgspec.structs import replace
 
 from trestle.games.highway import City
 from trestle.games.rules import Move
-from trestle.referee.highway.estimates import Masses, Step
-from trestle.referee.highway.explanations import carry_on
+from trestle.referee.highway.drawing import draw
+from trestle.referee.highway.estimates import Length, Masses, Step
 from trestle.referee.highway.handover import hand_over
-from trestle.referee.highway.survey import obvious_doubt, survey
-from trestle.referee.highway.turn import Reading, Turn, gist
+from trestle.referee.highway.layout import span_doubt
+from trestle.referee.highway.places import Places
+from trestle.referee.highway.reading import Reading, with_item
+from trestle.referee.highway.repair import as_one
+from trestle.referee.highway.search import Beam, carry_on, ranked
 from trestle.referee.referee import Call, Play, TakeBack
+from trestle.sensing.rig import Pieces, default_pieces
 
-_BEAM_WIDTH = 8
-_HOPELESS = 16.0
-_LEAST_DOUBT = -3.0
-_MOST_SURVEYS = 16
-# How many finished turns may still be read another way.
-_OPEN_TURNS = 2
-
-Beam = tuple[Reading, ...]
+# A rig's figures were either measured or guessed: a cost, and how far out masses and length are.
+_SETS = ((0.0, 0.05, 0.025), (2.0, 0.3, 0.15))
+_LEAST_OPEN_ROADS = 5
+_MOST_STEPS = 400
 
 
 class Follower:
-    def __init__(self, city: City, masses: Masses) -> None:
-        self.beam: Beam = (Reading(Turn(city), masses),)
+    def __init__(self, city: City) -> None:
+        masses, length = Masses.of_set(default_pieces(), 0.3), Length(city.sizes.stick_mm, 0.0)
+        self.beam: Beam = (Reading(city, masses, length, Places.none(), city),)
         self.standing: tuple[Move, ...] = ()  # our moves since the players last had a say
-        self._before_step: Beam | None = None
+        self.since_calm: list[Step] = []  # since something was last built: they may be a wreck
+        self.troubled = False  # so nothing counts as built
         self._calm: Beam = self.beam
-        self._since_calm: list[Step] = []
-        self._after_gap = False
-        self._entered = False  # the players have entered a road since the last watched step
+        self._before_step = self.beam, self._calm, self.since_calm
+        self._at_rest: tuple[Reading, Reading] | None = None
 
     @property
     def best(self) -> Reading:
         return self.beam[0]
 
-    def weigh(self, step: Step, *, alarming: bool = False, again: bool = False) -> None:
+    @property
+    def at_rest(self) -> Reading:
+        """The likeliest reading, if no more cars are coming."""
+        if self._at_rest is None or self._at_rest[0] is not self.best:
+            self._at_rest = self.best, draw(self.best, over=True)
+        return self._at_rest[1]
+
+    def assume(self, pieces: Pieces, stick_mm: float) -> None:
+        self.beam = tuple(
+            replace(
+                self.best,
+                masses=Masses.of_set(pieces, mass_share),
+                length=Length(stick_mm, (length_share * stick_mm) ** 2),
+                evidence=cost,
+                trusts_rig=not cost,
+            )
+            for cost, mass_share, length_share in _SETS
+        )
+        self.note_calm()
+
+    def weigh(self, parts: Sequence[Step], *, again: bool = False) -> None:
         """Take in a step. With `again`, it replaces the one before, of which it is more."""
-        step = replace(step, after_gap=self._after_gap)
-        self._after_gap |= step.unwatched and step.load.g > self.best.masses.lightest_g / 2
-        self._entered &= step.unwatched
-        if self._entered:  # this is the weight of the roads that they entered during the gap
-            return
-        if again and self._before_step:
-            self.beam = self._before_step
-            del self._since_calm[-1:]
-        self._before_step = self.beam
-        self.beam = _likeliest(_surveyed(new for old in self.beam for new in carry_on(old, step)))
-        if step.load.g > self.best.masses.car_g / 2 and not alarming:
-            self._calm, self._since_calm = self.beam, []
+        if again:
+            self.beam, self._calm, self.since_calm = self._before_step
+        self._before_step = self.beam, self._calm, self.since_calm
+        for step in parts:
+            self.beam = carry_on(self.beam, step)
+        self.beam = _closing_old_roads(self.beam)
+        built = sum(step.load.g for step in parts) > self.best.masses.car_g / 2
+        if built and not (self.troubled or parts[0].alarming):
+            self._calm, self.since_calm = self.beam, []
+        elif len(self.since_calm) < _MOST_STEPS:
+            self.since_calm = [*self.since_calm, *parts]
         else:
-            self._since_calm.append(step)
+            self.since_calm = [as_one(self.since_calm), *parts]
 
-    def weigh_repair(self, net: Step) -> None:
-        self._entered = False
-        self.weigh(net)
+    def note_calm(self) -> None:
+        """Whatever may have to be put right comes after this."""
+        self._calm, self.since_calm = self.beam, []
+        self._before_step = self.beam, self._calm, self.since_calm
 
-    def rewind(self) -> list[Step]:
-        """Forget, and return, the steps since something was last built: they may be a wreck."""
-        steps, self._since_calm = self._since_calm, []
+    def retell(self, steps: Sequence[Step]) -> None:
+        """These steps take the place of those since the last calm."""
         self.beam = self._calm
-        return steps
+        if steps:
+            self.weigh(steps)
+        self.note_calm()
 
     def calls_for(self, wanted: tuple[Move, ...]) -> list[Call]:
         kept = 0
@@ -73,9 +95,9 @@ class Follower:
     def confirm(self, move: Move) -> bool:
         """Note that `move` stands, if it is the one that the likeliest reading has next."""
         standing = (*self.standing, move)
-        if self.best.all_moves[: len(standing)] != standing:
+        if self.best.moves[: len(standing)] != standing != self.at_rest.moves[: len(standing)]:
             return False
-        self.standing, self._after_gap = standing, False
+        self.standing = standing
         return True
 
     def withdraw(self) -> bool:
@@ -83,73 +105,70 @@ class Follower:
         ours, self.standing = bool(self.standing), self.standing[:-1]
         return ours
 
-    def give_way(self, before: City, city: City) -> None:
+    def give_way(
+        self, before: City, city: City, vouched: Collection[int] = (), claimed: Collection[int] = ()
+    ) -> None:
         """The players have had their say, so all that stands is now beyond doubt."""
-        agreed = [gist(move) for move in self.best.all_moves]
-        alike = (r for r in self.beam if [gist(move) for move in r.all_moves] == agreed)
-        self._restart(new for old in alike for new in hand_over(old, before, city))
+        self._revise(lambda reading: hand_over(reading, before, city, vouched, claimed))
         self.standing = ()
-        self._entered |= len(city.roads) > len(before.roads) and self.best.turn.stick is None
 
-    def assume(self, masses: Masses) -> None:
-        self._restart(replace(reading, masses=masses) for reading in self.beam)
+    def keep_length(self) -> None:
+        self._revise(lambda reading: replace(reading, length_given=True))
 
-    def forget_strays(self) -> None:
-        self._restart(replace(reading, strays=()) for reading in self.beam)
+    def forget_weight(self) -> None:
+        """The players say that what is on the plate and not on the map is no part of the game."""
 
-    def forget_turn(self) -> None:
-        """The players say that the pieces which make no road yet are no part of the game."""
-        best = self.best
-        if not best.turn.settled and len(self.standing) <= len(best.moves):
-            self._restart([replace(best, turn=Turn(best.turn.city, best.turn.accuracy))])
+        def ignoring(reading: Reading) -> Reading:
+            loose = tuple(replace(thing, ignored=True) for thing in reading.loose)
+            return replace(reading, strays=(), loose=loose)
+
+        self._revise(ignoring)
 
     def move_column(self, was: complex, at: complex) -> None:
-        """The pad under the newest column has been moved on the map."""
+        """The pad under a column has been moved on the map."""
 
-        def moved(turn: Turn) -> Turn:
-            on_pad = turn.discs and turn.column.at == was
-            return survey(replace(turn, column=replace(turn.column, at=at))) if on_pad else turn
+        def moved(reading: Reading) -> Reading:
+            places = reading.places
+            for key in reading.place_ids():
+                if abs(places.at(key) - was) < 5:
+                    places = places.pinned(key, at, places.var(key))
+            return draw(replace(reading, places=places))
 
-        self._restart(replace(reading, turn=moved(reading.turn)) for reading in self.beam)
+        self._revise(moved)
 
-    def _restart(self, readings: Iterable[Reading]) -> None:
-        self.beam = self._calm = _likeliest(readings)
-        self._before_step, self._since_calm = None, []
-
-
-def _surveyed(readings: Iterable[Reading]) -> Iterator[Reading]:
-    """Asking the rules takes longer than all the rest, so only the promising ones are put."""
-    best, surveys = math.inf, 0
-    promising = [(r.evidence + obvious_doubt(r.turn) + _LEAST_DOUBT, r) for r in readings]
-    for least_cost, reading in sorted(promising, key=lambda entry: entry[0]):
-        if least_cost > best + _HOPELESS:
-            return
-        if not reading.turn.surveyed:
-            if reading.turn.stick and (surveys := surveys + 1) > _MOST_SURVEYS:
-                continue
-            reading = replace(reading, turn=survey(reading.turn))
-        best = min(best, reading.cost)
-        yield reading
+    def _revise(self, revised: Callable[[Reading], Reading]) -> None:
+        self.beam = ranked(map(revised, self.beam))
+        self._calm = ranked(map(revised, self._calm)) if self.since_calm else self.beam
+        self._before_step = self.beam, self._calm, self.since_calm
 
 
-def _likeliest(readings: Iterable[Reading]) -> Beam:
-    ranked = sorted(readings, key=lambda reading: reading.cost)
-    best = ranked[0]
-    closed = best.moves[:-_OPEN_TURNS]
-    kept: dict[object, Reading] = {}
-    for reading in ranked:
-        if reading.cost > best.cost + _HOPELESS or len(kept) == _BEAM_WIDTH:
-            break
-        if reading.moves[: len(closed)] == closed:
-            kept.setdefault(_outline(reading, len(closed)), reading)
-    return tuple(kept.values())
+def _closing_old_roads(beam: Beam) -> Beam:
+    """A road stays open until its owner has built on from it, with a round to spare."""
+    best = beam[0]
+    while len(best.city.roads) - len(best.base.roads) > max(
+        2 * best.base.players, _LEAST_OPEN_ROADS
+    ):
+        roads = len(best.base.roads) + 1
+        agreed = best.moves_for(roads)
+        beam = tuple(_close(each) for each in beam if each.moves_for(roads) == agreed)
+        best = beam[0]
+    return beam
 
 
-def _outline(reading: Reading, closed: int) -> object:
-    """Readings with the same outline differ only in their measurements."""
-    turn = reading.turn
-    return (
-        tuple(gist(move) for move in reading.all_moves[closed:]),
-        (turn.discs, turn.stick is None, turn.cars, turn.settled, len(reading.objects)),
-        (round(turn.column.at.real / 15), round(turn.column.at.imag / 15)),
+def _close(reading: Reading) -> Reading:
+    index = len(reading.base.roads)
+    span = reading.spans[index]
+    drawing = span.drawing
+    assert drawing is not None
+    assert drawing.road is not None
+    rise = span.height - drawing.road.from_height
+    misfit, length = span_doubt(reading, span, rise, reading.length)
+    return replace(
+        reading,
+        base=drawing.after,
+        length=length,
+        spans=with_item(reading.spans, index, replace(span, drawing=None, earlier=())),
+        closed=(*reading.closed, *drawing.moves),
+        evidence=reading.evidence + misfit + drawing.doubt,
+        doubt=reading.doubt - misfit - drawing.doubt,
     )

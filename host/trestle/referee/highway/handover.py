@@ -1,117 +1,153 @@
 """Carrying a reading on from whatever the players have made of the game by hand."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import math
+from collections.abc import Collection
+
+from msgspec.structs import replace
 
 from trestle.games.highway import City, Road
-from trestle.referee.highway.estimates import Load, Masses, Spot, place
-from trestle.referee.highway.explanations import object_at
-from trestle.referee.highway.survey import survey
-from trestle.referee.highway.turn import TAPPED_VAR, Reading, Turn
+from trestle.referee.highway.drawing import draw, learnt_length, unaimed_ramps
+from trestle.referee.highway.estimates import PIECE_SPREAD, TAPPED_VAR, Length, place
+from trestle.referee.highway.objects import object_at
+from trestle.referee.highway.places import NewPlace
+from trestle.referee.highway.reading import UNLOCATED_VAR, Loose, Reading, Span
 
 _SAME_COLUMN_MM = 50.0
-_LESS_LIKELY = 2.0
-_MOST_UNSEEN = 6
+_DISAGREEMENT = 6.0
 
 
-def hand_over(reading: Reading, before: City, city: City) -> Iterator[Reading]:
-    """The readings that agree with `city`, which a move of the players' made out of `before`."""
-    turn = reading.turn
-    last = reading.last and reading.last.road and _settle(reading.last, city, reading.last.road.id)
-    reading = replace(reading, moves=(), last=last or None)
-    if len(city.objects) > len(before.objects):
-        newest = city.objects[-1]
-        strays = (load for load in reading.strays if object_at(city, load.at) is not newest)
-        reading = replace(reading, strays=tuple(strays))
-    if len(city.roads) < len(before.roads):
-        yield from _struck(reading, before.roads[-1], city)
-    elif len(city.roads) > len(turn.city.roads):
-        yield from _entered(reading, city, by_hand=len(city.roads) > len(before.roads))
-    elif turn.settled and turn.road:
-        yield replace(reading, turn=_settle(turn, city, turn.road.id) or Turn(city))
-    else:
-        yield replace(reading, turn=_moved_to(turn, city))
+def hand_over(
+    reading: Reading, before: City, city: City, vouched: Collection[int], claimed: Collection[int]
+) -> Reading:
+    """The reading with `city` as its base. The players' move made that out of `before`."""
+    handover = _Handover(reading)
+    for road in city.roads:
+        was = before.roads[road.id] if road.id < len(before.roads) else None
+        span = handover.span_for(road, was, road in unaimed_ramps(city))
+        span = replace(span, drawing=None, earlier=())
+        if road.id in vouched or was is None:
+            span = replace(span, vouched=road.id in vouched)
+        handover.spans.append(replace(span, claimed=span.claimed or road.id in claimed))
+    for road in before.roads[len(city.roads) :]:
+        handover.strike(road)
+    return handover.finish(before, city)
 
 
-def _settle(turn: Turn, city: City, road_id: int) -> Turn | None:
-    """The turn whose pieces belong to that road of the city."""
-    if not 0 <= road_id < len(city.roads):
-        return None
-    road = city.roads[road_id]
-    seen = turn.discs and abs(turn.column.at - place(road.to_mm)) < _SAME_COLUMN_MM
-    # With the stick on it the column is complete, however many discs were counted.
-    discs = road.to_height if turn.stick else min(turn.discs, road.to_height)
-    return replace(
-        turn,
-        city=city,
-        accuracy=turn.accuracy_after()[: len(city.roads)],
-        discs=discs,
-        column=turn.column if seen else Spot(place(road.to_mm), TAPPED_VAR),
-        settled=True,
-        move=None,
-        road=road,
-        doubt=0.0,
-    )
+class _Handover:
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.places = reading, reading.places
+        self.unmatched = list(reading.spans)
+        self.spans: list[Span] = []
+        self.loose = list(reading.loose)
+        self.cost = 0.0
 
+    def span_for(self, road: Road, was: Road | None, unaimed: bool) -> Span:
+        span = self._take(was or road, entered=was is None)
+        if span is None:
+            self.cost += _DISAGREEMENT * (was is not None)
+            return self._unfelt(road, unaimed)
+        self.cost += _DISAGREEMENT * bool(was and span.height != was.to_height)
+        start = span.start if road.start is None else self.spans[road.start].end
+        if not was or was.to_mm != road.to_mm:
+            self._agree(span.end, place(road.to_mm))
+        if road.is_entrance and not unaimed and (not was or was.from_mm != road.from_mm):
+            self._agree(start, place(road.from_mm))
+        unfelt = span.unfelt_discs + road.to_height - span.height if span.unfelt_stick else 0
+        return replace(span, start=start, height=road.to_height, unfelt_discs=max(unfelt, 0))
 
-def _moved_to(turn: Turn, city: City) -> Turn:
-    """The same loose pieces, in a city that has changed around them."""
-    if city.finished or city.collapse:
-        return replace(turn, city=city, move=None)
-    start = turn.stick.start if turn.stick else None
-    if start is None:
-        fits = city.setting_up
-    else:
-        fits = start < len(city.roads) and not city.roads[start].is_exit
-    return survey(
-        replace(turn, city=city) if fits else replace(turn, city=city, stick=None, cars=0)
-    )
+    def _is_near(self, place_id: int, at: complex) -> bool:
+        within_mm = _SAME_COLUMN_MM + 2 * math.sqrt(self.places.var(place_id))
+        return abs(self.places.at(place_id) - at) < within_mm
 
+    def _take(self, road: Road, *, entered: bool) -> Span | None:
+        """The span that stands for a road, if there is one."""
+        at, spans = place(road.to_mm), self.reading.spans
+        if not entered and road.id < len(self.reading.base.roads):
+            alike = [spans[road.id]]
+        else:
+            alike = [span for span in self.unmatched if self._could_be(span, road, entered)]
+        span = min(alike, key=lambda span: abs(self.places.at(span.end) - at), default=None)
+        self.unmatched = [each for each in self.unmatched if each is not span]
+        return span
 
-def _entered(reading: Reading, city: City, *, by_hand: bool) -> Iterator[Reading]:
-    """The new road's pieces may be down already, or partly, or be still in the player's hand."""
-    turn, road = reading.turn, city.roads[-1]
-    if by_hand:  # it accounts for weight that nothing explained
-        reading = replace(
-            reading,
-            strays=_less(reading.strays, road, reading.masses),
-            unseen=(*reading.unseen, road.id)[-_MOST_UNSEEN:],
+    def _could_be(self, span: Span, road: Road, entered: bool) -> bool:
+        if span.entrance != road.is_entrance:
+            return False
+        drawn = span.drawing and span.drawing.road
+        if entered and drawn and not span.entrance and drawn.player == road.player:
+            return True
+        same_end = bool(drawn and drawn.to_mm == road.to_mm)
+        return same_end or self._is_near(span.end, place(road.to_mm))
+
+    def _agree(self, place_id: int, at: complex) -> None:
+        """The rig's place is better than a finger's, unless they plainly differ."""
+        sure = self.places.var(place_id) < TAPPED_VAR
+        if not sure or abs(self.places.at(place_id) - at) > _SAME_COLUMN_MM / 2:
+            self.places = self.places.pinned(place_id, at, TAPPED_VAR)
+
+    def _new_place(self, at: complex, var: float = TAPPED_VAR) -> int:
+        self.places = self.places.adding([NewPlace(self.places.next_id, var, at)])
+        return self.places.next_id - 1
+
+    def _unfelt(self, road: Road, unaimed: bool) -> Span:
+        """Its pieces may be down already, or partly, or be still in the player's hand."""
+        at, foot_var = place(road.to_mm), 2 * UNLOCATED_VAR if unaimed else TAPPED_VAR
+        near = (t for t in self.loose if t.discs and self._is_near(t.place, at) and road.to_height)
+        column = min(near, key=lambda thing: abs(self.places.at(thing.place) - at), default=None)
+        if column:
+            self.loose.remove(column)
+        end = (
+            column.place
+            if column
+            else self._new_place(at, foot_var if road.is_exit else TAPPED_VAR)
         )
-    unseen = Turn.of_road(city, road.id, turn.accuracy)
-    same = _settle(turn, city, road.id)
-    assert same is not None
-    near = abs(turn.column.at - place(road.to_mm)) < _SAME_COLUMN_MM
-    if turn.settled or not turn.begun:
-        yield replace(reading, turn=unseen, evidence=reading.cost)
-    elif not by_hand or (turn.road.player == road.player if turn.road else near):
-        yield replace(reading, turn=same, evidence=reading.cost)
-    else:  # the rig missed a road, and the next player has already begun
-        yield replace(reading, turn=_moved_to(turn, city))
-        yield replace(reading, turn=unseen, evidence=reading.evidence + _LESS_LIKELY)
+        if road.start is None:
+            start = self._new_place(place(road.from_mm), foot_var)
+        else:
+            start = self.spans[road.start].end
+        discs = max(road.to_height - (column.discs if column else 0), 0)
+        return Span(start, end, road.to_height, road.is_entrance, 0, discs, unfelt_stick=True)
 
+    def strike(self, road: Road) -> None:
+        if span := self._take(road, entered=False):
+            self._take_apart(span)
 
-def _struck(reading: Reading, road: Road, city: City) -> Iterator[Reading]:
-    """Its pieces may stay for a better entry, be cleared away, or be laid another way."""
-    column, *rest = pieces_of(road, reading.masses)
-    blank = Turn(city, reading.turn.accuracy[: len(city.roads)])
-    reading = replace(reading, strays=(*reading.strays, *rest), evidence=reading.cost, last=None)
-    yield replace(reading, turn=blank, strays=(*reading.strays, column))
-    if road.to_height and not city.finished:
-        spot = Spot(place(road.to_mm), reading.turn.accuracy_of(road.id)[1])
-        kept = survey(replace(blank, discs=road.to_height, column_g=column.g, column=spot))
-        yield replace(reading, turn=kept, evidence=reading.evidence - kept.doubt + _LESS_LIKELY)
+    def _take_apart(self, span: Span) -> None:
+        """Its pieces may stay for a better entry, be cleared away, or be laid another way."""
+        masses, count = self.reading.masses, len(self.spans)
+        if not span.unfelt_stick:
+            g = masses.stick_g + span.cars * masses.car_g
+            middle = (self.places.at(span.start) + self.places.at(span.end)) / 2
+            var_g = (PIECE_SPREAD[1] * g) ** 2
+            self.loose.append(Loose(self._new_place(middle), 0, g, var_g, count))
+        if discs := span.height - span.unfelt_discs:
+            self.loose.append(Loose.column(span.end, discs, masses, count))
 
+    def finish(self, before: City, city: City) -> Reading:
+        """Spans that are not on the table yet stay open, if they still have somewhere to start."""
+        reading, length = self.reading, learnt_length(self.reading)
+        for span in self.unmatched:
+            starts = {each.end for each in self.spans if each.height}
+            setting_up = len(self.spans) < city.players
+            if setting_up if span.entrance else not setting_up and span.start in starts:
+                self.spans.append(replace(span, earlier=()))
+            else:
+                self._take_apart(span)
+        if city.sizes.stick_mm != before.sizes.stick_mm:
+            length = Length(city.sizes.stick_mm, length.var)
+        carried = replace(
+            reading,
+            base=city,
+            length=length,
+            spans=tuple(self.spans),
+            loose=tuple(self._as_mapped(thing, city) for thing in self.loose),
+            closed=(),
+            later=(),
+        )
+        carried = draw(replace(carried, places=self.places.only(carried.place_ids())))
+        return replace(carried, evidence=reading.cost + self.cost - carried.doubt)
 
-def pieces_of(road: Road, masses: Masses) -> list[Load]:
-    """Its column, which weighs nothing for an exit, its stick and its cars."""
-    middle = (place(road.from_mm) + place(road.to_mm)) / 2
-    return [
-        Load.of_piece(road.to_height * masses.disc_g, place(road.to_mm)),
-        Load.of_piece(masses.stick_g, middle),
-        *[Load.of_piece(masses.car_g, middle, road.length_mm / 4)] * len(road.cars),
-    ]
-
-
-def _less(strays: tuple[Load, ...], road: Road, masses: Masses) -> tuple[Load, ...]:
-    left = sum(strays, -sum(pieces_of(road, masses), Load()))
-    return (left,) if left.g > masses.stick_g + masses.disc_g / 2 else ()
+    def _as_mapped(self, thing: Loose, city: City) -> Loose:
+        mapped = object_at(city, self.places.at(thing.place))
+        ours = mapped is not None and mapped.id == thing.object_id
+        return thing if ours else replace(thing, object_id=None)

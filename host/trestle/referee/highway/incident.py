@@ -1,6 +1,6 @@
 """One alarm, from the first sign of a fall until the city stands again."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import msgspec
 
@@ -9,25 +9,22 @@ from trestle.games.highway.words import piece_name, who
 from trestle.games.rules import IllegalMove, Json, Move
 from trestle.referee.highway import commands
 from trestle.referee.highway.commands import button, too_late
-from trestle.referee.highway.estimates import Load, Masses, Step, as_json
-from trestle.referee.highway.repair import guide_steps, unevenness, weight_check
+from trestle.referee.highway.estimates import Masses, as_json
+from trestle.referee.highway.repair import Repair, guide_steps
 from trestle.referee.highway.suspects import Clue, Part, Suspicion, parts_of, suspect
 from trestle.sensing.observation import Observation
 
 _SAME_FALL_S = 1.0
-_MOST_STEPS = 2000
 
 
 @dataclass
 class Incident:
     offender: int
     roads: int  # how many stood when it began
+    repair: Repair
     alarm: Observation | None = None  # None if the players reported it
     at: complex | None = None
     trace: Json | None = None
-    steps: list[Step] = field(default_factory=list)  # since play stopped
-    aftermath: Load = field(default_factory=Load)  # the net change that came with the fall
-    in_progress: Load = field(default_factory=Load)  # pieces that were down, but no road yet
     edited: bool = False  # the players have said what fell
     guide_step: int = 0
     whole_city: bool = False
@@ -48,19 +45,8 @@ class Incident:
     def came_with_the_fall(self, seen: Observation) -> bool:
         return self.alarm is not None and seen.at_s < self.alarm.at_s + _SAME_FALL_S
 
-    def keep(self, step: Step) -> None:
-        if len(self.steps) >= _MOST_STEPS:
-            self.steps = [self.net()]
-        self.steps.append(step)
-
-    def net(self) -> Step:
-        """All that has changed since play stopped, as one step."""
-        loads = [step.load for step in self.steps]
-        pads = tuple(dict.fromkeys(pad for step in self.steps for pad in step.pads))
-        return Step(sum(loads, unevenness(loads)), pads, unwatched=True)
-
     def clues(self, masses: Masses) -> list[Clue]:
-        lost = self.aftermath
+        lost = self.repair.aftermath
         if -lost.g > max(masses.car_g / 2, 3 * lost.var_g**0.5) and self.at is not None:
             # On a plate, pieces that fell but stayed add to the moment and spoil the place.
             if self.alarm and self.alarm.at_mm is None:
@@ -160,9 +146,7 @@ class Incident:
         parts = sorted(parts_of(city, masses), key=lambda p: (-chances.get(p.id, 0), -p.piece.id))
         return [entry(part) for part in parts]
 
-    def rebuild_report(
-        self, city: City, collapse: Collapse, masses: Masses, weighing: bool
-    ) -> Json:
+    def rebuild_report(self, city: City, collapse: Collapse, weight: Json | None) -> Json:
         whole = self.whole_city
         steps = guide_steps(city, () if whole else collapse.pieces)
         current = max(min(self.guide_step, len(steps) - 1), 0)
@@ -180,17 +164,9 @@ class Incident:
                 for index, step in enumerate(steps)
             ],
             "step": current,
-            "weight": self._weight(city, masses) if weighing else None,
+            "weight": weight,
             "buttons": [*buttons, button("Rebuilt", "rebuilt")],
         }
-
-    def _weight(self, city: City, masses: Masses) -> Json:
-        """The builder may clear an unfinished turn away, or leave the piece that was going down."""
-        allowed = [-self.in_progress]
-        if (placed_g := self.aftermath.g) > masses.car_g / 2:
-            var_g_mm = (placed_g * city.sizes.stick_mm) ** 2
-            allowed.append(Load(placed_g, placed_g * (self.at or 0j), 0.0, var_g_mm))
-        return weight_check(self.net().load, allowed, masses)
 
 
 def _marked(city: City, collapse: Collapse, mark: commands.Mark, masses: Masses) -> list[Piece]:

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
 
 from trestle.games.highway import City, Piece, piece_name, rebuild_order
 from trestle.games.highway.words import count, road_name
 from trestle.games.rules import Json
-from trestle.referee.highway.estimates import Load, Masses, as_json
+from trestle.referee.highway.estimates import Load, Masses, Step, as_json
 
 # Nobody puts a piece back exactly where it stood.
 _PUT_BACK_MM = 6.0
@@ -57,16 +59,74 @@ def _passes(city: City, road_id: int) -> Iterator[tuple[str, str]]:
                 yield "under" if crossing.side == "over" else "over", road_name(road)
 
 
-def unevenness(changes: Sequence[Load]) -> Load:
-    """The doubt that moving these weights, and putting them back by eye, adds to a moment."""
-    handled_g = max((abs(change.g) for change in changes), default=0.0)
-    return Load(var_g_mm=(_PUT_BACK_MM * max(handled_g, 2.0)) ** 2)
+def as_one(steps: Sequence[Step]) -> Step:
+    """The net change. Its moment is less sure, since the weights went back by eye."""
+    loads = [step.load for step in steps]
+    handled_g = max((abs(load.g) for load in loads), default=0.0)
+    unevenness = Load(var_g_mm=(_PUT_BACK_MM * max(handled_g, 2.0)) ** 2)
+    pads = tuple(dict.fromkeys(pad for step in steps for pad in step.pads))
+    return Step(reduce(Load.then, loads, Load()) + unevenness, pads, unwatched=True)
 
 
-def weight_check(net: Load, allowed: Sequence[Load], masses: Masses) -> Json:
-    """`net` is the change since the fall. It may also be any of `allowed`."""
-    offs = [net, *(net + -change for change in allowed)]
-    off = next((off for off in offs if _weighs(off, masses) and _balances(off)), net)
+@dataclass
+class Repair:
+    """Judges the steps since a fall."""
+
+    masses: Masses
+    stick_mm: float
+    at: complex
+    unfinished: Load  # a column that was down, but no road yet
+    aftermath: Load = field(default_factory=Load)  # the net change that came with the fall
+    fallen_steps: int = 0  # how many steps that took
+    _restored: tuple[Sequence[Step], int] = ((), 0)
+
+    def report(self, steps: Sequence[Step]) -> Json:
+        return _weight_check(self._off(steps), self.masses)
+
+    def is_done(self, steps: Sequence[Step], rested: bool) -> bool:
+        """Whether hands have put the city back, and then left it alone or built on."""
+        restored = self._restored_after(steps)
+        if restored == len(steps):
+            return rested and restored > 0
+        return restored > 0 and as_one(steps[restored:]).load.g > 0.7 * self.masses.lightest_g
+
+    def retold(self, steps: Sequence[Step], played_on: bool) -> list[Step]:
+        """The repair as one step, followed by whatever was built after it."""
+        count = self._restored_after(steps)
+        if played_on and not count:
+            counts = range(len(steps), self.fallen_steps, -1)
+            count = min(counts, key=lambda n: self._misfit_g(steps[:n]), default=0)
+        count = count or len(steps)
+        return [as_one(steps[:count]), *steps[count:]] if steps else []
+
+    def _misfit_g(self, steps: Sequence[Step]) -> float:
+        off = self._off(steps)
+        return abs(off.g) + abs(off.g_mm) / self.stick_mm
+
+    def _restored_after(self, steps: Sequence[Step]) -> int:
+        """The most steps after which all was as before the fall, or 0. Each tick asks."""
+        if self._restored[0] is not steps:
+            counts = range(len(steps), self.fallen_steps, -1)
+            restored = (n for n in counts if _is_nothing(self._off(steps[:n]), self.masses))
+            self._restored = steps, next(restored, 0)
+        return self._restored[1]
+
+    def _off(self, steps: Sequence[Step]) -> Load:
+        """The builder may clear an unfinished turn away, or leave the piece that was going down."""
+        net = as_one(steps).load
+        offs = [net, net + self.unfinished]
+        if (placed_g := self.aftermath.g) > self.masses.car_g / 2:
+            offs.append(
+                net + -Load(placed_g, placed_g * self.at, 0.0, (placed_g * self.stick_mm) ** 2)
+            )
+        return next((off for off in offs if _is_nothing(off, self.masses)), net)
+
+
+def _is_nothing(off: Load, masses: Masses) -> bool:
+    return _weighs(off, masses) and _balances(off)
+
+
+def _weight_check(off: Load, masses: Masses) -> Json:
     ok, at_mm = False, None
     if not _weighs(off, masses):
         state = "is still missing" if off.g < 0 else "too much is on the plate"

@@ -1,7 +1,10 @@
 """Observations from a plate, tiles or pads, as steps on one map."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from trestle.referee.highway.estimates import Load, Step, place
 from trestle.sensing.observation import Observation
@@ -17,10 +20,9 @@ _FINEST_G, _FINEST_G_MM = 0.01, 1.0
 class Felt:
     """A stick rests on two pads at once, so a step grows as each of them reports."""
 
-    part: Step
-    whole: Step
-    again: bool  # `whole` replaces the one before
-    alarming: bool
+    share: Step  # this surface's
+    parts: tuple[Step, ...]  # all of it so far, cut wherever the hands paused
+    again: bool  # these replace the ones before
 
 
 class Surfaces:
@@ -28,6 +30,7 @@ class Surfaces:
         self.places: dict[str, complex] = {}  # of pads
         self._waiting: list[Observation] = []  # behind a pad that is not on the map yet
         self._together: list[Observation] = []
+        self._quiet_since_s = -math.inf  # before those
 
     def learn_places(self, rig: Rig) -> None:
         """A rig file may fix where its pads stand."""
@@ -49,9 +52,12 @@ class Surfaces:
         while self._waiting and not self._unplaced(self._waiting[0]):
             change = self._waiting.pop(0)
             again = bool(self._together) and self._joins(change)
+            if self._together and not again:
+                self._quiet_since_s = max(map(_until_s, self._together))
             self._together = [*self._together, change] if again else [change]
-            alarming = any(seen.after in ("fall", "check") for seen in self._together)
-            yield Felt(self._step([change]), self._step(self._together), again, alarming)
+            whole = self._step(self._together)
+            parts = (whole,) if again else tuple(_parts(whole, change))
+            yield Felt(self._step([change]), parts, again)
 
     def start_afresh(self) -> None:
         """The next change is a step of its own."""
@@ -77,15 +83,23 @@ class Surfaces:
         if any(seen.surface == change.surface for seen in self._together):
             return False
         return any(
-            change.at_s <= (seen.until_s or seen.at_s) + _TOGETHER_S
-            and seen.at_s <= (change.until_s or change.at_s) + _TOGETHER_S
+            change.at_s <= _until_s(seen) + _TOGETHER_S
+            and seen.at_s <= _until_s(change) + _TOGETHER_S
             for seen in self._together
         )
 
     def _step(self, changes: list[Observation]) -> Step:
         pads = tuple(self.places[seen.surface] for seen in changes if seen.moment_g_mm is None)
-        unwatched = any(seen.after == "gap" for seen in changes)
-        return Step(sum(map(self._load, changes), Load()), pads, unwatched)
+        causes, start_s = {seen.after for seen in changes}, min(seen.at_s for seen in changes)
+        return Step(
+            sum(map(self._load, changes), Load()),
+            pads,
+            unwatched="gap" in causes,
+            alarming=bool(causes & {"fall", "check", "bump"}),
+            lasted_s=max(map(_until_s, changes)) - start_s,
+            waited_s=start_s - self._quiet_since_s,
+            rested_s=changes[-1].rested_s or math.inf,
+        )
 
     def _load(self, change: Observation) -> Load:
         g, var_g = change.change_g or 0.0, max(change.sd_g or 0.0, _FINEST_G) ** 2
@@ -94,3 +108,20 @@ class Surfaces:
             return Load(g, g * at, var_g, var_g * abs(at) ** 2 + (_PAD_SD_MM * g) ** 2 + 1)
         sd_g_mm = max(change.sd_g_mm or 0.0, _FINEST_G_MM)
         return Load(g, place(change.moment_g_mm), var_g, sd_g_mm**2)
+
+
+def _until_s(change: Observation) -> float:
+    return change.until_s or change.at_s
+
+
+def _parts(whole: Step, change: Observation) -> Iterator[Step]:
+    if not change.parts:
+        yield whole
+        return
+    moving_s = max(whole.lasted_s - sum(part.rested_s for part in change.parts[:-1]), 0.0)
+    step = replace(whole, lasted_s=moving_s / math.sqrt(len(change.parts)))
+    for part in change.parts:
+        sd_g, sd_g_mm = max(part.sd_g, _FINEST_G), max(part.sd_g_mm, _FINEST_G_MM)
+        load = Load(part.change_g, place(part.moment_g_mm), sd_g**2, sd_g_mm**2)
+        yield replace(step, load=load, rested_s=part.rested_s)
+        step = replace(step, waited_s=part.rested_s)

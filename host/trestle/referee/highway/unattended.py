@@ -61,12 +61,13 @@ class Unattended:
 def follow_game(city: City, rig: Rig, observations: Iterable[Observation]) -> City:
     """The city that a recording builds.
 
-    A recording has no taps, so no fall stops play, and a road that breaks a rule stands.
+    A recording has no taps, so each alarm is dropped, and a road that breaks a rule stands.
     """
     table = Unattended(city, rig)
     for seen in observations:
-        if seen.kind not in ("fall", "check"):
-            table.observe(seen)
+        table.observe(seen)
+    while table.city.collapse:
+        table.undo(by_hand=False)
     table.tick(table.now_s + _LONG_AFTER_S)
     if table.report["broken_rule"]:
         table.command({"type": "allow"})

@@ -1,0 +1,115 @@
+"""How likely players are to leave pieces standing where a reading has them."""
+
+import math
+
+from msgspec.structs import replace
+
+from trestle.games.highway import City, open_ends
+from trestle.referee.highway.estimates import ANYWHERE_MM2, Length, ring_density
+from trestle.referee.highway.reading import Loose, Reading, Span
+
+# Where an entrance's foot is: a cost, a multiple of its column's place, and a spread in stick
+# lengths. Most ramps point away from the middle of the table.
+FEET = ((0.1, 2.7, 0.38), (2.5, 1.0, 0.7))
+_FOOT_AREA = 7.0  # square stick lengths, in effect
+_ENTRANCE_RADIUS, _ENTRANCE_SPREAD = 0.56, 0.12  # stick lengths from the middle
+_CROWDED = 4.0
+_EACH_DISC_ABOVE = 0.8
+_LITTER, _CITY_OBJECT, _MISSION_OBJECT = 4.0, 1.5, 0.0
+_OF_DISCS = 0.7
+_FAR_FETCHED = 1e-4
+_PLAY_VAR = 6.0**2  # a stick's ends rest anywhere on their columns
+
+
+def entrance_var(stick_mm: float) -> float:
+    """Entrances stand round the middle of the table."""
+    return (stick_mm / 2) ** 2
+
+
+def reach_doubt(apart_mm: float, variance: float, length: Length) -> float:
+    """Less than nothing if two places are a stick apart."""
+    odds = ring_density(apart_mm, variance + length.var + _PLAY_VAR, length.mm) * ANYWHERE_MM2
+    return -math.log(odds + _FAR_FETCHED)
+
+
+def span_doubt(reading: Reading, span: Span, rise: int, length: Length) -> tuple[float, Length]:
+    """Also what the span teaches about the length of a stick."""
+    apart_mm, variance = reading.places.apart(span.start, span.end)
+    expected_mm = length.between(rise * reading.base.sizes.disc_height_mm)
+    variance += length.var + _PLAY_VAR
+    area_mm2 = _FOOT_AREA * length.mm**2 if span.entrance else ANYWHERE_MM2
+    doubt = -math.log(ring_density(apart_mm, variance, expected_mm) * area_mm2 + _FAR_FETCHED)
+    if span.entrance:
+        doubt += _entrance_doubt(reading, span.end, length)
+    if variance - length.var < (length.mm / 6) ** 2:
+        length = length.learn(apart_mm - expected_mm, variance)
+    return doubt, length
+
+
+def towering(city: City, discs: int) -> float:
+    """Nobody spends discs on a column far above the rest, so such a weight is something else."""
+    if discs < 5:
+        return 0.0
+    tallest = max((road.to_height for road in city.roads), default=0)
+    return _EACH_DISC_ABOVE * max(discs - tallest - 3, 0)
+
+
+def litter_cost(city: City, before_play: bool) -> float:
+    """Of putting down something that is no part of a road."""
+    if not before_play:
+        return _LITTER
+    return _MISSION_OBJECT if city.settings.missions else _CITY_OBJECT
+
+
+def doubt_loose(reading: Reading, city: City, length: Length) -> tuple[Loose, ...]:
+    """A column with no stick is the next road's, or else only spare discs."""
+    doubted, newer = [], 0
+    for thing in reversed(reading.loose):
+        if thing.discs:
+            if city.setting_up:
+                odds = _entrance_odds(reading, thing, length, newer + len(city.roads))
+            else:
+                since = newer + len(reading.spans) - max(thing.spans, city.players)
+                odds = _column_odds(reading, city, thing, length) * 0.12**since
+            spare = litter_cost(city, thing.before_play) + _OF_DISCS
+            doubt = -math.log(odds + math.exp(-spare)) + towering(city, thing.discs)
+            thing, newer = replace(thing, doubt=doubt), newer + 1
+        doubted.append(thing)
+    return tuple(reversed(doubted))
+
+
+def _entrance_odds(reading: Reading, thing: Loose, length: Length, others: int) -> float:
+    if thing.discs > 1 or others >= reading.base.players:
+        return 0.0
+    return math.exp(-_entrance_doubt(reading, thing.place, length))
+
+
+def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
+    places, radius_mm = reading.places, _ENTRANCE_RADIUS * length.mm
+    variance = places.var(top) + (_ENTRANCE_SPREAD * length.mm) ** 2
+    usual = ring_density(0, entrance_var(length.mm), radius_mm)
+    doubt = -math.log(0.25 + 0.75 * ring_density(abs(places.at(top)), variance, radius_mm) / usual)
+    for other in reading.spans[: reading.base.players]:
+        if other.end == top:
+            break
+        apart_mm, variance = places.apart(top, other.end)
+        doubt += _CROWDED * (apart_mm + 2 * math.sqrt(variance) < length.mm / 2)
+    return doubt
+
+
+def _column_odds(reading: Reading, city: City, column: Loose, length: Length) -> float:
+    if city.turn is None:
+        return 0.0
+    shares = {(city.turn + 1) % city.players: 0.05, city.turn: 1.0}
+    if len(city.roads) < 2 * city.players:  # whoever has not built yet may be next
+        waiting = [road.player for road in city.roads[: city.players] if road.id not in city.starts]
+        shares |= {player: 1 / len(waiting) for player in waiting}
+    odds = 0.0
+    for player, share in shares.items():
+        ends = open_ends(city, player)
+        for end in ends:
+            apart_mm, variance = reading.places.apart(reading.spans[end.id].end, column.place)
+            usual = 1.0 if column.discs <= end.to_height + 1 else 0.05
+            doubt = reach_doubt(apart_mm, variance + 10.0**2, length)
+            odds += share * usual * math.exp(-doubt) / len(ends)
+    return odds

@@ -1,0 +1,44 @@
+"""The columns that the next stick may leave."""
+
+from typing import NamedTuple
+
+from trestle.referee.highway.drawing import HIDDEN_JUNCTION, OUT_OF_TURN
+from trestle.referee.highway.reading import Reading
+
+
+class Opening(NamedTuple):
+    place: int
+    height: int
+    slot: int  # where among the spans its road belongs
+    doubt: float  # roughly; negative if the road would fill a turn that seemed skipped
+
+
+def openings(reading: Reading) -> list[Opening]:
+    city, count = reading.city, len(reading.spans)
+    if city.finished:
+        return []
+    found = []
+    for span, road in reading.roads():
+        leaving = city.starts.count(road.id)
+        if road.is_exit or leaving > (road.to_height > 1):
+            continue
+        doubt = HIDDEN_JUNCTION * (leaving > road.junction)
+        unowned = road.is_entrance and not leaving and not (span.claimed and city.begun)
+        late = OUT_OF_TURN * (road.player != city.turn and not unowned)
+        found.append(Opening(span.end, span.height, count, doubt + late))
+        for slot in _skipped_turns(reading, road.player, unowned):
+            if slot > road.id:
+                found.append(Opening(span.end, span.height, slot, doubt - OUT_OF_TURN))
+    return found
+
+
+def _skipped_turns(reading: Reading, player: int, unowned: bool) -> list[int]:
+    """Where a road of that player's is missing. In the first round it could be anywhere."""
+    for index, span in enumerate(reading.open_spans, len(reading.base.roads)):
+        drawing = span.drawing
+        if not (drawing and drawing.road and drawing.before.turn == player != drawing.road.player):
+            continue
+        if any(fault.code == "out-of-turn" for fault in drawing.road.faults):
+            first = max(reading.base.players, len(reading.base.roads)) if unowned else index
+            return list(range(first, index + 1))
+    return []

@@ -1,0 +1,125 @@
+"""The likeliest readings after one more step, found best first."""
+
+import heapq
+import math
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from trestle.referee.highway.actions import Hands
+from trestle.referee.highway.drawing import draw
+from trestle.referee.highway.estimates import Step
+from trestle.referee.highway.explanations import (
+    Explanation,
+    as_it_is,
+    conclude,
+    first_guesses,
+    least_cost,
+    with_something_else,
+)
+from trestle.referee.highway.guess import Guess
+from trestle.referee.highway.reading import Reading
+
+Beam = tuple[Reading, ...]
+
+_WIDTH, _WIDTH_IN_SET_UP = 12, 32
+_HOPELESS = 10.0
+# The work that one step may take, for each place in the beam. It is counted rather than timed,
+# so that a replay finds the same readings.
+_GUESSES, _DRAWINGS = 25, 4
+_SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
+_SAME_PLACE_MM = 25
+
+
+def carry_on(beam: Sequence[Reading], step: Step) -> Beam:
+    return _Search(beam, step).run()
+
+
+def ranked(readings: Iterable[Reading]) -> Beam:
+    kept: dict[object, Reading] = {}
+    for reading in sorted(readings, key=lambda reading: reading.cost):
+        kept.setdefault(_outline(reading), reading)
+    return tuple(kept.values())
+
+
+class _Search:
+    def __init__(self, beam: Sequence[Reading], step: Step) -> None:
+        self._step = step
+        early = len(beam[0].spans) <= beam[0].base.players
+        self._width = _WIDTH_IN_SET_UP if early else _WIDTH
+        self._queue: list[tuple[float, int, Hands, Guess | Explanation, bool]] = []
+        self._order = count()
+        self._found: dict[object, Reading] = {}
+        self._bound = math.inf
+        for reading in beam:
+            hands = Hands(reading, step)
+            for guess in first_guesses(reading, step):
+                self._offer(hands, guess)
+
+    def run(self) -> Beam:
+        guesses, drawings = _GUESSES * self._width, _DRAWINGS * self._width
+        while self._queue:
+            least, _, hands, item, further = heapq.heappop(self._queue)
+            if least > self._bound:
+                break
+            if isinstance(item, Explanation):
+                if drawings or not item.guess.stage[0]:  # litter and strays are always an option
+                    drawings = max(drawings - 1, 0)
+                    self._keep(draw(conclude(hands.reading, self._step, item)))
+            elif not further:
+                self._explain(hands, as_it_is(hands.reading, item, self._step))
+            elif guesses or not item.pieces:
+                guesses = max(guesses - 1, 0)
+                others = with_something_else(hands.reading, item, self._step, hands.at_once)
+                self._explain(hands, others)
+                if not (guesses and drawings):
+                    continue
+                spent = hands.reading.cost + least_cost(item)
+                for guess in hands.after(item, min(self._bound - spent, 2 * _HOPELESS)):
+                    self._offer(hands, guess)
+        found = sorted(self._found.values(), key=lambda reading: reading.cost)
+        return tuple(reading for reading in found if reading.cost <= self._bound)
+
+    def _push(self, cost: float, hands: Hands, item: Guess | Explanation, further: bool) -> None:
+        cost += hands.reading.cost
+        if cost <= self._bound:
+            heapq.heappush(self._queue, (cost, next(self._order), hands, item, further))
+
+    def _offer(self, hands: Hands, guess: Guess) -> None:
+        least, misfit = least_cost(guess), guess.missing_g**2 / guess.var_g
+        if misfit < 36:
+            self._push(least + min(misfit / 2, 5 + misfit / 18), hands, guess, False)
+        further = hands.at_once + _SOMETHING_NEW * (not guess.new) if guess.pieces else 0.0
+        self._push(least + further, hands, guess, True)
+
+    def _explain(self, hands: Hands, explanations: Iterable[Explanation]) -> None:
+        for each in explanations:
+            self._push(each.cost + each.guess.hint, hands, each, False)
+
+    def _keep(self, reading: Reading) -> None:
+        outline = _outline(reading)
+        if outline in self._found and self._found[outline].cost <= reading.cost:
+            return
+        self._found[outline] = reading
+        costs = sorted(each.cost for each in self._found.values())
+        self._bound = min([costs[0] + _HOPELESS, *costs[self._width - 1 : self._width]])
+
+
+def _outline(reading: Reading) -> object:
+    """Readings with the same outline differ only in their measurements, or in old litter."""
+
+    def square(place_id: int) -> tuple[int, int]:
+        at = reading.places.at(place_id) / _SAME_PLACE_MM
+        return round(at.real), round(at.imag)
+
+    spans, players = reading.spans, reading.base.players
+    ends = {span.end: index for index, span in enumerate(spans)}
+    recent = (thing for thing in reading.loose if not reading.is_stale(thing))
+    strays = reading.strays
+    return (
+        frozenset((square(span.end), span.cars) for span in spans[:players]),
+        tuple((ends[span.start], span.height, span.cars) for span in spans[players:][-8:]),
+        square(spans[-1].end) if len(spans) > players else None,
+        frozenset((square(thing.place), round(thing.g)) for thing in recent),
+        round(strays[-1].load.g, 1) if strays and strays[-1].unpaid else None,
+        reading.trusts_rig and len(spans) < 2 * players,
+    )

@@ -14,7 +14,7 @@ from trestle.sensing.rig import Pieces
 # One measurement in fifty is three times worse than it claims to be.
 _OUTLIERS, _OUTLIER_WIDTH = 0.02, 3.0
 # How much one disc, stick or car differs from the next.
-PIECE_SPREAD = (0.075, 0.085, 0.12)
+PIECE_SPREAD = (0.08, 0.09, 0.13)
 ANYWHERE_VAR = 200.0**2
 ANYWHERE_MM2 = 8 * ANYWHERE_VAR
 TAPPED_VAR = 12.0**2  # how well a finger places a road on the map

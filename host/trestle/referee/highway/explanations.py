@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from trestle.referee.highway.actions import LIFT, STRAY
-from trestle.referee.highway.estimates import ANYWHERE_VAR, Load, Masses, Step, surprise
-from trestle.referee.highway.guess import DISC, THING, Fit, Guess, Piece, fit, own_var_g
+from trestle.referee.highway.estimates import ANYWHERE_VAR, Masses, Step, surprise
+from trestle.referee.highway.guess import DISC, STICK, THING, Fit, Guess, Piece, fit, own_var_g
+from trestle.referee.highway.hands import LIFT, STRAY, Hands
 from trestle.referee.highway.layout import litter_cost
 from trestle.referee.highway.objects import map_objects
 from trestle.referee.highway.places import NewPlace, Shift
-from trestle.referee.highway.reading import Loose, Reading, Stray, with_item, without
+from trestle.referee.highway.reading import Loose, Reading, with_item, without
+from trestle.referee.highway.strays import as_stray
 
 _DRAUGHT = 1.5
 _NUDGE, _NUDGE_G_MM = 3.5, 30.0
@@ -21,10 +22,8 @@ _HANDLED = ((2.3, 10.0), (4.5, 45.0))
 _SLID = ((1.7, 18.0), (3.4, 60.0))
 _MISPLACED = ((5.0, 25.0), (8.0, 80.0))  # the column that a stick leaves is not where it was
 _FROM_A_PILE = 3.5
-_STRAY, _BRIEF_STRAY, _LIFTED, _WRECK = 7.0, 1.0, 4.0, 1.5
-_OLD_STRAY = 2.0
-_PUT_BACK_MM = 2.0
-_MOST_STRAYS, _MOST_LOOSE = 4, 20
+_ON_TOP, _ON_TOP_MM = 1.0, 6.0
+_MOST_LOOSE = 20
 _PAD_VAR = 3.0**2
 _ON_A_PAD_MM = 25.0
 
@@ -34,29 +33,6 @@ class Explanation(NamedTuple):
     guess: Guess
     fit: Fit | None = None  # None if the step is left as a stray
     shift: Shift | None = None
-
-
-def first_guesses(reading: Reading, step: Step) -> Iterator[Guess]:
-    """The step alone, or as the completion of a stray."""
-
-    def guess(load: Load, strays: tuple[Stray, ...], cost: float, repair: bool) -> Guess:
-        if repair:  # nobody puts a piece back exactly where it stood
-            load += Load(var_g_mm=(_PUT_BACK_MM * step.load.g) ** 2)
-        start = Guess(load, reading.spans, reading.loose, strays, reading.later, cost)
-        return replace(start, missing_g=load.g, var_g=load.var_g, stage=(STRAY,), repair=repair)
-
-    unpaid = sum(stray.unpaid for stray in reading.strays)
-    strays = tuple(stray._replace(unpaid=0.0) for stray in reading.strays)
-    yield guess(step.load, strays, unpaid, False)
-    for index, stray in enumerate(reading.strays):
-        if stray.unpaid:
-            late = 0.0 if stray.repair else min(2.5 * max(step.waited_s - 0.6, 0), 4.0)
-            load, cost = stray.load.then(step.load), min(late, stray.unpaid)
-        else:
-            load, cost = stray.load + step.load, unpaid + _OLD_STRAY
-        yield guess(load, without(strays, index), cost, stray.repair)
-    if len(strays) > 1:
-        yield guess(sum((stray.load for stray in strays), step.load), (), _OLD_STRAY, True)
 
 
 def least_cost(guess: Guess) -> float:
@@ -134,22 +110,32 @@ def _slides(reading: Reading, guess: Guess) -> Iterator[tuple[float, Shift]]:
             yield rarity + _SLID[far][0], Shift(place_id, standing_g, _SLID[far][1] ** 2)
 
 
-def with_something_else(
-    reading: Reading, guess: Guess, step: Step, at_once: float
-) -> Iterator[Explanation]:
+def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
     """What its actions leave unexplained is no part of any road."""
-    g, cost = guess.missing_g, guess.cost + at_once * bool(guess.pieces)
-    if not guess.pieces and guess.stage == (STRAY,):
-        yield _as_stray(reading, guess, step)
+    reading, step = hands.reading, hands.step
+    g, cost = guess.missing_g, guess.cost + hands.at_once * bool(guess.pieces)
+    if guess.stage == (STRAY,):
+        stray = as_stray(hands, guess)
+        yield Explanation(stray.cost, stray)
     if g * g < max(9 * guess.var_g, (0.6 * reading.masses.car_g) ** 2):
         return
+    early = len(guess.spans) <= reading.base.players
     if g > 0 and len(guess.loose) < _MOST_LOOSE:
-        early = len(guess.spans) <= reading.base.players
-        cost += 1.0 if step.unwatched else litter_cost(reading.base, early)
-        new = NewPlace(reading.places.next_id + len(guess.new), ANYWHERE_VAR)
-        thing = Loose(new.id, 0, g, guess.var_g, len(guess.spans), early)
+        rarity = 1.0 if step.unwatched else litter_cost(reading.base, early)
+        new = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
+        roomy = step.unwatched or step.lasted_s > 1.5 or not early
+        thing = Loose(new.id, 0, g, guess.var_g, len(guess.spans), early, roomy=roomy)
         put = replace(guess, loose=(*guess.loose, thing), new=(*guess.new, new))
-        yield _weighed(reading, put, new.id, cost + reading.masses.as_anything(g))
+        yield _weighed(reading, put, new.id, cost + rarity + reading.masses.as_anything(g))
+    for index, base in enumerate(guess.loose if g > 4 * reading.masses.disc_g else ()):
+        # A building goes on its flat area.
+        if base.before_play and base.g < g and not hands.is_new(base):
+            var_g, doubt = base.var_g + guess.var_g, max(base.doubt - 2, 0.0)
+            built = replace(base, discs=0, g=base.g + g, var_g=var_g, doubt=0.0)
+            built = replace(built, roomy=step.lasted_s > 1.5, spans=len(guess.spans))
+            put = replace(guess, loose=(*without(guess.loose, index), built), hint=-base.doubt)
+            rarity = _ON_TOP + doubt + reading.masses.as_anything(g)
+            yield _weighed(reading, put, base.place, cost + rarity, _ON_TOP_MM**2)
     for index, thing in enumerate(guess.loose if g < 0 and guess.stage[0] <= LIFT else ()):
         if not thing.discs and thing.g + g > reading.masses.car_g:
             less = replace(thing, g=thing.g + g, var_g=thing.var_g + guess.var_g)
@@ -157,29 +143,12 @@ def with_something_else(
             yield _weighed(reading, taken, thing.place, cost + _FROM_A_PILE + math.log(thing.g))
 
 
-def _weighed(reading: Reading, guess: Guess, place_id: int, cost: float) -> Explanation:
-    thing = Piece(THING, 1, guess.missing_g, guess.var_g, place_id, place_id)
+def _weighed(
+    reading: Reading, guess: Guess, place_id: int, cost: float, var_mm: float = 0.0
+) -> Explanation:
+    thing = Piece(THING, 1, guess.missing_g, guess.var_g, place_id, place_id, var_mm)
     guess = replace(guess, pieces=(*guess.pieces, thing), missing_g=0.0)
     return _closest(cost, guess, fit(guess, reading.masses, reading.places), [])
-
-
-def _as_stray(reading: Reading, guess: Guess, step: Step) -> Explanation:
-    load, own = guess.load, step.load
-    nothing_new = load.g < reading.masses.car_g / 2
-    repair = step.alarming or (nothing_new and (guess.repair or step.rested_s > 0.45))
-    rarity = _STRAY - 3
-    if step.rested_s < 0.45 or step.unwatched:
-        rarity = _BRIEF_STRAY
-    elif step.alarming or guess.repair:
-        rarity = _WRECK
-    elif nothing_new:
-        rarity = _LIFTED
-    variance = own.var_g_mm + 100.0**2 + own.g**2 * ANYWHERE_VAR
-    cost = math.log(5 * (abs(own.g) + 1)) + min(surprise(own.g_mm, variance, 2), 30.0)
-    strays = (*guess.strays, Stray(load, len(guess.spans), _STRAY - rarity, repair))
-    if len(strays) > _MOST_STRAYS:
-        strays = (Stray(strays[0].load + strays[1].load, strays[1].spans), *strays[2:])
-    return Explanation(guess.cost + rarity + cost, replace(guess, strays=strays))
 
 
 def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
@@ -210,7 +179,7 @@ def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
 
 def _reweighed(thing: Loose, guess: Guess, masses: Masses) -> Loose:
     for piece in guess.pieces:
-        if piece.kind == DISC and piece.end == thing.place:
+        if piece.kind == (STICK if thing.ruler else DISC) and piece.end == thing.place:
             share = own_var_g(piece, guess.pile(), masses) / guess.var_g
             g, var_g = piece.g + share * guess.missing_g, piece.var_g * max(1 - share, 0)
             thing = replace(thing, g=max(thing.g + g, masses.car_g), var_g=thing.var_g + var_g)

@@ -18,7 +18,7 @@ from trestle.referee.referee import Call, Play, TakeBack
 from trestle.sensing.rig import Pieces, default_pieces
 
 # A rig's figures were either measured or guessed: a cost, and how far out masses and length are.
-_SETS = ((0.0, 0.05, 0.025), (2.0, 0.3, 0.15))
+_SETS = ((0.0, 0.05, 0.025), (3.5, 0.3, 0.15))
 _LEAST_OPEN_ROADS = 5
 _MOST_STEPS = 400
 

@@ -1,29 +1,36 @@
 """How likely players are to leave pieces standing where a reading has them."""
 
 import math
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from trestle.games.highway import City, open_ends
 from trestle.referee.highway.estimates import ANYWHERE_MM2, Length, ring_density
+from trestle.referee.highway.places import NewPlace
 from trestle.referee.highway.reading import Loose, Reading, Span
 
-# Where an entrance's foot is: a cost, a multiple of its column's place, and a spread in stick
-# lengths. Most ramps point away from the middle of the table.
-FEET = ((0.1, 2.7, 0.38), (2.5, 1.0, 0.7))
+
+class Foot(NamedTuple):
+    """Where an entrance's foot is."""
+
+    rarity: float
+    scale: float  # of its column's place
+    spread: float  # in stick lengths
+
+
+FEET = Foot(0.1, 2.6, 0.36), Foot(2.5, 1.0, 0.7)  # most ramps point away from the middle
 _FOOT_AREA = 7.0  # square stick lengths, in effect
-_ENTRANCE_RADIUS, _ENTRANCE_SPREAD = 0.56, 0.12  # stick lengths from the middle
-_CROWDED = 4.0
-_EACH_DISC_ABOVE = 0.8
+_CROWDED, _ASTRAY = 4.0, 3.0
+_EACH_DISC_ABOVE = 1.2
 _LITTER, _CITY_OBJECT, _MISSION_OBJECT = 4.0, 1.5, 0.0
 _OF_DISCS = 0.7
 _FAR_FETCHED = 1e-4
 _PLAY_VAR = 6.0**2  # a stick's ends rest anywhere on their columns
 
 
-def entrance_var(stick_mm: float) -> float:
-    """Entrances stand round the middle of the table."""
-    return (stick_mm / 2) ** 2
+def foot_of(place_id: int, top: int, stick_mm: float, foot: Foot) -> NewPlace:
+    return NewPlace(place_id, (foot.spread * stick_mm) ** 2, beside=top, scale=foot.scale)
 
 
 def reach_doubt(apart_mm: float, variance: float, length: Length) -> float:
@@ -74,6 +81,8 @@ def doubt_loose(reading: Reading, city: City, length: Length) -> tuple[Loose, ..
             spare = litter_cost(city, thing.before_play) + _OF_DISCS
             doubt = -math.log(odds + math.exp(-spare)) + towering(city, thing.discs)
             thing, newer = replace(thing, doubt=doubt), newer + 1
+        elif thing.ruler and len(reading.spans) > thing.spans:
+            thing = replace(thing, doubt=_LITTER)
         doubted.append(thing)
     return tuple(reversed(doubted))
 
@@ -81,14 +90,11 @@ def doubt_loose(reading: Reading, city: City, length: Length) -> tuple[Loose, ..
 def _entrance_odds(reading: Reading, thing: Loose, length: Length, others: int) -> float:
     if thing.discs > 1 or others >= reading.base.players:
         return 0.0
-    return math.exp(-_entrance_doubt(reading, thing.place, length))
+    return math.exp(-_entrance_doubt(reading, thing.place, length) - _ASTRAY * (not thing.entrance))
 
 
 def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
-    places, radius_mm = reading.places, _ENTRANCE_RADIUS * length.mm
-    variance = places.var(top) + (_ENTRANCE_SPREAD * length.mm) ** 2
-    usual = ring_density(0, entrance_var(length.mm), radius_mm)
-    doubt = -math.log(0.25 + 0.75 * ring_density(abs(places.at(top)), variance, radius_mm) / usual)
+    places, doubt = reading.places, 0.0
     for other in reading.spans[: reading.base.players]:
         if other.end == top:
             break

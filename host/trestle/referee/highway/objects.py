@@ -23,7 +23,7 @@ def map_objects(reading: Reading) -> Reading:
         return reading
     thing, city = reading.loose[-1], reading.city
     lightest_g = _LIGHTEST_BUILDING_DISCS * reading.masses.disc_g
-    is_new = thing.place == reading.places.next_id - 1 and thing.object_id is None
+    is_new = thing.object_id is None and not (thing.discs or reading.is_stale(thing))
     if not (is_new and thing.before_play and lightest_g < thing.g < _HEAVIEST_BUILDING_G):
         return reading
     at, free = reading.places.at(thing.place), set(range(MOST_OBJECTS))

@@ -61,6 +61,9 @@ class Loose(Struct, frozen=True, eq=False):
     before_play: bool = False  # it came before the first road, so it may be a city object
     object_id: int | None = None  # on the map
     ignored: bool = False  # the players have been told of it
+    entrance: bool = False  # a disc that went where an entrance was due
+    ruler: bool = False  # a stick laid flat, to see where a column must stand
+    roomy: bool = False  # pieces of a road could hide in its weight
     doubt: float = 0.0
 
     @classmethod

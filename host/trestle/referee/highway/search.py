@@ -5,19 +5,20 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from trestle.referee.highway.actions import Hands
+from trestle.referee.highway.actions import next_guesses
 from trestle.referee.highway.drawing import draw
 from trestle.referee.highway.estimates import Step
 from trestle.referee.highway.explanations import (
     Explanation,
     as_it_is,
     conclude,
-    first_guesses,
     least_cost,
     with_something_else,
 )
 from trestle.referee.highway.guess import Guess
+from trestle.referee.highway.hands import Hands
 from trestle.referee.highway.reading import Reading
+from trestle.referee.highway.strays import first_guesses
 
 Beam = tuple[Reading, ...]
 
@@ -69,12 +70,11 @@ class _Search:
                 self._explain(hands, as_it_is(hands.reading, item, self._step))
             elif guesses or not item.pieces:
                 guesses = max(guesses - 1, 0)
-                others = with_something_else(hands.reading, item, self._step, hands.at_once)
-                self._explain(hands, others)
+                self._explain(hands, with_something_else(hands, item))
                 if not (guesses and drawings):
                     continue
                 spent = hands.reading.cost + least_cost(item)
-                for guess in hands.after(item, min(self._bound - spent, 2 * _HOPELESS)):
+                for guess in next_guesses(hands, item, min(self._bound - spent, 2 * _HOPELESS)):
                     self._offer(hands, guess)
         found = sorted(self._found.values(), key=lambda reading: reading.cost)
         return tuple(reading for reading in found if reading.cost <= self._bound)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from trestle.referee.highway.estimates import Load, Step, place
-from trestle.sensing.observation import Observation
+from trestle.sensing.observation import Observation, Part
 from trestle.sensing.rig import Rig
 
 _TOGETHER_S = 0.4
@@ -120,8 +120,22 @@ def _parts(whole: Step, change: Observation) -> Iterator[Step]:
         return
     moving_s = max(whole.lasted_s - sum(part.rested_s for part in change.parts[:-1]), 0.0)
     step = replace(whole, lasted_s=moving_s / math.sqrt(len(change.parts)))
-    for part in change.parts:
-        sd_g, sd_g_mm = max(part.sd_g, _FINEST_G), max(part.sd_g_mm, _FINEST_G_MM)
-        load = Load(part.change_g, place(part.moment_g_mm), sd_g**2, sd_g_mm**2)
-        yield replace(step, load=load, rested_s=part.rested_s)
-        step = replace(step, waited_s=part.rested_s)
+    pending: Load | None = None
+    loads = [(_part_load(part), part.rested_s) for part in change.parts]
+    while len(loads) > 1 and _is_slight(loads[-1][0]):
+        last, rested_s = loads.pop()
+        loads[-1] = loads[-1][0].then(last), rested_s
+    for index, (load, rested_s) in enumerate(loads, 1):
+        pending = pending.then(load) if pending else load
+        if index == len(loads) or not _is_slight(pending):
+            yield replace(step, load=pending, rested_s=rested_s)
+            step, pending = replace(step, waited_s=rested_s), None
+
+
+def _part_load(part: Part) -> Load:
+    sd_g, sd_g_mm = max(part.sd_g, _FINEST_G), max(part.sd_g_mm, _FINEST_G_MM)
+    return Load(part.change_g, place(part.moment_g_mm), sd_g**2, sd_g_mm**2)
+
+
+def _is_slight(load: Load) -> bool:
+    return load.g**2 < 9 * load.var_g and abs(load.g_mm) ** 2 < 12 * load.var_g_mm

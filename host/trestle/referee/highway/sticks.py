@@ -1,0 +1,164 @@
+"""Sticks laid: as a road, as a ramp or as a ruler, and those that went down unnoticed."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from trestle.referee.highway.estimates import ANYWHERE_VAR
+from trestle.referee.highway.guess import STICK, Guess, Piece
+from trestle.referee.highway.hands import (
+    EXIT,
+    LEAST_DOUBT,
+    NEW_COLUMN,
+    STALE,
+    STICK_ON_COLUMN,
+    UNFELT,
+    UNFELT_COST,
+    USUAL,
+    Hands,
+)
+from trestle.referee.highway.layout import FEET, foot_of, towering
+from trestle.referee.highway.openings import Opening
+from trestle.referee.highway.places import NewPlace
+from trestle.referee.highway.reading import Loose, Span, without
+
+_EXIT, _STEEP_EXIT = 2.0, 4.0
+_RULER = 2.0
+_JUNCTION = 3.0
+
+
+def sticks(hands: Hands, guess: Guess) -> Iterator[Guess]:
+    if guess.missing_g < hands.masses.stick_g / (4 if hands.step.pads else 2.2):
+        return
+    if guess.stage[:1] == (NEW_COLUMN,):
+        # Columns with a stick come before those without, so one at most is worth a try.
+        bare = sum(hands.is_new(thing) and not thing.ruler for thing in guess.loose)
+        if bare == 1 and guess.stage[-1] == 0:
+            yield from _onto(hands, guess, len(guess.loose) - 1, (*guess.stage[:-1], 1))
+        return
+    for index, thing in enumerate(guess.loose):
+        if (stage := (STICK_ON_COLUMN, thing.place, 1)) > guess.stage:
+            yield from _onto(hands, guess, index, stage)
+    if guess.laid is None and guess.stage < (EXIT,):
+        for start in hands.starts(guess):
+            affordable = _EXIT + start.doubt + LEAST_DOUBT < hands.budget
+            if affordable and not _is_far(hands, guess, start.place):
+                yield from _flat(hands, guess, start)
+
+
+def _flat(hands: Hands, guess: Guess, start: Opening) -> Iterator[Guess]:
+    """A stick with no column to land on, or none that was felt."""
+    foot = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
+    if hands.step.pads:
+        foot = NewPlace(foot.id, hands.stick_mm**2 / 2, beside=start.place)
+    heights = [start.height + 1, start.height - 1] if hands.unfelt < UNFELT_COST else []
+    for height in (0, *filter(None, heights)):
+        span = Span(start.place, foot.id, height, unfelt_discs=height)
+        hint = start.doubt + LEAST_DOUBT + _STEEP_EXIT * (start.height > 1 and not height)
+        costs = hands.unfelt if height else _EXIT, hint
+        yield from _lay(hands, guess, (EXIT, 1), costs, span, start.slot, foot)
+    if start.slot == len(guess.spans) and start.doubt <= 0 and not hands.step.pads:
+        middle = NewPlace(foot.id, (0.4 * hands.stick_mm) ** 2, beside=start.place)
+        ruler = Loose(middle.id, 0, 0.0, 0.0, len(guess.spans), ruler=True)
+        yield from hands.do(
+            guess,
+            (EXIT, 3),
+            (_RULER + math.log(sum(each.doubt <= 0 for each in hands.starts(guess))), 0),
+            [Piece.of(hands.masses, STICK, 1, middle.id, middle.id)],
+            loose=(*guess.loose, ruler),
+            new=(*guess.new, middle),
+        )
+
+
+def _is_far(hands: Hands, guess: Guess, end: int) -> bool:
+    """Whether a stick that is all of the step lies too far from that column to rest on it."""
+    alone = not guess.pieces and guess.missing_g < hands.masses.stick_g + 0.6 * hands.masses.disc_g
+    places = hands.reading.places
+    if not alone or hands.step.pads or end not in places.rows:
+        return False
+    doubt_mm = 3 * math.sqrt(places.var(end) + guess.load.var_g_mm / guess.load.g**2)
+    apart_mm = abs(guess.load.at - places.at(end))
+    return abs(apart_mm - hands.stick_mm / 2) > hands.stick_mm / 3 + doubt_mm
+
+
+def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Iterator[Guess]:
+    column, reading = guess.loose[index], hands.reading
+    stacked = any(piece.end == column.place for piece in guess.pieces)
+    heights = [(column.discs, 0.0)] if stacked and column.discs else hands.heights(column)
+    if not heights or _is_far(hands, guess, column.place):
+        return
+    guess = replace(guess, loose=without(guess.loose, index), touched=column.place)
+    usual = USUAL + STALE * reading.is_stale(column)
+    for felt, recount in heights:
+        if len(guess.spans) < hands.players and felt == 1:
+            yield from _entrances(hands, guess, column, stage, usual + recount)
+        tall = towering(reading.city, felt) * (not stacked) - column.doubt
+        for start in hands.starts(guess):
+            hint = start.doubt + tall + hands.reach_hint(start.place, column.place)
+            if usual + recount + hint > hands.budget:
+                continue
+            span = Span(start.place, column.place, felt)
+            costs = usual + recount, hint + _JUNCTION * (abs(felt - start.height) != 1)
+            yield from _lay(hands, guess, stage, costs, span, start.slot)
+            if hands.unfelt < UNFELT_COST and felt == column.discs:
+                for height in range(start.height + 1, max(felt, start.height - 2), -2):
+                    taller = replace(span, height=height, unfelt_discs=height - felt)
+                    costs = usual + hands.unfelt - 2, hint
+                    yield from _lay(hands, guess, stage, costs, taller, start.slot)
+
+
+def _entrances(
+    hands: Hands, guess: Guess, column: Loose, stage: tuple[int, ...], cost: float
+) -> Iterator[Guess]:
+    for way in FEET[: 1 if hands.step.pads else None]:
+        foot = foot_of(hands.next_id(guess), column.place, hands.stick_mm, way)
+        span = Span(foot.id, column.place, 1, entrance=True)
+        costs = cost + way.rarity, -column.doubt - 2
+        yield from _lay(hands, guess, stage, costs, span, len(guess.spans), foot)
+
+
+def _lay(
+    hands: Hands,
+    guess: Guess,
+    stage: tuple[int, ...],
+    costs: tuple[float, float],
+    span: Span,
+    slot: int,
+    *new: NewPlace,
+) -> Iterator[Guess]:
+    if costs[0] + costs[1] > hands.budget:
+        return
+    if guess.later and slot == len(guess.spans):
+        span, guess = replace(span, earlier=guess.later), replace(guess, later=())
+    yield from hands.do(
+        guess,
+        stage,
+        costs,
+        [] if span.unfelt_stick else [hands.carried(STICK, 1, span)],
+        spans=(*guess.spans[:slot], span, *guess.spans[slot:]),
+        new=(*guess.new, *new),
+        laid=None if span.unfelt_stick else slot,
+    )
+
+
+def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
+    """A road that went down unnoticed shows itself when play goes on without it, or from it."""
+    stage = UNFELT, len(guess.spans)
+    if guess.stage >= (UNFELT,) or guess.pieces or hands.unfelt + LEAST_DOUBT - 7 > hands.budget:
+        return
+    columns = [(n, thing) for n, thing in enumerate(guess.loose) if thing.discs]
+    for start in hands.starts(guess):
+        for index, column in columns if start.doubt <= 0 else ():
+            span = Span(start.place, column.place, column.discs, unfelt_stick=True)
+            hint = start.doubt - column.doubt + hands.reach_hint(start.place, column.place)
+            hint += _JUNCTION * (abs(column.discs - start.height) != 1)
+            cost = hands.unfelt + STALE * column.before_play * hands.reading.is_stale(column)
+            rest = replace(guess, loose=without(guess.loose, index))
+            yield from _lay(hands, rest, stage, (cost, hint), span, start.slot)
+        for height in (start.height + 1, start.height - 1) if start.doubt < 0 else ():
+            if height:
+                end = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
+                span = Span(start.place, end.id, height, unfelt_discs=height, unfelt_stick=True)
+                costs = hands.unfelt + 2, start.doubt
+                yield from _lay(hands, guess, stage, costs, span, start.slot, end)

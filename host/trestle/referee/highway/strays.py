@@ -1,0 +1,93 @@
+"""Steps that make no sense alone: a finger, half of a stick, a gust, a wreck."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from trestle.referee.highway.estimates import ANYWHERE_VAR, Load, Step, density
+from trestle.referee.highway.guess import Guess
+from trestle.referee.highway.hands import STRAY, Hands
+from trestle.referee.highway.reading import Reading, Stray, without
+
+_STRAY, _BRIEF_STRAY, _RESTING_HAND, _LIFTED, _WRECK = 7.0, 1.2, 3.5, 4.0, 1.5
+_ON_A_COLUMN, _LONG_ON_A_COLUMN = 1.5, 3.5
+_OLD_STRAY = 2.0
+_BRIEF_S, _LEVEL_S = 0.45, 0.75
+_PUT_BACK_MM = 2.0
+_MOST_STRAYS = 4
+
+
+def first_guesses(reading: Reading, step: Step) -> Iterator[Guess]:
+    """The step alone, or as the completion of a stray."""
+
+    def guess(load: Load, strays: tuple[Stray, ...], cost: float, repair: bool) -> Guess:
+        if repair:  # nobody puts a piece back exactly where it stood
+            load += Load(var_g_mm=(_PUT_BACK_MM * step.load.g) ** 2)
+        start = Guess(load, reading.spans, reading.loose, strays, reading.later, cost)
+        return replace(start, missing_g=load.g, var_g=load.var_g, stage=(STRAY,), repair=repair)
+
+    unpaid = sum(stray.unpaid for stray in reading.strays)
+    strays = tuple(stray._replace(unpaid=0.0) for stray in reading.strays)
+    yield guess(step.load, strays, unpaid, False)
+    for index, stray in enumerate(reading.strays):
+        if stray.unpaid:
+            late = 0.0 if stray.repair else min(2.5 * max(step.waited_s - 0.9, 0), 4.0)
+            load, cost = stray.load.then(step.load), min(late, stray.unpaid)
+        else:
+            load, cost = stray.load + step.load, unpaid + _OLD_STRAY
+        yield guess(load, without(strays, index), cost, stray.repair)
+    if len(strays) > 1:
+        yield guess(sum((stray.load for stray in strays), step.load), (), _OLD_STRAY, True)
+
+
+def as_stray(hands: Hands, guess: Guess) -> Guess:
+    """The guess, with no actions, that leaves its load to be explained later."""
+    step, load = hands.step, guess.load
+    nothing_new = load.g < hands.masses.car_g / 2
+    repair = step.alarming or (nothing_new and (guess.repair or step.rested_s > _BRIEF_S))
+    rarity = _RESTING_HAND + (step.rested_s > _LEVEL_S)
+    if step.rested_s < _BRIEF_S or step.unwatched:
+        rarity = _BRIEF_STRAY
+    elif step.alarming or guess.repair:
+        rarity = _WRECK
+    elif nothing_new:
+        rarity = _LIFTED
+    cost = rarity - math.log(_anywhere(step.load))
+    pressing = _LONG_ON_A_COLUMN if step.rested_s > _LEVEL_S else _ON_A_COLUMN
+    if (pressed := pressing - math.log(_on_a_column(hands, guess))) < cost:
+        cost, rarity, repair = pressed, pressing, False
+    strays = (*guess.strays, Stray(load, len(guess.spans), _STRAY - rarity, repair))
+    if len(strays) > _MOST_STRAYS:
+        strays = (Stray(strays[0].load + strays[1].load, strays[1].spans), *strays[2:])
+    return replace(guess, strays=strays, cost=guess.cost + cost)
+
+
+def _anywhere(load: Load) -> float:
+    """The density of any change at all. Many are gusts, which weigh little."""
+    placed_var = load.var_g_mm + load.g**2 * ANYWHERE_VAR
+    moment = density(load.g_mm, placed_var, 2) + density(load.g_mm, placed_var + 150.0**2, 2)
+    weight = 1 / (10 * (abs(load.g) + 1)) + 0.3 * density(load.g, 0.4**2, 1)
+    return weight * max(moment / 2, 1e-13)
+
+
+def _on_a_column(hands: Hands, guess: Guess) -> float:
+    """The density of a finger, or one end of a stick, resting on a column that is in play."""
+    reading, load, stick_g = hands.reading, guess.load, hands.masses.stick_g
+    if load.g < stick_g / 4:
+        return 1e-99
+    columns = [t.place for t in guess.loose if t.discs and not reading.is_stale(t)][-3:]
+    newest = guess.spans if hands.setting_up else guess.spans[-1:]
+    columns += [span.end for span in newest if span.height]
+    half = density(load.g - stick_g / 2, load.var_g + (stick_g / 15) ** 2, 1)
+    finger = 1 / (3 * (load.g + 2))
+    shares = [(key, half / 3, 2 * finger / 3) for key in columns]
+    shares += [(start.place, half / 3, 0.0) for start in hands.openings if start.doubt <= 0]
+    total = 1e-99
+    for key, of_half, of_finger in shares:
+        error = load.g_mm - load.g * reading.places.at(key)
+        variance = load.var_g_mm + load.g**2 * (reading.places.var(key) + 6.0**2)
+        with_stick = density(error, variance + (stick_g * hands.stick_mm / 3) ** 2, 2)
+        total += (of_half + of_finger / 2) * density(error, variance, 2)
+        total += of_finger / 2 * with_stick
+    return total / math.sqrt(max(len(shares), 1))

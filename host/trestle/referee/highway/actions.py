@@ -30,6 +30,7 @@ from trestle.referee.highway.sticks import sticks, unfelt_roads
 _EACH_CAR = 1.2  # beyond the first, in one step
 _LATE_CAR = 1.0  # for each road since
 _UNEARNED_CAR = 1.5
+_ON_SPARES = 2.5
 _MOST_CARS = 4
 _RECENT_ROADS = 6
 
@@ -113,9 +114,10 @@ def _on_old_columns(hands: Hands, guess: Guess) -> Iterator[Guess]:
             continue
         discs, cost = min(heights, key=lambda each: each[1])
         cost += STALE * (hands.reading.is_stale(thing) or hands.setting_up)
+        cost += _ON_SPARES * (thing.doubt > 3 or not thing.discs)
         for number in hands.counts(guess.missing_g, TALLEST - discs):
             taller = replace(thing, discs=discs + number, spans=len(guess.spans))
-            hint = towering(hands.reading.city, discs + number) - max(thing.doubt - 3, 0)
+            hint = towering(hands.reading.city, discs + number)
             yield from hands.do(
                 guess,
                 (OLD_COLUMN, thing.place),
@@ -152,5 +154,5 @@ def _new_columns(hands: Hands, guess: Guess) -> Iterator[Guess]:
             [hands.discs(number, new.id)],
             loose=(*guess.loose, Loose(new.id, number, 0.0, 0.0, len(guess.spans), early)),
             new=(*guess.new, new),
-            touched=None,
+            touched=new.id,
         )

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from trestle.games.highway import RULES, City, Road, preview, reach_mm
+from trestle.games.highway import RULES, City, Road, open_ends, preview, reach_mm
 from trestle.games.highway.city import Laid
 from trestle.games.rules import IllegalMove, Move
 from trestle.referee.highway.close_calls import Accuracy, agree_with_cars
 from trestle.referee.highway.estimates import Length, as_json, direction, place
-from trestle.referee.highway.layout import doubt_loose, span_doubt, towering
+from trestle.referee.highway.layout import doubt_loose, is_taken, span_doubt, towering
 from trestle.referee.highway.reading import UNLOCATED_VAR, Drawing, Reading, Span
 from trestle.referee.highway.seating import seating_for
 
@@ -19,8 +19,9 @@ UNAIMED_SLACK_MM = 100
 AIMED_SLACK_MM = 25
 OUT_OF_TURN = 7.0
 HIDDEN_JUNCTION = 4.0
+JUNCTION = 4.0
+DEAD_END = 5.0  # an exit that neither wins nor leaves its builder anywhere to build from
 
-_JUNCTION = 3.0
 _BROKEN_RULE = 4.0
 _SECOND_COPY = 40.0
 _AFTER_THE_END = 15.0
@@ -162,6 +163,8 @@ class _Drafter:
         self.moves.append(move | {"overrule": True} if road.faults else move)
         if any(_same(road, other) for other in before.roads):
             self.doubt += _SECOND_COPY
+        if road.is_exit and not open_ends(self.city, road.player):
+            self.doubt += DEAD_END * bool(self.city.supplies[road.player].cars)
         for fault in road.faults:
             self.doubt += OUT_OF_TURN if fault.code == "out-of-turn" else _BROKEN_RULE
 
@@ -237,12 +240,12 @@ class _Drafter:
             "height": height,
             "slack_mm": self._slack_mm(unsure),
         }
-        self.doubt += towering(city, height)
+        self.doubt += towering(city, height) + _BROKEN_RULE * is_taken(self.reading, self.span.end)
         supply = city.supplies[start.player]
         needs_yellow = abs(height - start.to_height) != 1 or height == supply.grey + 1
         if needs_yellow and supply.yellow and height > 1:
             move["junction"] = True
-            self.doubt += _JUNCTION
+            self.doubt += JUNCTION
         return move | self._from(start)
 
     def _from(self, start: Road) -> Move:

@@ -13,7 +13,13 @@ from trestle.referee.highway.layout import litter_cost
 from trestle.referee.highway.objects import map_objects
 from trestle.referee.highway.places import NewPlace, Shift
 from trestle.referee.highway.reading import Loose, Reading, with_item, without
-from trestle.referee.highway.strays import as_stray
+from trestle.referee.highway.strays import (
+    BRIEF_S,
+    as_stray,
+    finger_density,
+    pressing_cost,
+    with_finger,
+)
 
 _DRAUGHT = 1.5
 _NUDGE, _NUDGE_G_MM = 3.5, 30.0
@@ -23,6 +29,9 @@ _SLID = ((1.7, 18.0), (3.4, 60.0))
 _MISPLACED = ((5.0, 25.0), (8.0, 80.0))  # the column that a stick leaves is not where it was
 _FROM_A_PILE = 3.5
 _ON_TOP, _ON_TOP_MM = 1.0, 6.0
+_BARELY_RESTED = 2.0
+_UNSEEN_LITTER = 2.0
+_FINGER_MM = 6.0
 _MOST_LOOSE = 20
 _PAD_VAR = 3.0**2
 _ON_A_PAD_MM = 25.0
@@ -33,6 +42,7 @@ class Explanation(NamedTuple):
     guess: Guess
     fit: Fit | None = None  # None if the step is left as a stray
     shift: Shift | None = None
+    finger: Piece | None = None  # one of the guess's pieces, which the next step takes away
 
 
 def least_cost(guess: Guess) -> float:
@@ -89,7 +99,11 @@ def _handled(reading: Reading, guess: Guess, step: Step) -> Iterator[tuple[float
     if step.pads:
         return
     touched = guess.spans[-1].end if guess.touched is None and guess.spans else guess.touched
-    if touched is not None and (standing_g := _standing_g(reading, guess, touched)):
+    if (
+        touched is not None
+        and touched < reading.places.next_id
+        and (standing_g := _standing_g(reading, guess, touched))
+    ):
         elsewhere = 2.0 * (guess.touched is None)
         yield from ((c + elsewhere, Shift(touched, standing_g, mm**2)) for c, mm in _HANDLED)
     if guess.laid is not None and not (span := guess.spans[guess.laid]).entrance:
@@ -117,11 +131,16 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
     if guess.stage == (STRAY,):
         stray = as_stray(hands, guess)
         yield Explanation(stray.cost, stray)
+    elif guess.touched is not None and g > 2 * math.sqrt(guess.var_g) and not step.pads:
+        rarity = pressing_cost(step) - math.log(finger_density(g))
+        pressed = _weighed(reading, guess, guess.touched, guess.cost + rarity, _FINGER_MM**2)
+        yield pressed._replace(finger=pressed.guess.pieces[-1])
     if g * g < max(9 * guess.var_g, (0.6 * reading.masses.car_g) ** 2):
         return
     early = len(guess.spans) <= reading.base.players
     if g > 0 and len(guess.loose) < _MOST_LOOSE:
         rarity = 1.0 if step.unwatched else litter_cost(reading.base, early)
+        rarity += _BARELY_RESTED * (step.rested_s < BRIEF_S)
         new = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
         roomy = step.unwatched or step.lasted_s > 1.5 or not early
         thing = Loose(new.id, 0, g, guess.var_g, len(guess.spans), early, roomy=roomy)
@@ -141,6 +160,10 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
             less = replace(thing, g=thing.g + g, var_g=thing.var_g + guess.var_g)
             taken = replace(guess, loose=with_item(guess.loose, index, less))
             yield _weighed(reading, taken, thing.place, cost + _FROM_A_PILE + math.log(thing.g))
+            if thing.roomy and not guess.pieces and -g > reading.masses.lightest_g / 2:
+                # It had come in the same step as something else.
+                rarity = _UNSEEN_LITTER + reading.masses.as_anything(-g)
+                yield _weighed(reading, taken, thing.place, cost + rarity, ANYWHERE_VAR)
 
 
 def _weighed(
@@ -153,7 +176,7 @@ def _weighed(
 
 def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
     """The reading after the step. It has yet to be drawn."""
-    cost, guess, fitted, shift = explanation
+    cost, guess, fitted, shift, finger = explanation
     evidence, on_pads = reading.evidence + cost, bool(step.pads)
     reading = replace(reading, strays=guess.strays, evidence=evidence, on_pads=on_pads)
     if fitted is None:
@@ -165,6 +188,8 @@ def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
         for new in guess.new:
             if new.beside < 0 and abs(places.at(new.id) - pad) < _ON_A_PAD_MM:
                 places = places.pinned(new.id, pad, _PAD_VAR)
+    if finger:
+        reading = with_finger(reading, finger.g, finger.var_g, places.at(finger.end))
     spans, masses = guess.spans, reading.masses
     if guess.laid is not None:
         spans = with_item(spans, guess.laid, replace(spans[guess.laid], excess_g=guess.missing_g))

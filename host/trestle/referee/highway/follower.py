@@ -14,8 +14,9 @@ from trestle.referee.highway.places import Places
 from trestle.referee.highway.reading import Reading, with_item
 from trestle.referee.highway.repair import as_one
 from trestle.referee.highway.search import Beam, carry_on, ranked
+from trestle.referee.highway.sizes import plate_size
 from trestle.referee.referee import Call, Play, TakeBack
-from trestle.sensing.rig import Pieces, default_pieces
+from trestle.sensing.rig import Rig, default_pieces
 
 # A rig's figures were either measured or guessed: a cost, and how far out masses and length are.
 _SETS = ((0.0, 0.05, 0.025), (3.5, 0.3, 0.15))
@@ -45,14 +46,16 @@ class Follower:
             self._at_rest = self.best, draw(self.best, over=True)
         return self._at_rest[1]
 
-    def assume(self, pieces: Pieces, stick_mm: float) -> None:
+    def assume(self, rig: Rig, stick_mm: float) -> None:
+        plate_mm = plate_size(rig) or self.best.plate_mm
         self.beam = tuple(
             replace(
                 self.best,
-                masses=Masses.of_set(pieces, mass_share),
+                masses=Masses.of_set(rig.pieces, mass_share),
                 length=Length(stick_mm, (length_share * stick_mm) ** 2),
                 evidence=cost,
                 trusts_rig=not cost,
+                plate_mm=plate_mm,
             )
             for cost, mass_share, length_share in _SETS
         )

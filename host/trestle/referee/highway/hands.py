@@ -170,4 +170,4 @@ def _at_once(step: Step, setting_up: bool) -> float:
     """The cost of each action beyond the first. A longer step has room for more."""
     if step.unwatched:
         return 0.7
-    return max(min(3.4 - 1.1 * math.log1p(step.lasted_s), 3.4) - 1.0 * setting_up, 0.7)
+    return max(3.8 - 1.4 * math.log1p(step.lasted_s) - 1.4 * setting_up, 0.7)

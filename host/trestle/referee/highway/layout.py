@@ -80,11 +80,35 @@ def doubt_loose(reading: Reading, city: City, length: Length) -> tuple[Loose, ..
                 odds = _column_odds(reading, city, thing, length) * 0.12**since
             spare = litter_cost(city, thing.before_play) + _OF_DISCS
             doubt = -math.log(odds + math.exp(-spare)) + towering(city, thing.discs)
+            doubt += _overhang(reading, thing.place)
             thing, newer = replace(thing, doubt=doubt), newer + 1
         elif thing.ruler and len(reading.spans) > thing.spans:
             thing = replace(thing, doubt=_LITTER)
+        elif not (thing.ruler or thing.doubt) and (off := _overhang(reading, thing.place)):
+            thing = replace(thing, doubt=off)
         doubted.append(thing)
     return tuple(reversed(doubted))
+
+
+def is_taken(reading: Reading, place_id: int) -> bool:
+    """Whether a road's column stands there already."""
+    places, least_mm = reading.places, 0.8 * reading.base.sizes.disc_mm
+    at = places.at(place_id)
+    for span in reading.spans:
+        if span.end != place_id and span.height and abs(places.at(span.end) - at) < least_mm:
+            apart_mm, variance = places.apart(span.end, place_id)
+            if apart_mm + math.sqrt(variance) < least_mm:
+                return True
+    return False
+
+
+def _overhang(reading: Reading, place_id: int) -> float:
+    """Nothing stands beyond the edge."""
+    at, (width_mm, depth_mm) = reading.places.at(place_id), reading.plate_mm
+    beyond_mm = max(abs(at.real) - width_mm / 2, abs(at.imag) - depth_mm / 2)
+    if beyond_mm < 0:
+        return 0.0
+    return min(beyond_mm**2 / (reading.places.var(place_id) + 15.0**2) / 2, 5.0)
 
 
 def _entrance_odds(reading: Reading, thing: Loose, length: Length, others: int) -> float:
@@ -104,7 +128,7 @@ def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
 
 
 def _column_odds(reading: Reading, city: City, column: Loose, length: Length) -> float:
-    if city.turn is None:
+    if city.turn is None or is_taken(reading, column.place):
         return 0.0
     shares = {(city.turn + 1) % city.players: 0.05, city.turn: 1.0}
     if len(city.roads) < 2 * city.players:  # whoever has not built yet may be next

@@ -9,7 +9,7 @@ from trestle.referee.highway.hands import LIFT, USUAL, Hands
 from trestle.referee.highway.reading import Loose, with_item, without
 
 _CLEARED = 1.5
-_SECOND_THOUGHTS = 2.5
+_SECOND_THOUGHTS, _COLUMN_TAKEN_DOWN = 2.5, 4.0
 _HIDDEN_LIFT = 2.0
 _CREEP = 0.003  # a heavy thing that has lain a while seems this much heavier
 
@@ -37,8 +37,10 @@ def _lifts_of(hands: Hands, guess: Guess, index: int) -> Iterator[Guess]:
         later = (*later, {"type": "remove-object", "id": thing.object_id})
     var_g = thing.var_g + (_CREEP * thing.g) ** 2
     gone = Piece(THING, -1, -thing.g, var_g, thing.place, thing.place, 1.0)
-    cost = hidden + (_CLEARED if stale or not thing.discs else _SECOND_THOUGHTS)
-    costs = (USUAL if thing.ruler else cost) + max(thing.doubt, 0), -thing.doubt
+    cost = _CLEARED + max(thing.doubt, 0)
+    if thing.discs and not stale:
+        cost = max(cost, _COLUMN_TAKEN_DOWN)
+    costs = USUAL + thing.doubt if thing.ruler else cost + hidden, -thing.doubt
     yield from hands.do(guess, stage, costs, [gone], loose=without(guess.loose, index), later=later)
     for number in range(1, thing.discs):
         if (hidden := _hidden(guess, number * hands.masses.disc_g)) and number > 1:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from trestle.games.highway import open_ends
 from trestle.referee.highway.drawing import HIDDEN_JUNCTION, OUT_OF_TURN
 from trestle.referee.highway.reading import Reading
 
@@ -11,6 +12,7 @@ class Opening(NamedTuple):
     height: int
     slot: int  # where among the spans its road belongs
     doubt: float  # roughly; negative if the road would fill a turn that seemed skipped
+    only: bool = False  # its owner has no other, and more cars than one road is likely to earn
 
 
 def openings(reading: Reading) -> list[Opening]:
@@ -25,10 +27,11 @@ def openings(reading: Reading) -> list[Opening]:
         doubt = HIDDEN_JUNCTION * (leaving > road.junction)
         unowned = road.is_entrance and not leaving and not (span.claimed and city.begun)
         late = OUT_OF_TURN * (road.player != city.turn and not unowned)
-        found.append(Opening(span.end, span.height, count, doubt + late))
+        only = city.supplies[road.player].cars > 3 and len(open_ends(city, road.player)) < 2
+        found.append(Opening(span.end, span.height, count, doubt + late, only))
         for slot in _skipped_turns(reading, road.player, unowned):
             if slot > road.id:
-                found.append(Opening(span.end, span.height, slot, doubt - OUT_OF_TURN))
+                found.append(Opening(span.end, span.height, slot, doubt - OUT_OF_TURN, only))
     return found
 
 

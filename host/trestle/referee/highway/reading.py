@@ -1,5 +1,6 @@
 """One way to read the steps so far: what is on the plate, and the roads that it makes."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
@@ -100,6 +101,7 @@ class Reading(Struct, frozen=True, eq=False):
     trusts_rig: bool = False  # it takes the rig's masses and length to be about right
     length_given: bool = False  # by the players, so the rules keep it
     on_pads: bool = False
+    plate_mm: tuple[float, float] = (math.inf, math.inf)  # if the rig is one plate
 
     @property
     def cost(self) -> float:

@@ -134,7 +134,7 @@ class HighwayReferee:
             self._has_rig = True
             given = city.sizes.stick_mm != new_city(city.players).sizes.stick_mm
             stick_mm = city.sizes.stick_mm if given else rig.pieces.stick.length_mm
-            self._follower.assume(rig.pieces, stick_mm)
+            self._follower.assume(rig, stick_mm)
             if given:
                 self._follower.keep_length()
             self._surfaces.learn_places(rig)

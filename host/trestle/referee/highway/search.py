@@ -1,5 +1,6 @@
 """The likeliest readings after one more step, found best first."""
 
+import cmath
 import heapq
 import math
 from collections.abc import Iterable, Sequence
@@ -111,15 +112,20 @@ def _outline(reading: Reading) -> object:
         at = reading.places.at(place_id) / _SAME_PLACE_MM
         return round(at.real), round(at.imag)
 
+    def bearing(place_id: int) -> int:
+        return round(cmath.phase(reading.places.at(place_id)) / math.tau * 12) % 12
+
     spans, players = reading.spans, reading.base.players
     ends = {span.end: index for index, span in enumerate(spans)}
     recent = (thing for thing in reading.loose if not reading.is_stale(thing))
     strays = reading.strays
     return (
-        frozenset((square(span.end), span.cars) for span in spans[:players]),
+        frozenset((bearing(span.end), span.cars) for span in spans[:players]),
         tuple((ends[span.start], span.height, span.cars) for span in spans[players:][-8:]),
         square(spans[-1].end) if len(spans) > players else None,
-        frozenset((square(thing.place), round(thing.g)) for thing in recent),
+        frozenset(
+            bearing(t.place) if t.entrance else (square(t.place), round(t.g)) for t in recent
+        ),
         round(strays[-1].load.g, 1) if strays and strays[-1].unpaid else None,
         reading.trusts_rig and len(spans) < 2 * players,
     )

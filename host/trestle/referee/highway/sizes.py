@@ -5,6 +5,11 @@ from trestle.games.rules import IllegalMove, Move
 from trestle.sensing.rig import Rig
 
 
+def plate_size(rig: Rig) -> tuple[float, float] | None:
+    """None unless the rig is one plate."""
+    return rig.surfaces[0].size_mm if len(rig.surfaces) == 1 and rig.surfaces[0].locates else None
+
+
 def sizes_move(city: City, rig: Rig) -> Move | None:
     """The rig's sizes replace the usual ones, but not any that the players have set."""
     disc, stick = rig.pieces.disc, rig.pieces.stick
@@ -15,8 +20,8 @@ def sizes_move(city: City, rig: Rig) -> Move | None:
         "disc_mm": disc.diameter_mm,
         "disc_height_mm": disc.height_mm,
     }
-    if len(rig.surfaces) == 1 and rig.surfaces[0].locates:
-        sizes["table_mm"] = rig.surfaces[0].size_mm
+    if table_mm := plate_size(rig):
+        sizes["table_mm"] = table_mm
     usual = new_city(city.players).sizes
     changed = {
         name: list(mm) if isinstance(mm, tuple) else mm

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from trestle.referee.highway.drawing import DEAD_END, JUNCTION
 from trestle.referee.highway.estimates import ANYWHERE_VAR
 from trestle.referee.highway.guess import STICK, Guess, Piece
 from trestle.referee.highway.hands import (
@@ -23,9 +24,8 @@ from trestle.referee.highway.openings import Opening
 from trestle.referee.highway.places import NewPlace
 from trestle.referee.highway.reading import Loose, Span, without
 
-_EXIT, _STEEP_EXIT = 2.0, 4.0
+_EXIT, _STEEP_EXIT = 1.5, 4.0
 _RULER = 2.0
-_JUNCTION = 3.0
 
 
 def sticks(hands: Hands, guess: Guess) -> Iterator[Guess]:
@@ -55,7 +55,11 @@ def _flat(hands: Hands, guess: Guess, start: Opening) -> Iterator[Guess]:
     heights = [start.height + 1, start.height - 1] if hands.unfelt < UNFELT_COST else []
     for height in (0, *filter(None, heights)):
         span = Span(start.place, foot.id, height, unfelt_discs=height)
-        hint = start.doubt + LEAST_DOUBT + _STEEP_EXIT * (start.height > 1 and not height)
+        hint = (
+            start.doubt
+            + LEAST_DOUBT
+            + (_STEEP_EXIT * (start.height > 1) + DEAD_END * start.only) * (not height)
+        )
         costs = hands.unfelt if height else _EXIT, hint
         yield from _lay(hands, guess, (EXIT, 1), costs, span, start.slot, foot)
     if start.slot == len(guess.spans) and start.doubt <= 0 and not hands.step.pads:
@@ -99,7 +103,7 @@ def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Ite
             if usual + recount + hint > hands.budget:
                 continue
             span = Span(start.place, column.place, felt)
-            costs = usual + recount, hint + _JUNCTION * (abs(felt - start.height) != 1)
+            costs = usual + recount, hint + JUNCTION * (abs(felt - start.height) != 1)
             yield from _lay(hands, guess, stage, costs, span, start.slot)
             if hands.unfelt < UNFELT_COST and felt == column.discs:
                 for height in range(start.height + 1, max(felt, start.height - 2), -2):
@@ -152,7 +156,7 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
         for index, column in columns if start.doubt <= 0 else ():
             span = Span(start.place, column.place, column.discs, unfelt_stick=True)
             hint = start.doubt - column.doubt + hands.reach_hint(start.place, column.place)
-            hint += _JUNCTION * (abs(column.discs - start.height) != 1)
+            hint += JUNCTION * (abs(column.discs - start.height) != 1)
             cost = hands.unfelt + STALE * column.before_play * hands.reading.is_stale(column)
             rest = replace(guess, loose=without(guess.loose, index))
             yield from _lay(hands, rest, stage, (cost, hint), span, start.slot)

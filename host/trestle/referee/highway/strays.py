@@ -10,10 +10,10 @@ from trestle.referee.highway.guess import Guess
 from trestle.referee.highway.hands import STRAY, Hands
 from trestle.referee.highway.reading import Reading, Stray, without
 
-_STRAY, _BRIEF_STRAY, _RESTING_HAND, _LIFTED, _WRECK = 7.0, 1.2, 3.5, 4.0, 1.5
+_STRAY, BRIEF_STRAY, _RESTING_HAND, _LIFTED, _WRECK = 7.0, 1.2, 3.5, 4.0, 1.5
 _ON_A_COLUMN, _LONG_ON_A_COLUMN = 1.5, 3.5
 _OLD_STRAY = 2.0
-_BRIEF_S, _LEVEL_S = 0.45, 0.75
+BRIEF_S, _LEVEL_S = 0.45, 0.75
 _PUT_BACK_MM = 2.0
 _MOST_STRAYS = 4
 
@@ -28,9 +28,10 @@ def first_guesses(reading: Reading, step: Step) -> Iterator[Guess]:
         return replace(start, missing_g=load.g, var_g=load.var_g, stage=(STRAY,), repair=repair)
 
     unpaid = sum(stray.unpaid for stray in reading.strays)
-    strays = tuple(stray._replace(unpaid=0.0) for stray in reading.strays)
+    waiting = [each for each in reading.strays if each.unpaid or _may_return(reading, each)]
+    strays = tuple(stray._replace(unpaid=0.0) for stray in waiting)
     yield guess(step.load, strays, unpaid, False)
-    for index, stray in enumerate(reading.strays):
+    for index, stray in enumerate(waiting):
         if stray.unpaid:
             late = 0.0 if stray.repair else min(2.5 * max(step.waited_s - 0.9, 0), 4.0)
             load, cost = stray.load.then(step.load), min(late, stray.unpaid)
@@ -41,26 +42,48 @@ def first_guesses(reading: Reading, step: Step) -> Iterator[Guess]:
         yield guess(sum((stray.load for stray in strays), step.load), (), _OLD_STRAY, True)
 
 
+def _may_return(reading: Reading, stray: Stray) -> bool:
+    size_g = abs(stray.load.g) + abs(stray.load.g_mm) / reading.length.mm / 2
+    if reading.is_stale(stray):
+        return size_g > reading.masses.lightest_g and len(reading.spans) < stray.spans + 8
+    return stray.repair or size_g > reading.masses.lightest_g / 2
+
+
 def as_stray(hands: Hands, guess: Guess) -> Guess:
     """The guess, with no actions, that leaves its load to be explained later."""
     step, load = hands.step, guess.load
     nothing_new = load.g < hands.masses.car_g / 2
-    repair = step.alarming or (nothing_new and (guess.repair or step.rested_s > _BRIEF_S))
+    repair = step.alarming or (nothing_new and (guess.repair or step.rested_s > BRIEF_S))
     rarity = _RESTING_HAND + (step.rested_s > _LEVEL_S)
-    if step.rested_s < _BRIEF_S or step.unwatched:
-        rarity = _BRIEF_STRAY
+    if step.rested_s < BRIEF_S or step.unwatched:
+        rarity = BRIEF_STRAY
     elif step.alarming or guess.repair:
         rarity = _WRECK
     elif nothing_new:
         rarity = _LIFTED
     cost = rarity - math.log(_anywhere(step.load))
-    pressing = _LONG_ON_A_COLUMN if step.rested_s > _LEVEL_S else _ON_A_COLUMN
+    pressing = pressing_cost(step)
     if (pressed := pressing - math.log(_on_a_column(hands, guess))) < cost:
         cost, rarity, repair = pressed, pressing, False
     strays = (*guess.strays, Stray(load, len(guess.spans), _STRAY - rarity, repair))
     if len(strays) > _MOST_STRAYS:
         strays = (Stray(strays[0].load + strays[1].load, strays[1].spans), *strays[2:])
     return replace(guess, strays=strays, cost=guess.cost + cost)
+
+
+def pressing_cost(step: Step) -> float:
+    """Of a finger being on a column at the end of the step. It seldom holds still for long."""
+    return _LONG_ON_A_COLUMN if step.rested_s > _LEVEL_S else _ON_A_COLUMN
+
+
+def finger_density(g: float) -> float:
+    return 1 / (3 * (g + 2))
+
+
+def with_finger(reading: Reading, g: float, var_g: float, at: complex) -> Reading:
+    load = Load(g, g * at, var_g, var_g * abs(at) ** 2 / 2 + (_PUT_BACK_MM * g) ** 2)
+    finger = Stray(load, len(reading.spans), _STRAY - _ON_A_COLUMN)
+    return replace(reading, strays=(*reading.strays[1 - _MOST_STRAYS :], finger))
 
 
 def _anywhere(load: Load) -> float:
@@ -80,7 +103,7 @@ def _on_a_column(hands: Hands, guess: Guess) -> float:
     newest = guess.spans if hands.setting_up else guess.spans[-1:]
     columns += [span.end for span in newest if span.height]
     half = density(load.g - stick_g / 2, load.var_g + (stick_g / 15) ** 2, 1)
-    finger = 1 / (3 * (load.g + 2))
+    finger = finger_density(load.g)
     shares = [(key, half / 3, 2 * finger / 3) for key in columns]
     shares += [(start.place, half / 3, 0.0) for start in hands.openings if start.doubt <= 0]
     total = 1e-99

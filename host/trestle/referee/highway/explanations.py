@@ -31,7 +31,7 @@ _FROM_A_PILE = 3.5
 _ON_TOP, _ON_TOP_MM = 1.0, 6.0
 _BARELY_RESTED = 2.0
 _UNSEEN_LITTER = 2.0
-_FINGER_MM = 6.0
+_FINGER_LIFTED, _FINGER_MM = 3.5, 6.0
 _MOST_LOOSE = 20
 _PAD_VAR = 3.0**2
 _ON_A_PAD_MM = 25.0
@@ -155,6 +155,8 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
             put = replace(guess, loose=(*without(guess.loose, index), built), hint=-base.doubt)
             rarity = _ON_TOP + doubt + reading.masses.as_anything(g)
             yield _weighed(reading, put, base.place, cost + rarity, _ON_TOP_MM**2)
+    if g < 0 and not step.pads:
+        yield from _finger_lifted(hands, guess)
     for index, thing in enumerate(guess.loose if g < 0 and guess.stage[0] <= LIFT else ()):
         if not thing.discs and thing.g + g > reading.masses.car_g:
             less = replace(thing, g=thing.g + g, var_g=thing.var_g + guess.var_g)
@@ -164,6 +166,29 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
                 # It had come in the same step as something else.
                 rarity = _UNSEEN_LITTER + reading.masses.as_anything(-g)
                 yield _weighed(reading, taken, thing.place, cost + rarity, ANYWHERE_VAR)
+
+
+def _finger_lifted(hands: Hands, guess: Guess) -> Iterator[Explanation]:
+    """What had seemed to be the top of a column was a finger."""
+    reading, masses = hands.reading, hands.masses
+
+    def lifted(after: Guess, place_id: int, discs: int, left_g: float) -> Explanation:
+        cost = guess.cost + _FINGER_LIFTED + masses.as_discs(discs, left_g, guess.var_g + 0.2**2)
+        return _weighed(reading, after, place_id, cost, _FINGER_MM**2)
+
+    for index, thing in enumerate(guess.loose):
+        discs = round((left_g := thing.g + guess.missing_g) / masses.disc_g)
+        if 0 < discs < thing.discs and not reading.is_stale(thing):
+            lower = replace(thing, discs=discs, g=left_g)
+            after = replace(guess, loose=with_item(guess.loose, index, lower))
+            yield lifted(after, thing.place, discs, left_g)
+    for index in range(max(len(guess.spans) - 2, len(reading.base.roads)), len(guess.spans)):
+        span = guess.spans[index]
+        discs = round((left_g := span.column_g + guess.missing_g) / masses.disc_g)
+        if 0 < discs < span.height:
+            spans = with_item(guess.spans, index, replace(span, height=discs, column_g=left_g))
+            hint = -max(span.drawing.doubt if span.drawing else 0, 0)
+            yield lifted(replace(guess, spans=spans, hint=hint), span.end, discs, left_g)
 
 
 def _weighed(
@@ -198,6 +223,9 @@ def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
     if guess.pieces and teaches and not (step.pads and pile.cars):
         masses = masses.learn(pile, guess.missing_g, guess.var_g)
     loose = tuple(_reweighed(thing, guess, reading.masses) for thing in guess.loose)
+    if guess.laid is not None and (span := spans[guess.laid]).height:
+        column = _reweighed(Loose(span.end, span.height, span.column_g), guess, reading.masses)
+        spans = with_item(spans, guess.laid, replace(span, column_g=column.g))
     reading = replace(reading, spans=spans, loose=loose, later=guess.later, masses=masses)
     return map_objects(replace(reading, places=places.only(reading.place_ids())))
 

@@ -23,8 +23,9 @@ FEET = Foot(0.1, 2.6, 0.36), Foot(2.5, 1.0, 0.7)  # most ramps point away from t
 _FOOT_AREA = 7.0  # square stick lengths, in effect
 _CROWDED, _ASTRAY = 4.0, 3.0
 _EACH_DISC_ABOVE = 1.2
-_LITTER, _CITY_OBJECT, _MISSION_OBJECT = 4.0, 1.5, 0.0
+_LITTER, _CITY_OBJECT, _MISSION_OBJECT = 3.5, 1.5, 0.0
 _OF_DISCS = 0.7
+_IN_THE_WAY = 2.5
 _FAR_FETCHED = 1e-4
 _PLAY_VAR = 6.0**2  # a stick's ends rest anywhere on their columns
 
@@ -72,32 +73,42 @@ def doubt_loose(reading: Reading, city: City, length: Length) -> tuple[Loose, ..
     """A column with no stick is the next road's, or else only spare discs."""
     doubted, newer = [], 0
     for thing in reversed(reading.loose):
+        doubt = _overhang(reading, thing.place)
         if thing.discs:
             if city.setting_up:
                 odds = _entrance_odds(reading, thing, length, newer + len(city.roads))
             else:
                 since = newer + len(reading.spans) - max(thing.spans, city.players)
-                odds = _column_odds(reading, city, thing, length) * 0.12**since
-            spare = litter_cost(city, thing.before_play) + _OF_DISCS
-            doubt = -math.log(odds + math.exp(-spare)) + towering(city, thing.discs)
-            doubt += _overhang(reading, thing.place)
-            thing, newer = replace(thing, doubt=doubt), newer + 1
-        elif thing.ruler and len(reading.spans) > thing.spans:
-            thing = replace(thing, doubt=_LITTER)
-        elif not (thing.ruler or thing.doubt) and (off := _overhang(reading, thing.place)):
-            thing = replace(thing, doubt=off)
-        doubted.append(thing)
+                odds = _column_odds(reading, city, thing, length) * 0.12**since if since < 4 else 0
+            spare = litter_cost(city, thing.before_play) + _OF_DISCS + _in_the_way(reading, thing)
+            doubt += towering(city, thing.discs) - math.log(odds + math.exp(-spare))
+            doubt += _CROWDED * is_taken(reading, thing.place)
+            newer += 1
+        elif not thing.ruler or len(reading.spans) > thing.spans:
+            doubt += _in_the_way(reading, thing) + _LITTER * thing.ruler
+        doubted.append(thing if doubt == thing.doubt else replace(thing, doubt=doubt))
     return tuple(reversed(doubted))
 
 
+def _in_the_way(reading: Reading, thing: Loose) -> float:
+    """People park things near the edge, and stand buildings clear of the entrances."""
+    at, (width_mm, depth_mm) = reading.places.at(thing.place), reading.plate_mm
+    blur_mm = math.sqrt(reading.places.var(thing.place))
+    if thing.before_play and thing.g > reading.masses.lightest_g:
+        return _IN_THE_WAY * (abs(at) + blur_mm < 0.6 * reading.length.mm)
+    outward = 2 * max((abs(at.real) + blur_mm) / width_mm, (abs(at.imag) + blur_mm) / depth_mm)
+    return _IN_THE_WAY * min(max((0.75 - outward) / 0.2, 0.0), 1.0)
+
+
 def is_taken(reading: Reading, place_id: int) -> bool:
-    """Whether a road's column stands there already."""
-    places, least_mm = reading.places, 0.8 * reading.base.sizes.disc_mm
-    at = places.at(place_id)
-    for span in reading.spans:
-        if span.end != place_id and span.height and abs(places.at(span.end) - at) < least_mm:
-            apart_mm, variance = places.apart(span.end, place_id)
-            if apart_mm + math.sqrt(variance) < least_mm:
+    """Whether an older column stands there already."""
+    places, least_mm = reading.places, reading.base.sizes.disc_mm
+    at, means, rows = places.at(place_id), places.means, places.rows
+    columns = [span.end for span in reading.spans if span.height]
+    for other in columns + [thing.place for thing in reading.loose if thing.discs]:
+        if other < place_id and abs(means[rows[other]] - at) < least_mm:
+            apart_mm, variance = places.apart(other, place_id)
+            if apart_mm + math.sqrt(variance) / 2 < least_mm:
                 return True
     return False
 
@@ -128,7 +139,7 @@ def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
 
 
 def _column_odds(reading: Reading, city: City, column: Loose, length: Length) -> float:
-    if city.turn is None or is_taken(reading, column.place):
+    if city.turn is None:
         return 0.0
     shares = {(city.turn + 1) % city.players: 0.05, city.turn: 1.0}
     if len(city.roads) < 2 * city.players:  # whoever has not built yet may be next

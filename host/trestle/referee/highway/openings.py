@@ -13,6 +13,7 @@ class Opening(NamedTuple):
     slot: int  # where among the spans its road belongs
     doubt: float  # roughly; negative if the road would fill a turn that seemed skipped
     only: bool = False  # its owner has no other, and more cars than one road is likely to earn
+    mended: int = 0  # if it is read as a junction, the nearest height that would not be one
 
 
 def openings(reading: Reading) -> list[Opening]:
@@ -28,7 +29,10 @@ def openings(reading: Reading) -> list[Opening]:
         unowned = road.is_entrance and not leaving and not (span.claimed and city.begun)
         late = OUT_OF_TURN * (road.player != city.turn and not unowned)
         only = city.supplies[road.player].cars > 3 and len(open_ends(city, road.player)) < 2
-        found.append(Opening(span.end, span.height, count, doubt + late, only))
+        rise = road.to_height - road.from_height
+        mended = road.from_height + (1 if rise >= 0 else -1)
+        mended *= abs(rise) != 1 and abs(rise) < 4 and road.id >= len(reading.base.roads)
+        found.append(Opening(span.end, span.height, count, doubt + late, only, mended))
         for slot in _skipped_turns(reading, road.player, unowned):
             if slot > road.id:
                 found.append(Opening(span.end, span.height, slot, doubt - OUT_OF_TURN, only))

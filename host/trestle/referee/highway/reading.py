@@ -40,6 +40,7 @@ class Span(Struct, frozen=True, eq=False):
     # Pieces that must be there, but that no step has been put down to.
     unfelt_discs: int = 0
     unfelt_stick: bool = False
+    column_g: float = 0.0  # what its column weighed, if that is known
     excess_g: float = 0.0  # how much heavier than expected the step with its stick was
     vouched: bool = False  # the players entered, corrected or allowed it
     claimed: bool = False  # the players have said whose entrance it is
@@ -81,6 +82,7 @@ class Stray(NamedTuple):
     spans: int  # how many there were when it came
     unpaid: float = 0.0  # its further cost, unless the very next step completes it
     repair: bool = False  # something is down or in a hand, and is expected back
+    finger: bool = False  # on a column, where it may stay while other things happen
 
 
 class Reading(Struct, frozen=True, eq=False):

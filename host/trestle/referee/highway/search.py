@@ -6,9 +6,11 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import count
 
+from msgspec.structs import replace
+
 from trestle.referee.highway.actions import next_guesses
 from trestle.referee.highway.drawing import draw
-from trestle.referee.highway.estimates import Step
+from trestle.referee.highway.estimates import Load, Step
 from trestle.referee.highway.explanations import (
     Explanation,
     as_it_is,
@@ -18,22 +20,24 @@ from trestle.referee.highway.explanations import (
 )
 from trestle.referee.highway.guess import Guess
 from trestle.referee.highway.hands import Hands
-from trestle.referee.highway.reading import Reading
+from trestle.referee.highway.reading import Reading, Span
 from trestle.referee.highway.strays import first_guesses
 
 Beam = tuple[Reading, ...]
 
 _WIDTH, _WIDTH_IN_SET_UP = 12, 32
-_HOPELESS = 10.0
+_MOST_ALIKE = 5
+_HOPELESS = 11.0
 # The work that one step may take, for each place in the beam. It is counted rather than timed,
 # so that a replay finds the same readings.
 _GUESSES, _DRAWINGS = 25, 4
 _SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
 _SAME_PLACE_MM = 25
+_GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # the detector knows only the steady draught
 
 
 def carry_on(beam: Sequence[Reading], step: Step) -> Beam:
-    return _Search(beam, step).run()
+    return _Search(beam, replace(step, load=step.load + _GUSTS)).run()
 
 
 def ranked(readings: Iterable[Reading]) -> Beam:
@@ -50,7 +54,8 @@ class _Search:
         self._width = _WIDTH_IN_SET_UP if early else _WIDTH
         self._queue: list[tuple[float, int, Hands, Guess | Explanation, bool]] = []
         self._order = count()
-        self._found: dict[object, Reading] = {}
+        self._found: dict[object, dict[object, Reading]] = {}  # by roads, then by outline
+        self._alike = _MOST_ALIKE * self._width // _WIDTH
         self._bound = math.inf
         for reading in beam:
             hands = Hands(reading, step)
@@ -64,6 +69,9 @@ class _Search:
             if least > self._bound:
                 break
             if isinstance(item, Explanation):
+                alike = self._found.get(_roads(hands.reading, item.guess.spans), {}).values()
+                if len(alike) >= self._alike and all(each.cost < least for each in alike):
+                    continue
                 if drawings or not item.guess.stage[0]:  # litter and strays are always an option
                     drawings = max(drawings - 1, 0)
                     self._keep(draw(conclude(hands.reading, self._step, item)))
@@ -77,8 +85,11 @@ class _Search:
                 spent = hands.reading.cost + least_cost(item)
                 for guess in next_guesses(hands, item, min(self._bound - spent, 2 * _HOPELESS)):
                     self._offer(hands, guess)
-        found = sorted(self._found.values(), key=lambda reading: reading.cost)
-        return tuple(reading for reading in found if reading.cost <= self._bound)
+        return tuple(reading for reading in self._ranked() if reading.cost <= self._bound)
+
+    def _ranked(self) -> list[Reading]:
+        found = (reading for alike in self._found.values() for reading in alike.values())
+        return sorted(found, key=lambda reading: reading.cost)
 
     def _push(self, cost: float, hands: Hands, item: Guess | Explanation, further: bool) -> None:
         cost += hands.reading.cost
@@ -97,12 +108,22 @@ class _Search:
             self._push(each.cost + each.guess.hint, hands, each, False)
 
     def _keep(self, reading: Reading) -> None:
+        alike = self._found.setdefault(_roads(reading, reading.spans), {})
         outline = _outline(reading)
-        if outline in self._found and self._found[outline].cost <= reading.cost:
+        if outline in alike and alike[outline].cost <= reading.cost:
             return
-        self._found[outline] = reading
-        costs = sorted(each.cost for each in self._found.values())
+        alike[outline] = reading
+        if len(alike) > self._alike:
+            del alike[max(alike, key=lambda key: alike[key].cost)]
+        costs = [each.cost for each in self._ranked()]
         self._bound = min([costs[0] + _HOPELESS, *costs[self._width - 1 : self._width]])
+
+
+def _roads(reading: Reading, spans: Sequence[Span]) -> object:
+    """Readings that build the same roads must not crowd out those that build others."""
+    players, ends = reading.base.players, {span.end: index for index, span in enumerate(spans)}
+    starts = (max(ends.get(span.start, 0), players - 1) for span in spans[players:][-8:])
+    return len(spans), *starts, *(span.height for span in spans[-8:])
 
 
 def _outline(reading: Reading) -> object:

@@ -22,10 +22,12 @@ from trestle.referee.highway.hands import (
 from trestle.referee.highway.layout import FEET, foot_of, towering
 from trestle.referee.highway.openings import Opening
 from trestle.referee.highway.places import NewPlace
-from trestle.referee.highway.reading import Loose, Span, without
+from trestle.referee.highway.reading import Loose, Span, with_item, without
 
 _EXIT, _STEEP_EXIT = 1.5, 4.0
 _RULER = 2.0
+_MISCOUNTED = 5.0  # a column that seemed a junction had a disc more or less
+_MISTAKEN_STICK, _MISTAKEN_MM = 1.5, 60.0
 
 
 def sticks(hands: Hands, guess: Guess) -> Iterator[Guess]:
@@ -102,9 +104,15 @@ def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Ite
             hint = start.doubt + tall + hands.reach_hint(start.place, column.place)
             if usual + recount + hint > hands.budget:
                 continue
-            span = Span(start.place, column.place, felt)
+            span = Span(start.place, column.place, felt, column_g=column.g)
             costs = usual + recount, hint + JUNCTION * (abs(felt - start.height) != 1)
             yield from _lay(hands, guess, stage, costs, span, start.slot)
+            if start.mended and abs(felt - start.mended) == 1 and guess.laid is None:
+                index = next(n for n, each in enumerate(guess.spans) if each.end == start.place)
+                mended = replace(guess.spans[index], height=start.mended, unfelt_discs=0)
+                other = replace(guess, spans=with_item(guess.spans, index, mended))
+                costs = usual + recount + _MISCOUNTED, hint - JUNCTION
+                yield from _lay(hands, other, stage, costs, span, start.slot)
             if hands.unfelt < UNFELT_COST and felt == column.discs:
                 for height in range(start.height + 1, max(felt, start.height - 2), -2):
                     taller = replace(span, height=height, unfelt_discs=height - felt)
@@ -149,7 +157,7 @@ def _lay(
 def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
     """A road that went down unnoticed shows itself when play goes on without it, or from it."""
     stage = UNFELT, len(guess.spans)
-    if guess.stage >= (UNFELT,) or guess.pieces or hands.unfelt + LEAST_DOUBT - 7 > hands.budget:
+    if guess.stage >= (UNFELT,) or guess.pieces or hands.unfelt + LEAST_DOUBT - 12 > hands.budget:
         return
     columns = [(n, thing) for n, thing in enumerate(guess.loose) if thing.discs]
     for start in hands.starts(guess):
@@ -159,6 +167,9 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
             hint += JUNCTION * (abs(column.discs - start.height) != 1)
             cost = hands.unfelt + STALE * column.before_play * hands.reading.is_stale(column)
             rest = replace(guess, loose=without(guess.loose, index))
+            if stick := _stick_between(hands, rest, start.place, column.place):
+                rest = replace(rest, loose=tuple(t for t in rest.loose if t is not stick))
+                cost, hint = _MISTAKEN_STICK, hint - stick.doubt
             yield from _lay(hands, rest, stage, (cost, hint), span, start.slot)
         for height in (start.height + 1, start.height - 1) if start.doubt < 0 else ():
             if height:
@@ -166,3 +177,12 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
                 span = Span(start.place, end.id, height, unfelt_discs=height, unfelt_stick=True)
                 costs = hands.unfelt + 2, start.doubt
                 yield from _lay(hands, guess, stage, costs, span, start.slot, end)
+
+
+def _stick_between(hands: Hands, guess: Guess, start: int, end: int) -> Loose | None:
+    """Something that weighs about as much as a stick, and lies about where that one would."""
+    places, stick_g = hands.reading.places, hands.masses.stick_g
+    middle = (places.at(start) + places.at(end)) / 2
+    sticks = (t for t in guess.loose if t.discs < 2 and 0.7 < t.g / stick_g < 1.5)
+    near = (t for t in sticks if abs(places.at(t.place) - middle) < _MISTAKEN_MM)
+    return next((thing for thing in near if not thing.before_play), None)

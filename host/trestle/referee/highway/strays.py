@@ -12,6 +12,7 @@ from trestle.referee.highway.reading import Reading, Stray, without
 
 _STRAY, BRIEF_STRAY, _RESTING_HAND, _LIFTED, _WRECK = 7.0, 1.2, 3.5, 4.0, 1.5
 _ON_A_COLUMN, _LONG_ON_A_COLUMN = 1.5, 3.5
+_STAYS = 1.5
 _OLD_STRAY = 2.0
 BRIEF_S, _LEVEL_S = 0.45, 0.75
 _PUT_BACK_MM = 2.0
@@ -31,9 +32,14 @@ def first_guesses(reading: Reading, step: Step) -> Iterator[Guess]:
     waiting = [each for each in reading.strays if each.unpaid or _may_return(reading, each)]
     strays = tuple(stray._replace(unpaid=0.0) for stray in waiting)
     yield guess(step.load, strays, unpaid, False)
+    if waiting and waiting[-1].finger and waiting[-1].unpaid > _STAYS:
+        staying = waiting[-1]._replace(unpaid=waiting[-1].unpaid - _STAYS / 2)
+        yield guess(step.load, (*strays[:-1], staying), _STAYS, False)
     for index, stray in enumerate(waiting):
         if stray.unpaid:
-            late = 0.0 if stray.repair else min(2.5 * max(step.waited_s - 0.9, 0), 4.0)
+            late = (
+                0.0 if stray.repair or stray.finger else min(2.5 * max(step.waited_s - 0.9, 0), 4.0)
+            )
             load, cost = stray.load.then(step.load), min(late, stray.unpaid)
         else:
             load, cost = stray.load + step.load, unpaid + _OLD_STRAY
@@ -61,11 +67,15 @@ def as_stray(hands: Hands, guess: Guess) -> Guess:
         rarity = _WRECK
     elif nothing_new:
         rarity = _LIFTED
-    cost = rarity - math.log(_anywhere(step.load))
+    odds = _anywhere(step.load)
+    if guess.repair or nothing_new:
+        odds = (odds + _an_old_piece(hands)) / 2
+    cost = rarity - math.log(odds)
     pressing = pressing_cost(step)
-    if (pressed := pressing - math.log(_on_a_column(hands, guess))) < cost:
+    pressed = pressing - math.log(_on_a_column(hands, guess))
+    if finger := pressed < cost:
         cost, rarity, repair = pressed, pressing, False
-    strays = (*guess.strays, Stray(load, len(guess.spans), _STRAY - rarity, repair))
+    strays = (*guess.strays, Stray(load, len(guess.spans), _STRAY - rarity, repair, finger))
     if len(strays) > _MOST_STRAYS:
         strays = (Stray(strays[0].load + strays[1].load, strays[1].spans), *strays[2:])
     return replace(guess, strays=strays, cost=guess.cost + cost)
@@ -82,7 +92,7 @@ def finger_density(g: float) -> float:
 
 def with_finger(reading: Reading, g: float, var_g: float, at: complex) -> Reading:
     load = Load(g, g * at, var_g, var_g * abs(at) ** 2 / 2 + (_PUT_BACK_MM * g) ** 2)
-    finger = Stray(load, len(reading.spans), _STRAY - _ON_A_COLUMN)
+    finger = Stray(load, len(reading.spans), _STRAY - _ON_A_COLUMN, finger=True)
     return replace(reading, strays=(*reading.strays[1 - _MOST_STRAYS :], finger))
 
 
@@ -92,6 +102,26 @@ def _anywhere(load: Load) -> float:
     moment = density(load.g_mm, placed_var, 2) + density(load.g_mm, placed_var + 150.0**2, 2)
     weight = 1 / (10 * (abs(load.g) + 1)) + 0.3 * density(load.g, 0.4**2, 1)
     return weight * max(moment / 2, 1e-13)
+
+
+def _an_old_piece(hands: Hands) -> float:
+    """The density of a column's discs or a stick being lifted from its place, or put back."""
+    load, masses, places = hands.step.load, hands.masses, hands.reading.places
+    g, total = abs(load.g), 0.0
+    discs = max(round(g / masses.disc_g), 1)
+    of_discs = math.exp(-masses.as_discs(discs, g, load.var_g)) / discs
+    of_stick = density(g - masses.stick_g, load.var_g + (masses.stick_g / 10) ** 2, 1)
+    if of_discs + of_stick < 0.01:
+        return 0.0
+    variance = load.var_g_mm + (7 * g) ** 2
+    for span in hands.reading.spans:
+        end = places.at(span.end)
+        total += of_stick * density(
+            load.g_mm - load.g * (end + places.at(span.start)) / 2, variance, 2
+        )
+        if discs <= span.height:
+            total += of_discs * density(load.g_mm - load.g * end, variance, 2)
+    return total / (len(hands.reading.spans) + 1)
 
 
 def _on_a_column(hands: Hands, guess: Guess) -> float:

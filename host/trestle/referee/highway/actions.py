@@ -15,7 +15,6 @@ from trestle.referee.highway.hands import (
     NEW_COLUMN,
     OLD_COLUMN,
     OLD_ROAD,
-    STALE,
     USUAL,
     Hands,
     column_cost,
@@ -30,7 +29,9 @@ from trestle.referee.highway.sticks import sticks, unfelt_roads
 _EACH_CAR = 1.2  # beyond the first, in one step
 _LATE_CAR = 1.0  # for each road since
 _UNEARNED_CAR = 1.5
-_ON_SPARES = 2.5
+_ON_SPARES, _ON_AN_ENTRANCE = 2.5, 3.0
+# The hand that lays a stick leaves the plate before it brings a car, or the next player begins.
+_CAR_WITH_STICK, _NEXT_TURN = 0.7, 2.0
 _MOST_CARS = 4
 _RECENT_ROADS = 6
 
@@ -46,7 +47,7 @@ def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
     if guess.stage[0] <= OLD_ROAD:
         yield from _on_old_roads(hands, guess)
     elif guess.laid is not None and guess.stage[-1] == 1:
-        yield from _cars(hands, guess, guess.laid, (*guess.stage[:-1], 2), 0.0, 1)
+        yield from _cars(hands, guess, guess.laid, (*guess.stage[:-1], 2), _CAR_WITH_STICK, 1)
     if guess.missing_g < masses.lightest_g / 5:
         return
     if hands.setting_up and not guess.pieces and len(guess.spans) < hands.players:
@@ -92,7 +93,7 @@ def _cars(
     hands: Hands, guess: Guess, index: int, stage: tuple[int, ...], cost: float, owed: int
 ) -> Iterator[Guess]:
     span = guess.spans[index]
-    most = (1 if span.entrance else _MOST_CARS) - span.cars
+    most = (1 + (not guess.pieces) if span.entrance else _MOST_CARS) - span.cars
     if guess.missing_g > hands.masses.lightest_g:  # a spare car must not make up any weight
         most = min(most, max(owed, 0) + 1)
     for cars in range(1, most + 1) if stage > guess.stage else ():
@@ -113,7 +114,7 @@ def _on_old_columns(hands: Hands, guess: Guess) -> Iterator[Guess]:
         if not heights or not _is_near(hands, guess, thing.place):
             continue
         discs, cost = min(heights, key=lambda each: each[1])
-        cost += STALE * (hands.reading.is_stale(thing) or hands.setting_up)
+        cost += hands.neglect(thing) + _ON_AN_ENTRANCE * hands.setting_up
         cost += _ON_SPARES * (thing.doubt > 3 or not thing.discs)
         for number in hands.counts(guess.missing_g, TALLEST - discs):
             taller = replace(thing, discs=discs + number, spans=len(guess.spans))
@@ -146,7 +147,8 @@ def _new_columns(hands: Hands, guess: Guess) -> Iterator[Guess]:
     early, new = len(guess.spans) <= hands.players, NewPlace(hands.next_id(guess), ANYWHERE_VAR)
     for number in hands.counts(guess.missing_g, TALLEST):
         hint = 2.0 if setting_up else LEAST_DOUBT * (not made)
-        costs = column_cost(number), hint + towering(hands.reading.city, number)
+        cost = column_cost(number) + _NEXT_TURN * (guess.laid is not None and not setting_up)
+        costs = cost, hint + towering(hands.reading.city, number)
         yield from hands.do(
             guess,
             (NEW_COLUMN, made, 0),

@@ -20,11 +20,12 @@ from trestle.referee.highway.reading import Loose, Reading, Span
 STRAY, LIFT, OLD_ROAD, OLD_COLUMN, UNFELT, STICK_ON_COLUMN, EXIT, NEW_COLUMN = range(8)
 
 USUAL = 0.4
-STALE = 3.0
 FITS_SIGMAS = 4.0
 LEAST_DOUBT = -3.0
 UNFELT_COST = 8.0
 _UNFELT_IN_CLUTTER = 4.0
+_EACH_ROAD_SINCE, _STALE = 2.5, 5.0
+_HEAVIEST_FINGER_G = 15.0  # that could pass for a rest
 _NEW_COLUMN, _EACH_DISC = 0.7, 0.4
 _STICK_PLAY_VAR = 3.0**2  # a stick's middle is not quite midway between its columns
 
@@ -95,13 +96,22 @@ class Hands:
 
     def counts(self, g: float, most: int) -> range:
         """The numbers of discs that could be part of that weight."""
-        return range(1, min(most, int(g / self.masses.disc_g * 1.3 + 0.7)) + 1)
+        masses, step = self.masses, self.step
+        fewest = int((g - masses.stick_g - 2 * masses.car_g) / masses.disc_g / 1.3)
+        if step.unwatched or (g < _HEAVIEST_FINGER_G and step.rested_s < 0.75):
+            fewest = 1
+        return range(max(fewest, 1), min(most, int(g / masses.disc_g * 1.25 + 0.6)) + 1)
 
     def next_id(self, guess: Guess) -> int:
         return self.reading.places.next_id + len(guess.new)
 
     def is_new(self, thing: Loose) -> bool:
         return thing.place >= self.reading.places.next_id
+
+    def neglect(self, thing: Loose) -> float:
+        """The cost of going back to a column after other roads have been laid."""
+        since = len(self.reading.spans) - max(thing.spans, self.players)
+        return min(_EACH_ROAD_SINCE * max(since, 0), _STALE)
 
     def heights(self, thing: Loose) -> list[tuple[int, float]]:
         """The numbers of discs that it could be, each with what it costs to think so."""

@@ -26,7 +26,7 @@ _EACH_DISC_ABOVE = 1.2
 _LITTER, _CITY_OBJECT, _MISSION_OBJECT = 3.5, 1.5, 0.0
 _OF_DISCS = 0.7
 _IN_THE_WAY = 2.5
-_FAR_FETCHED = 1e-4
+_FAR_FETCHED, _ABSURD = 1e-4, 4.0
 _PLAY_VAR = 6.0**2  # a stick's ends rest anywhere on their columns
 
 
@@ -47,6 +47,7 @@ def span_doubt(reading: Reading, span: Span, rise: int, length: Length) -> tuple
     variance += length.var + _PLAY_VAR
     area_mm2 = _FOOT_AREA * length.mm**2 if span.entrance else ANYWHERE_MM2
     doubt = -math.log(ring_density(apart_mm, variance, expected_mm) * area_mm2 + _FAR_FETCHED)
+    doubt += min(max(abs(apart_mm - expected_mm) / math.sqrt(variance) - 5, 0) / 2, _ABSURD)
     if span.entrance:
         doubt += _entrance_doubt(reading, span.end, length)
     if variance - length.var < (length.mm / 6) ** 2:

@@ -32,6 +32,7 @@ _HOPELESS = 11.0
 # so that a replay finds the same readings.
 _GUESSES, _DRAWINGS = 25, 4
 _SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
+_RELUCTANCE, _LAG_SHARE = 4.0, 0.5
 _SAME_PLACE_MM = 25
 _GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # the detector knows only the steady draught
 
@@ -56,7 +57,7 @@ class _Search:
         self._order = count()
         self._found: dict[object, dict[object, Reading]] = {}  # by roads, then by outline
         self._alike = _MOST_ALIKE * self._width // _WIDTH
-        self._bound = math.inf
+        self._bound, self._best_before = math.inf, beam[0].cost
         for reading in beam:
             hands = Hands(reading, step)
             for guess in first_guesses(reading, step):
@@ -83,6 +84,7 @@ class _Search:
                 if not (guesses and drawings):
                     continue
                 spent = hands.reading.cost + least_cost(item)
+                spent += self._reluctance(hands) * bool(item.pieces)
                 for guess in next_guesses(hands, item, min(self._bound - spent, 2 * _HOPELESS)):
                     self._offer(hands, guess)
         return tuple(reading for reading in self._ranked() if reading.cost <= self._bound)
@@ -100,8 +102,13 @@ class _Search:
         least, misfit = least_cost(guess), guess.missing_g**2 / guess.var_g
         if misfit < 36:
             self._push(least + min(misfit / 2, 5 + misfit / 18), hands, guess, False)
-        further = hands.at_once + _SOMETHING_NEW * (not guess.new) if guess.pieces else 0.0
-        self._push(least + further, hands, guess, True)
+        if guess.pieces:
+            least += hands.at_once + _SOMETHING_NEW * (not guess.new) + self._reluctance(hands)
+        self._push(least, hands, guess, True)
+
+    def _reluctance(self, hands: Hands) -> float:
+        """Several actions at once are tried only while they could come close to the best."""
+        return _RELUCTANCE + _LAG_SHARE * (hands.reading.cost - self._best_before)
 
     def _explain(self, hands: Hands, explanations: Iterable[Explanation]) -> None:
         for each in explanations:

@@ -12,7 +12,6 @@ from trestle.referee.highway.hands import (
     EXIT,
     LEAST_DOUBT,
     NEW_COLUMN,
-    STALE,
     STICK_ON_COLUMN,
     UNFELT,
     UNFELT_COST,
@@ -95,7 +94,7 @@ def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Ite
     if not heights or _is_far(hands, guess, column.place):
         return
     guess = replace(guess, loose=without(guess.loose, index), touched=column.place)
-    usual = USUAL + STALE * reading.is_stale(column)
+    usual = USUAL + hands.neglect(column)
     for felt, recount in heights:
         if len(guess.spans) < hands.players and felt == 1:
             yield from _entrances(hands, guess, column, stage, usual + recount)
@@ -165,7 +164,7 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
             span = Span(start.place, column.place, column.discs, unfelt_stick=True)
             hint = start.doubt - column.doubt + hands.reach_hint(start.place, column.place)
             hint += JUNCTION * (abs(column.discs - start.height) != 1)
-            cost = hands.unfelt + STALE * column.before_play * hands.reading.is_stale(column)
+            cost = hands.unfelt + hands.neglect(column) * column.before_play
             rest = replace(guess, loose=without(guess.loose, index))
             if stick := _stick_between(hands, rest, start.place, column.place):
                 rest = replace(rest, loose=tuple(t for t in rest.loose if t is not stick))

@@ -44,6 +44,8 @@ def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
         yield from lifts(hands, guess)
     if guess.missing_g < masses.car_g / 4 - FITS_SIGMAS * math.sqrt(guess.var_g):
         return
+    if hands.setting_up and not guess.pieces:
+        yield from unfelt_entrances(hands, guess)
     if guess.stage[0] <= OLD_ROAD:
         yield from _on_old_roads(hands, guess)
     elif guess.laid is not None and guess.stage[-1] == 1:
@@ -52,7 +54,6 @@ def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
         return
     if hands.setting_up and not guess.pieces and len(guess.spans) < hands.players:
         yield from entrance_pieces(hands, guess)
-        yield from unfelt_entrances(hands, guess)
     if guess.stage[0] <= OLD_COLUMN:
         yield from _on_old_columns(hands, guess)
     yield from unfelt_roads(hands, guess)
@@ -63,7 +64,7 @@ def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
 def _on_old_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
     """Cars, and the pieces of roads that were entered by hand or guessed."""
     spans, roads = guess.spans, hands.reading.city.roads
-    for index in range(max(len(spans) - _RECENT_ROADS, 0), min(len(spans), len(roads))):
+    for index in range(max(len(spans) - _RECENT_ROADS, 0), len(spans)):
         span, age = spans[index], len(spans) - max(index + 1, min(hands.players, len(spans)))
         for number in hands.counts(guess.missing_g, span.unfelt_discs) if span.unfelt_discs else ():
             felt = replace(span, unfelt_discs=span.unfelt_discs - number)
@@ -84,7 +85,7 @@ def _on_old_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
                 spans=with_item(spans, index, replace(span, unfelt_stick=False)),
                 touched=span.end,
             )
-        owed = len(roads[index].cars) - span.cars
+        owed = (len(roads[index].cars) if index < len(roads) else 1) - span.cars
         if age < 2 or owed > 0:
             yield from _cars(hands, guess, index, (OLD_ROAD, index, 2), _LATE_CAR * age, owed)
 

@@ -10,6 +10,7 @@ from trestle.games.highway.city import Laid
 from trestle.games.rules import IllegalMove, Move
 from trestle.referee.highway.close_calls import Accuracy, agree_with_cars
 from trestle.referee.highway.estimates import Length, as_json, direction, place
+from trestle.referee.highway.feet import entrance_feet
 from trestle.referee.highway.layout import doubt_loose, is_taken, span_doubt, towering
 from trestle.referee.highway.reading import UNLOCATED_VAR, Drawing, Reading, Span
 from trestle.referee.highway.seating import seating_for
@@ -37,12 +38,13 @@ def draw(reading: Reading, *, over: bool = False) -> Reading:
     """Work out the city and the doubt. Until the newest turn is `over`, more cars may come."""
     city, length, doubt = reading.base, reading.length, 0.0
     spans, heights = list(reading.spans), {span.end: span.height for span in reading.spans}
+    feet = entrance_feet(reading) if city.setting_up else {}
     for index in range(len(city.roads), len(spans)):
         span = spans[index]
         rise = span.height - heights.get(span.start, 0)
         misfit, length = span_doubt(reading, span, rise, length)
         lateness = len(_MISSING_CAR) - 1 if over else _lateness(reading, index)
-        drawing = _drawing(reading, span, city, length, lateness)
+        drawing = _drawing(reading, span, city, length, lateness, feet.get(span.start))
         if drawing is not span.drawing:
             spans[index] = replace(span, drawing=drawing)
         city, doubt = drawing.after, doubt + misfit + drawing.doubt
@@ -97,10 +99,18 @@ def _lateness(reading: Reading, index: int) -> int:
     return int(since == 0 and any(t.discs and t.spans > index for t in reading.loose))
 
 
-def _drawing(reading: Reading, span: Span, city: City, length: Length, lateness: int) -> Drawing:
+def _drawing(
+    reading: Reading,
+    span: Span,
+    city: City,
+    length: Length,
+    lateness: int,
+    foot: tuple[complex, float] | None,
+) -> Drawing:
     places, old = reading.places, span.drawing
-    start_at, end_at = places.at(span.start), places.at(span.end)
-    ends = _is_unlocated(reading, span.start), _is_unlocated(reading, span.end)
+    start_at, start_var = foot or (places.at(span.start), places.var(span.start))
+    end_at = places.at(span.end)
+    ends = start_var > UNLOCATED_VAR, _is_unlocated(reading, span.end)
     same = old and abs(start_at - old.start_at) + abs(end_at - old.end_at) < _REDRAW_MM
     if old and same and old.road and span.cars >= len(old.road.cars) and not _is_ruled(old):
         lateness = 0  # no car is missing, so it makes no difference
@@ -110,6 +120,7 @@ def _drawing(reading: Reading, span: Span, city: City, length: Length, lateness:
     if old and same and old.made_from[0] == ends:
         start_at, end_at = old.start_at, old.end_at  # so that its move need not change
     drawn = _Drafter(reading, span, city, length, start_at, end_at, old if same else None)
+    drawn.start_var = start_var
     try:
         drawn.draw(_MISSING_CAR[lateness])
     except IllegalMove:
@@ -201,10 +212,11 @@ class _Drafter:
         if start_id >= len(self.reading.base.roads) or spans[start_id].vouched:
             return
         misplaced = abs(self.start_at - place(start.to_mm)) > _CORRECT_MM
-        foot = spans[start_id].start
-        if start.is_entrance and not _is_unlocated(self.reading, foot):
+        feet = entrance_feet(self.reading) if start.is_entrance else {}
+        foot_at, foot_var = feet.get(spans[start_id].start, (0j, math.inf))
+        if foot_var < UNLOCATED_VAR:
             if misplaced or start in unaimed_ramps(self.city):
-                self._play(aim(self.city, start, self.start_at, self.reading.places.at(foot)))
+                self._play(aim(self.city, start, self.start_at, foot_at))
         elif misplaced:
             at_mm = as_json(self.start_at)
             self._play({"type": "correct", "road": start_id, "to_mm": at_mm, "overrule": True})

@@ -15,6 +15,7 @@ from trestle.sensing.rig import Pieces
 _OUTLIERS, _OUTLIER_WIDTH = 0.02, 3.0
 # How much one disc, stick or car differs from the next.
 PIECE_SPREAD = (0.08, 0.09, 0.13)
+_SPREAD_PRIOR = 10  # weighings that it takes to doubt that
 ANYWHERE_VAR = 200.0**2
 ANYWHERE_MM2 = 8 * ANYWHERE_VAR
 TAPPED_VAR = 12.0**2  # how well a finger places a road on the map
@@ -135,6 +136,8 @@ class Masses(Struct, frozen=True):
 
     means: tuple[float, ...]
     variances: tuple[float, ...]
+    spread: float = 1.0  # the variance from piece to piece, as a multiple of the usual
+    weighings: int = 0
 
     @classmethod
     def of_set(cls, pieces: Pieces, spread: float) -> Self:
@@ -163,7 +166,8 @@ class Masses(Struct, frozen=True):
 
     def as_discs(self, discs: int, g: float, var_g: float) -> float:
         """The cost of so many discs weighing that much."""
-        variance = discs * (PIECE_SPREAD[0] * self.disc_g) ** 2 + discs**2 * self.variances[0]
+        variance = discs * self.spread * (PIECE_SPREAD[0] * self.disc_g) ** 2
+        variance += discs**2 * self.variances[0]
         return surprise(g - discs * self.disc_g, variance + var_g, 1)
 
     def as_anything(self, g: float) -> float:
@@ -176,9 +180,12 @@ class Masses(Struct, frozen=True):
         """An outlier teaches no more than a step that is two deviations out."""
         lesson = error_g / variance / max(abs(error_g) / math.sqrt(variance) / 2, 1)
         kinds = list(zip(pile, self.means, self.variances, strict=True))
-        return Masses(
-            tuple(max(mean + n * var * lesson, mean / 3) for n, mean, var in kinds),
-            tuple(
-                max(var - (n * var) ** 2 / variance, (mean / 100) ** 2) for n, mean, var in kinds
-            ),
+        means = tuple(max(mean + n * var * lesson, mean / 3) for n, mean, var in kinds)
+        variances = (
+            max(var - (n * var) ** 2 / variance, (mean / 100) ** 2) for n, mean, var in kinds
         )
+        if not (pile.discs or pile.sticks):  # the noise is as large as a car's own spread
+            return Masses(means, tuple(variances), self.spread, self.weighings)
+        weight = min(self.weighings + _SPREAD_PRIOR, 40)
+        spread = self.spread * (weight + min(error_g**2 / variance, 6)) / (weight + 1)
+        return Masses(means, tuple(variances), min(max(spread, 0.5), 2.5), self.weighings + 1)

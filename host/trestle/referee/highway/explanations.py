@@ -82,7 +82,9 @@ def _closest(
         ways += [(rarity, variance + s.standing_g**2 * s.var, s) for rarity, s in shifts]
     costs = [rarity + surprise(error, variance, 2) for rarity, variance, _ in ways]
     _, variance, shift = ways[costs.index(min(costs))]
-    return Explanation(cost + min(costs), guess, fitted._replace(var_g_mm=variance), shift)
+    return Explanation(
+        cost + fitted.cost + min(costs), guess, fitted._replace(var_g_mm=variance), shift
+    )
 
 
 def _standing_g(reading: Reading, guess: Guess, place_id: int) -> float:
@@ -142,7 +144,7 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
         rarity = 1.0 if step.unwatched else litter_cost(reading.base, early)
         rarity += _BARELY_RESTED * (step.rested_s < BRIEF_S)
         new = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
-        roomy = step.unwatched or step.lasted_s > 1.5 or not early
+        roomy = step.unwatched or step.lasted_s > 1.5
         thing = Loose(new.id, 0, g, guess.var_g, len(guess.spans), early, roomy=roomy)
         put = replace(guess, loose=(*guess.loose, thing), new=(*guess.new, new))
         yield _weighed(reading, put, new.id, cost + rarity + reading.masses.as_anything(g))

@@ -6,11 +6,14 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from trestle.games.rules import Move
-from trestle.referee.highway.estimates import PIECE_SPREAD, Load, Masses, Pile
+from trestle.referee.highway.estimates import PIECE_SPREAD, Load, Masses, Pile, nearest_fraction
 from trestle.referee.highway.places import NewPlace, Places
 from trestle.referee.highway.reading import Loose, Span, Stray
 
 DISC, STICK, CAR, THING = range(4)
+
+_CAR_MARGIN = 0.15  # of a stick, at each end
+_CAR_PLAY_VAR = 4.0**2
 
 
 class Piece(NamedTuple):
@@ -29,7 +32,7 @@ class Piece(NamedTuple):
         cls, masses: Masses, kind: int, number: float, start: int, end: int, var_mm: float = 0.0
     ) -> "Piece":
         mean_g = masses.means[kind]
-        var_g = abs(number) * (PIECE_SPREAD[kind] * mean_g) ** 2
+        var_g = abs(number) * masses.spread * (PIECE_SPREAD[kind] * mean_g) ** 2
         return cls(kind, number, number * mean_g, var_g, start, end, var_mm)
 
 
@@ -63,6 +66,7 @@ class Fit(NamedTuple):
     weights: dict[int, float]
     error_g_mm: complex
     var_g_mm: float
+    cost: float = 0.0  # of whatever was chosen to make it fit
 
 
 def own_var_g(piece: Piece, pile: Pile, masses: Masses) -> float:
@@ -74,6 +78,8 @@ def own_var_g(piece: Piece, pile: Pile, masses: Masses) -> float:
 
 def fit(guess: Guess, masses: Masses, places: Places) -> Fit:
     load, pile = guess.load, guess.pile()
+    if len(guess.pieces) == 1 and pile.cars and (car := _car_fit(load, guess.pieces[0], places)):
+        return car
     weights: dict[int, float] = {}
     noise = 0.0
     for piece in guess.pieces:
@@ -85,6 +91,20 @@ def fit(guess: Guess, masses: Masses, places: Places) -> Fit:
     expected, variance = places.moment(weights, guess.new)
     noise += load.var_g_mm + _for_doubt_of_mass(guess, places)
     return Fit(weights, load.g_mm - expected, variance + noise)
+
+
+def _car_fit(load: Load, car: Piece, places: Places) -> Fit | None:
+    """A car stands anywhere along its stick, but never beside it."""
+    if car.start == car.end or car.start not in places.rows or load.g * car.g <= 0:
+        return None
+    start, end = places.at(car.start), places.at(car.end)
+    share = min(max(nearest_fraction(load.at, start, end), _CAR_MARGIN), 1 - _CAR_MARGIN)
+    weights = {car.start: load.g * (1 - share), car.end: load.g * share}
+    expected, variance = places.moment(weights, ())
+    variance += load.var_g_mm + load.g**2 * _CAR_PLAY_VAR + load.var_g * abs(load.at) ** 2 / 2
+    room_g_mm = load.g * abs(end - start) * (1 - 2 * _CAR_MARGIN)
+    cost = math.log1p(room_g_mm**2 / (math.tau * variance)) / 2
+    return Fit(weights, load.g_mm - expected, variance, cost)
 
 
 def _for_doubt_of_mass(guess: Guess, places: Places) -> float:

@@ -151,11 +151,17 @@ class Hands:
     @cached_property
     def unfelt(self) -> float:
         """The cost of a piece that no step shows. It hides easily in one that made no sense."""
+        return _UNFELT_IN_CLUTTER if self.unexplained_g > 0.7 * self.masses.disc_g else UNFELT_COST
+
+    @cached_property
+    def unexplained_g(self) -> float:
+        """Recent weight in which pieces could hide. What was parked at the edge is no such thing."""
         reading = self.reading
-        litter = (thing for thing in reading.loose if thing.roomy and not reading.is_stale(thing))
-        strays = (stray.load.g for stray in reading.strays if not reading.is_stale(stray))
-        unexplained_g = sum(thing.g for thing in litter) + sum(strays)
-        return _UNFELT_IN_CLUTTER if unexplained_g > 0.7 * self.masses.disc_g else UNFELT_COST
+        litter = (t for t in reading.loose if t.roomy or (t.doubt > 1 and not t.discs))
+        litter_g = sum(thing.g for thing in litter if not reading.is_stale(thing))
+        return litter_g + sum(
+            stray.load.g for stray in reading.strays if not reading.is_stale(stray)
+        )
 
     @cached_property
     def openings(self) -> list[Opening]:
@@ -169,7 +175,7 @@ class Hands:
             return self.openings
         left = {span.start for span in guess.spans}
         ends = (span for span in guess.spans if span.height and span.end not in left)
-        return [Opening(span.end, span.height, len(guess.spans), 0.0) for span in ends]
+        return [Opening(span.end, span.height, len(guess.spans), 0.0, True) for span in ends]
 
 
 def column_cost(discs: int, *, new: bool = True) -> float:

@@ -21,6 +21,7 @@ class Foot(NamedTuple):
 
 FEET = Foot(0.1, 2.6, 0.36), Foot(2.5, 1.0, 0.7)  # most ramps point away from the middle
 _FOOT_AREA = 7.0  # square stick lengths, in effect
+_FURTHEST_ENTRANCE = 0.85  # stick lengths from the middle, as a rule
 _CROWDED, _ASTRAY = 4.0, 3.0
 _EACH_DISC_ABOVE = 1.2
 _LITTER, _CITY_OBJECT, _MISSION_OBJECT = 3.5, 1.5, 0.0
@@ -130,7 +131,8 @@ def _entrance_odds(reading: Reading, thing: Loose, length: Length, others: int) 
 
 
 def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
-    places, doubt = reading.places, 0.0
+    places = reading.places
+    doubt = max(abs(places.at(top)) / length.mm - _FURTHEST_ENTRANCE, 0) ** 2 / 0.25**2 / 2
     for other in reading.spans[: reading.base.players]:
         if other.end == top:
             break

@@ -59,8 +59,8 @@ def _ramp_questions(reading: Reading, city: City) -> Iterator[Json]:
 def _guessed_roads(reading: Reading, city: City) -> Iterator[Json]:
     """Those of the last round that the plate did not feel being built."""
     for span, road in list(zip(reading.spans, city.roads, strict=False))[-city.players - 1 :]:
-        if (span.unfelt_stick or span.unfelt_discs) and not span.vouched:
-            heights = () if road.is_entrance else (road.from_height + 1, road.from_height - 1)
+        if (span.unfelt_stick or span.unfelt_discs) and not (span.vouched or span.entrance):
+            heights = road.from_height + 1, road.from_height - 1
             others = [height for height in heights if height not in (0, road.to_height)]
             answers = [correction(_height_label(each, False), road, height=each) for each in others]
             yield question(

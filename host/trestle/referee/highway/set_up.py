@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from trestle.referee.highway.guess import CAR, STICK, Guess, Piece
-from trestle.referee.highway.hands import NEW_COLUMN, UNFELT, USUAL, Hands
+from trestle.referee.highway.hands import LIFT, NEW_COLUMN, USUAL, Hands
 from trestle.referee.highway.layout import FEET, foot_of
 from trestle.referee.highway.places import NewPlace
 from trestle.referee.highway.reading import Loose, Span, with_item
@@ -22,6 +22,7 @@ _SPREAD = 0.14
 _ROUGH_SPREAD, _ROUGH = 0.55, 2.5  # for an entrance that is out of line
 _TURNS_ROUND = 16  # directions to try for the first
 _MOST_MISFIT_SIGMAS = 3.0
+_HIDDEN, _MISSING = 0.7, 3.0  # an entrance in unexplained weight, and each piece beyond that
 _DONE = (NEW_COLUMN + 1,)
 
 
@@ -50,16 +51,24 @@ def entrance_pieces(hands: Hands, guess: Guess) -> Iterator[Guess]:
 
 
 def unfelt_entrances(hands: Hands, guess: Guess) -> Iterator[Guess]:
-    """Once play has begun, every entrance must be there, whether or not it was felt."""
-    bare, stage = _bare_discs(hands, guess), (UNFELT, 0)
-    waiting = any(thing.discs > 1 or thing.ruler for thing in guess.loose)
-    if not waiting or stage <= guess.stage:
+    """The rest of the entrances went down unnoticed. Any piece that did not is ticked off later."""
+    bare, masses, stage = _bare_discs(hands, guess), hands.masses, (LIFT, 2)
+    if stage <= guess.stage:
         return
-    for free in _free_places(hands, guess):
-        done = replace(guess, stage=stage, loose=tuple(t for t in guess.loose if t not in bare))
+    count = hands.players - len(guess.spans)
+    needed_g = count * masses.stick_g + (count - len(bare)) * masses.disc_g
+    cost = _HIDDEN * count + _MISSING * max(needed_g - hands.unexplained_g, 0) / masses.stick_g
+    layouts = _free_places(hands, guess) if cost < hands.budget else []
+    for free in layouts:
+        done = replace(
+            guess,
+            stage=stage,
+            loose=tuple(thing for thing in guess.loose if thing not in bare),
+            cost=guess.cost + cost + math.log(len(layouts)),
+            hint=-sum(thing.doubt for thing in bare),
+        )
         for thing in bare:
             done = _unfelt(hands, done, thing.place, 0)
-            done = replace(done, hint=done.hint - thing.doubt)
         for top in free:
             placed = top._replace(id=hands.next_id(done))
             done = _unfelt(hands, replace(done, new=(*done.new, placed)), placed.id, 1)
@@ -69,8 +78,7 @@ def unfelt_entrances(hands: Hands, guess: Guess) -> Iterator[Guess]:
 def _unfelt(hands: Hands, guess: Guess, top: int, discs: int) -> Guess:
     foot = foot_of(hands.next_id(guess), top, hands.stick_mm, FEET[0])
     span = Span(foot.id, top, 1, entrance=True, unfelt_discs=discs, unfelt_stick=True)
-    cost = guess.cost + hands.unfelt - 2 + discs
-    return replace(guess, spans=(*guess.spans, span), new=(*guess.new, foot), cost=cost)
+    return replace(guess, spans=(*guess.spans, span), new=(*guess.new, foot))
 
 
 def _bare_discs(hands: Hands, guess: Guess) -> list[Loose]:

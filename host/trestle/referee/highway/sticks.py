@@ -25,6 +25,9 @@ from trestle.referee.highway.reading import Loose, Span, with_item, without
 
 _EXIT, _STEEP_EXIT = 1.5, 4.0
 _RULER = 2.0
+_SLID_MM = 40.0
+_NOT_AN_ENTRANCE = 2.5
+_OUT_OF_ORDER = 2.0  # for each road that was down before its column
 _MISCOUNTED = 5.0  # a column that seemed a junction had a disc more or less
 _MISTAKEN_STICK, _MISTAKEN_MM = 1.5, 60.0
 
@@ -76,13 +79,14 @@ def _flat(hands: Hands, guess: Guess, start: Opening) -> Iterator[Guess]:
         )
 
 
-def _is_far(hands: Hands, guess: Guess, end: int) -> bool:
+def _is_far(hands: Hands, guess: Guess, end: int, slid_g: float = 0.0) -> bool:
     """Whether a stick that is all of the step lies too far from that column to rest on it."""
     alone = not guess.pieces and guess.missing_g < hands.masses.stick_g + 0.6 * hands.masses.disc_g
     places = hands.reading.places
     if not alone or hands.step.pads or end not in places.rows:
         return False
     doubt_mm = 3 * math.sqrt(places.var(end) + guess.load.var_g_mm / guess.load.g**2)
+    doubt_mm += _SLID_MM * slid_g / guess.load.g
     apart_mm = abs(guess.load.at - places.at(end))
     return abs(apart_mm - hands.stick_mm / 2) > hands.stick_mm / 3 + doubt_mm
 
@@ -91,7 +95,7 @@ def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Ite
     column, reading = guess.loose[index], hands.reading
     stacked = any(piece.end == column.place for piece in guess.pieces)
     heights = [(column.discs, 0.0)] if stacked and column.discs else hands.heights(column)
-    if not heights or _is_far(hands, guess, column.place):
+    if not heights or _is_far(hands, guess, column.place, column.g):
         return
     guess = replace(guess, loose=without(guess.loose, index), touched=column.place)
     usual = USUAL + hands.neglect(column)
@@ -115,7 +119,7 @@ def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Ite
             if hands.unfelt < UNFELT_COST and felt == column.discs:
                 for height in range(start.height + 1, max(felt, start.height - 2), -2):
                     taller = replace(span, height=height, unfelt_discs=height - felt)
-                    costs = usual + hands.unfelt - 2, hint
+                    costs = usual + hands.unfelt, hint
                     yield from _lay(hands, guess, stage, costs, taller, start.slot)
 
 
@@ -125,7 +129,7 @@ def _entrances(
     for way in FEET[: 1 if hands.step.pads else None]:
         foot = foot_of(hands.next_id(guess), column.place, hands.stick_mm, way)
         span = Span(foot.id, column.place, 1, entrance=True)
-        costs = cost + way.rarity, -column.doubt - 2
+        costs = cost + way.rarity + _NOT_AN_ENTRANCE * (not column.entrance), -column.doubt - 2
         yield from _lay(hands, guess, stage, costs, span, len(guess.spans), foot)
 
 
@@ -138,6 +142,8 @@ def _lay(
     slot: int,
     *new: NewPlace,
 ) -> Iterator[Guess]:
+    if not span.unfelt_stick:
+        costs = costs[0] + _OUT_OF_ORDER * (len(guess.spans) - slot), costs[1]
     if costs[0] + costs[1] > hands.budget:
         return
     if guess.later and slot == len(guess.spans):
@@ -156,7 +162,9 @@ def _lay(
 def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
     """A road that went down unnoticed shows itself when play goes on without it, or from it."""
     stage = UNFELT, len(guess.spans)
-    if guess.stage >= (UNFELT,) or guess.pieces or hands.unfelt + LEAST_DOUBT - 12 > hands.budget:
+    if guess.stage >= (UNFELT,) or guess.pieces or guess.new:
+        return
+    if hands.unfelt + LEAST_DOUBT - 12 > hands.budget:
         return
     columns = [(n, thing) for n, thing in enumerate(guess.loose) if thing.discs]
     for start in hands.starts(guess):
@@ -169,6 +177,7 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
             if stick := _stick_between(hands, rest, start.place, column.place):
                 rest = replace(rest, loose=tuple(t for t in rest.loose if t is not stick))
                 cost, hint = _MISTAKEN_STICK, hint - stick.doubt
+            cost += _OUT_OF_ORDER * abs(max(column.spans, hands.players) - start.slot)
             yield from _lay(hands, rest, stage, (cost, hint), span, start.slot)
         for height in (start.height + 1, start.height - 1) if start.doubt < 0 else ():
             if height:

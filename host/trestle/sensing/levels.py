@@ -56,13 +56,14 @@ class Levels:
         self._plateaus = Plateaus()
         self._quiet_edges = 0
         self._air = first_air_g**2
+        self._sway = 0.0
         self._air_blocks = FIRST_AIR_BLOCKS
 
     def add(
         self, block: Block, white: float, walk_per_s: float, least_g: float
     ) -> Disturbance | None:
         """Return the disturbance that this block ends, if any."""
-        self.noise = Noise(white, max(self._air, 0.0), walk_per_s)
+        self.noise = Noise(white, max(self._air, 0.0), walk_per_s, max(self._sway, 0.0))
         self._recent.append(block)
         loud = len(self._recent) < EDGE_BLOCKS or self._is_loud(least_g)
         self._quiet_edges = 0 if loud else self._quiet_edges + 1
@@ -168,10 +169,15 @@ class Levels:
         return rise_g < MAX_SLOPE_G_PER_S * half * BLOCK_S + 2 * _edge_sd(self.noise)
 
     def _measure_air(self) -> None:
-        wander = (self._recent[-1].weight_g - self._recent[0].weight_g) ** 2
+        first, last = self._recent[0], self._recent[-1]
+        wander = (last.weight_g - first.weight_g) ** 2
         self._air_blocks = min(self._air_blocks + 1, AIR_MEMORY_BLOCKS)
         air = (wander - 2 * self.noise.white) / _AIR_AT_LEVEL
         self._air += (air - self._air) / self._air_blocks
+        # Converters that wander, each in its own way, move the moments far more than a draught.
+        swayed = ((last.x_g_mm - first.x_g_mm) ** 2 + (last.y_g_mm - first.y_g_mm) ** 2) / 2
+        sway = (swayed - 2 * self.noise.white * self.arms_mm[0] ** 2) / _AIR_AT_LEVEL
+        self._sway += (sway - self._sway) / self._air_blocks
 
 
 def _edge_sd(noise: Noise) -> float:

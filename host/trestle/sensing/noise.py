@@ -21,11 +21,12 @@ class Noise:
     white: float
     air: float
     walk_per_s: float
+    sway: float = 0.0  # the slow wander that the moments were seen to have, in their own units
 
     def scaled(self, cell_arm_mm: float, air_arm_mm: float) -> "Noise":
         """The noise of a moment, from that of the weight."""
         cells = cell_arm_mm**2
-        return Noise(self.white * cells, self.air * air_arm_mm**2, self.walk_per_s * cells)
+        return Noise(self.white * cells, max(self.air * air_arm_mm**2, self.sway), self.walk_per_s * cells)
 
 
 def air_correlation(lag_s: Floats | float) -> Floats:

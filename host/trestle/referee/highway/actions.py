@@ -32,6 +32,7 @@ _UNEARNED_CAR = 1.5
 _ON_SPARES, _ON_AN_ENTRANCE = 2.5, 3.0
 # The hand that lays a stick leaves the plate before it brings a car, or the next player begins.
 _CAR_WITH_STICK, _NEXT_TURN = 0.7, 2.0
+_COMES_AFTER_ALL = 4.0
 _MOST_CARS = 4
 _RECENT_ROADS = 6
 
@@ -39,7 +40,7 @@ _RECENT_ROADS = 6
 def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
     """The guesses with one more action, if it costs less than `budget`."""
     masses = hands.masses
-    hands.budget = budget - hands.at_once * bool(guess.pieces)
+    hands.budget = budget - hands.joining(guess)
     if guess.stage[0] <= LIFT:
         yield from lifts(hands, guess)
     if guess.missing_g < masses.car_g / 4 - FITS_SIGMAS * math.sqrt(guess.var_g):
@@ -64,14 +65,17 @@ def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
 def _on_old_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
     """Cars, and the pieces of roads that were entered by hand or guessed."""
     spans, roads = guess.spans, hands.reading.city.roads
+    begun = len(spans) > hands.players
     for index in range(max(len(spans) - _RECENT_ROADS, 0), len(spans)):
         span, age = spans[index], len(spans) - max(index + 1, min(hands.players, len(spans)))
+        # What was guessed to be down already is unlikely to come now.
+        late = USUAL if span.vouched else 1.0 if not (age or begun) else _COMES_AFTER_ALL
         for number in hands.counts(guess.missing_g, span.unfelt_discs) if span.unfelt_discs else ():
             felt = replace(span, unfelt_discs=span.unfelt_discs - number)
             yield from hands.do(
                 guess,
                 (OLD_ROAD, index, 0),
-                (USUAL, 0),
+                (late, 0),
                 [hands.discs(number, span.end)],
                 spans=with_item(spans, index, felt),
                 touched=span.end,
@@ -80,7 +84,7 @@ def _on_old_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
             yield from hands.do(
                 guess,
                 (OLD_ROAD, index, 1),
-                (USUAL, 0),
+                (late, 0),
                 [hands.carried(STICK, 1, span)],
                 spans=with_item(spans, index, replace(span, unfelt_stick=False)),
                 touched=span.end,

@@ -34,7 +34,7 @@ def agree_with_cars(
     options = [(cost, [ruling]) for cost, ruling in calls]
     options += [(a + b, [first, second]) for (a, first), (b, second) in combinations(calls, 2)]
     for cost, passes in sorted(options, key=lambda option: option[0]):
-        if cost > min(mistake + 1, _FAR_FETCHED):
+        if cost > min(mistake + (cars > len(road.cars)), _FAR_FETCHED):
             break
         ruled = move | {"passes": passes}
         if len(preview(city, ruled).cars) == cars:

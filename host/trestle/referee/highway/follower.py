@@ -22,6 +22,7 @@ from trestle.sensing.rig import Rig, default_pieces
 _SETS = ((0.0, 0.05, 0.025), (3.5, 0.3, 0.15))
 _LEAST_OPEN_ROADS = 5
 _MOST_STEPS = 400
+_MOST_RESTED = 5
 
 
 class Follower:
@@ -41,9 +42,10 @@ class Follower:
 
     @property
     def at_rest(self) -> Reading:
-        """The likeliest reading, if no more cars are coming."""
+        """The likeliest reading, if no more cars are coming and no hand is on the plate."""
         if self._at_rest is None or self._at_rest[0] is not self.best:
-            self._at_rest = self.best, draw(self.best, over=True)
+            rested = (draw(reading, over=True) for reading in self.beam[:_MOST_RESTED])
+            self._at_rest = self.best, min(rested, key=_cost_at_rest)
         return self._at_rest[1]
 
     def assume(self, rig: Rig, stick_mm: float) -> None:
@@ -143,6 +145,10 @@ class Follower:
         self.beam = ranked(map(revised, self.beam))
         self._calm = ranked(map(revised, self._calm)) if self.since_calm else self.beam
         self._before_step = self.beam, self._calm, self.since_calm
+
+
+def _cost_at_rest(reading: Reading) -> float:
+    return reading.cost + sum(stray.unpaid for stray in reading.strays if not stray.repair)
 
 
 def _closing_old_roads(beam: Beam) -> Beam:

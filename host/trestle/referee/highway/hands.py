@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from trestle.games.highway import TALLEST
-from trestle.referee.highway.estimates import Step
+from trestle.referee.highway.estimates import Pile, Step
 from trestle.referee.highway.guess import CAR, DISC, STICK, THING, Guess, Piece
 from trestle.referee.highway.layout import litter_cost, reach_doubt
 from trestle.referee.highway.openings import Opening, openings
@@ -24,6 +24,7 @@ FITS_SIGMAS = 4.0
 LEAST_DOUBT = -3.0
 UNFELT_COST = 8.0
 _UNFELT_IN_CLUTTER = 4.0
+_WITH_A_CAR = 1.6
 _EACH_ROAD_SINCE, _STALE = 2.5, 5.0
 _HEAVIEST_FINGER_G = 15.0  # that could pass for a rest
 _NEW_COLUMN, _EACH_DISC = 0.7, 0.4
@@ -59,7 +60,7 @@ class Hands:
                 return
         yield replace(
             guess,
-            cost=guess.cost + cost + self.at_once * bool(guess.pieces and pieces),
+            cost=guess.cost + cost + self.joining(guess) * bool(pieces),
             hint=guess.hint + hint,
             pieces=(*guess.pieces, *pieces),
             missing_g=missing_g,
@@ -67,6 +68,12 @@ class Hands:
             stage=stage,
             **changes,
         )
+
+    def joining(self, guess: Guess) -> float:
+        """The cost of one more action in the same step. Cars often go down as others begin."""
+        if len(guess.pieces) == 1 and guess.pieces[0].kind == CAR and guess.hint < 0:
+            return min(self.at_once, _WITH_A_CAR)
+        return self.at_once if guess.pieces else 0.0
 
     def remainder(self, guess: Guess, pieces: Sequence[Piece]) -> tuple[float, float]:
         """The weight that is still unexplained with these pieces too, and its variance."""
@@ -111,6 +118,8 @@ class Hands:
     def neglect(self, thing: Loose) -> float:
         """The cost of going back to a column after other roads have been laid."""
         since = len(self.reading.spans) - max(thing.spans, self.players)
+        if thing.spans < self.players <= len(self.reading.spans):
+            since += 1
         return min(_EACH_ROAD_SINCE * max(since, 0), _STALE)
 
     def heights(self, thing: Loose) -> list[tuple[int, float]]:
@@ -148,10 +157,10 @@ class Hands:
             self._reaches[start, end] = min(doubt, 5)
         return self._reaches[start, end]
 
-    @cached_property
-    def unfelt(self) -> float:
-        """The cost of a piece that no step shows. It hides easily in one that made no sense."""
-        return _UNFELT_IN_CLUTTER if self.unexplained_g > 0.7 * self.masses.disc_g else UNFELT_COST
+    def unfelt(self, pile: Pile) -> float:
+        """The cost of pieces that no step shows. They hide easily in one that made no sense."""
+        hidden = self.unexplained_g > 0.75 * self.masses.of(pile)
+        return _UNFELT_IN_CLUTTER if hidden else UNFELT_COST
 
     @cached_property
     def unexplained_g(self) -> float:

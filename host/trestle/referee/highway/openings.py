@@ -48,4 +48,5 @@ def _skipped_turns(reading: Reading, player: int, unowned: bool) -> list[int]:
         if any(fault.code == "out-of-turn" for fault in drawing.road.faults):
             first = max(reading.base.players, len(reading.base.roads)) if unowned else index
             return list(range(first, index + 1))
-    return []
+    last_to_begin = unowned and len(reading.spans) == 2 * reading.base.players - 1
+    return [reading.base.players] if last_to_begin and not reading.base.begun else []

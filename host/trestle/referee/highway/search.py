@@ -27,10 +27,10 @@ Beam = tuple[Reading, ...]
 
 _WIDTH, _WIDTH_IN_SET_UP = 12, 32
 _MOST_ALIKE = 5
-_HOPELESS = 11.0
+_HOPELESS = 13.0
 # The work that one step may take, for each place in the beam. It is counted rather than timed,
 # so that a replay finds the same readings.
-_GUESSES, _DRAWINGS = 25, 4
+_GUESSES, _DRAWINGS = 15, 3
 _SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
 _RELUCTANCE, _LAG_SHARE = 4.0, 0.5
 _SAME_PLACE_MM = 25
@@ -51,7 +51,7 @@ def ranked(readings: Iterable[Reading]) -> Beam:
 class _Search:
     def __init__(self, beam: Sequence[Reading], step: Step) -> None:
         self._step = step
-        early = len(beam[0].spans) <= beam[0].base.players
+        early = len(beam[0].spans) < 2 * beam[0].base.players  # the first round proves the set-up
         self._width = _WIDTH_IN_SET_UP if early else _WIDTH
         self._queue: list[tuple[float, int, Hands, Guess | Explanation, bool]] = []
         self._order = count()
@@ -103,7 +103,9 @@ class _Search:
         if misfit < 36:
             self._push(least + min(misfit / 2, 5 + misfit / 18), hands, guess, False)
         if guess.pieces:
-            least += hands.at_once + _SOMETHING_NEW * (not guess.new) + self._reluctance(hands)
+            least += (
+                hands.joining(guess) + _SOMETHING_NEW * (not guess.new) + self._reluctance(hands)
+            )
         self._push(least, hands, guess, True)
 
     def _reluctance(self, hands: Hands) -> float:

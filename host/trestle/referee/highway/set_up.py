@@ -19,7 +19,7 @@ from trestle.referee.highway.reading import Loose, Span, with_item
 
 _RADIUS = 0.56  # stick lengths from the middle
 _SPREAD = 0.14
-_ROUGH_SPREAD, _ROUGH = 0.55, 2.5  # for an entrance that is out of line
+_ROUGH_SPREAD, _ROUGH = 0.55, 3.5  # for an entrance that is out of line
 _TURNS_ROUND = 16  # directions to try for the first
 _MOST_MISFIT_SIGMAS = 3.0
 _HIDDEN, _MISSING = 0.7, 3.0  # an entrance in unexplained weight, and each piece beyond that
@@ -59,11 +59,14 @@ def unfelt_entrances(hands: Hands, guess: Guess) -> Iterator[Guess]:
     needed_g = count * masses.stick_g + (count - len(bare)) * masses.disc_g
     cost = _HIDDEN * count + _MISSING * max(needed_g - hands.unexplained_g, 0) / masses.stick_g
     layouts = _free_places(hands, guess) if cost < hands.budget else []
+    loose = [thing for thing in guess.loose if thing not in bare]
+    if loose and loose[-1].discs:  # it may be the first road's
+        loose[-1] = replace(loose[-1], spans=hands.players)
     for free in layouts:
         done = replace(
             guess,
             stage=stage,
-            loose=tuple(thing for thing in guess.loose if thing not in bare),
+            loose=tuple(loose),
             cost=guess.cost + cost + math.log(len(layouts)),
             hint=-sum(thing.doubt for thing in bare),
         )

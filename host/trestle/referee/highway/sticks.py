@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from trestle.referee.highway.drawing import DEAD_END, JUNCTION
-from trestle.referee.highway.estimates import ANYWHERE_VAR
+from trestle.referee.highway.estimates import ANYWHERE_VAR, Pile
 from trestle.referee.highway.guess import STICK, Guess, Piece
 from trestle.referee.highway.hands import (
     EXIT,
@@ -56,16 +56,13 @@ def _flat(hands: Hands, guess: Guess, start: Opening) -> Iterator[Guess]:
     foot = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
     if hands.step.pads:
         foot = NewPlace(foot.id, hands.stick_mm**2 / 2, beside=start.place)
-    heights = [start.height + 1, start.height - 1] if hands.unfelt < UNFELT_COST else []
-    for height in (0, *filter(None, heights)):
-        span = Span(start.place, foot.id, height, unfelt_discs=height)
-        hint = (
-            start.doubt
-            + LEAST_DOUBT
-            + (_STEEP_EXIT * (start.height > 1) + DEAD_END * start.only) * (not height)
-        )
-        costs = hands.unfelt if height else _EXIT, hint
-        yield from _lay(hands, guess, (EXIT, 1), costs, span, start.slot, foot)
+    for height in {0, start.height + 1, start.height - 1}:
+        cost = hands.unfelt(Pile(discs=height)) + 1 if height else _EXIT
+        if cost < UNFELT_COST:
+            span = Span(start.place, foot.id, height, unfelt_discs=height)
+            odd = 0 if height else _STEEP_EXIT * (start.height > 1) + DEAD_END * start.only
+            costs = cost, start.doubt + LEAST_DOUBT + odd
+            yield from _lay(hands, guess, (EXIT, 1), costs, span, start.slot, foot)
     if start.slot == len(guess.spans) and start.doubt <= 0 and not hands.step.pads:
         middle = NewPlace(foot.id, (0.4 * hands.stick_mm) ** 2, beside=start.place)
         ruler = Loose(middle.id, 0, 0.0, 0.0, len(guess.spans), ruler=True)
@@ -116,11 +113,11 @@ def _onto(hands: Hands, guess: Guess, index: int, stage: tuple[int, ...]) -> Ite
                 other = replace(guess, spans=with_item(guess.spans, index, mended))
                 costs = usual + recount + _MISCOUNTED, hint - JUNCTION
                 yield from _lay(hands, other, stage, costs, span, start.slot)
-            if hands.unfelt < UNFELT_COST and felt == column.discs:
-                for height in range(start.height + 1, max(felt, start.height - 2), -2):
+            for height in range(start.height + 1, max(felt, start.height - 2), -2):
+                cost = hands.unfelt(Pile(discs=height - felt))
+                if cost < UNFELT_COST and felt == column.discs:
                     taller = replace(span, height=height, unfelt_discs=height - felt)
-                    costs = usual + hands.unfelt, hint
-                    yield from _lay(hands, guess, stage, costs, taller, start.slot)
+                    yield from _lay(hands, guess, stage, (usual + cost, hint), taller, start.slot)
 
 
 def _entrances(
@@ -164,7 +161,7 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
     stage = UNFELT, len(guess.spans)
     if guess.stage >= (UNFELT,) or guess.pieces or guess.new:
         return
-    if hands.unfelt + LEAST_DOUBT - 12 > hands.budget:
+    if hands.unfelt(Pile(sticks=1)) + LEAST_DOUBT - 12 > hands.budget:
         return
     columns = [(n, thing) for n, thing in enumerate(guess.loose) if thing.discs]
     for start in hands.starts(guess):
@@ -172,7 +169,9 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
             span = Span(start.place, column.place, column.discs, unfelt_stick=True)
             hint = start.doubt - column.doubt + hands.reach_hint(start.place, column.place)
             hint += JUNCTION * (abs(column.discs - start.height) != 1)
-            cost = hands.unfelt + hands.neglect(column) * column.before_play
+            cost = hands.unfelt(Pile(sticks=1)) + hands.neglect(column) * (
+                column.spans < hands.players
+            )
             rest = replace(guess, loose=without(guess.loose, index))
             if stick := _stick_between(hands, rest, start.place, column.place):
                 rest = replace(rest, loose=tuple(t for t in rest.loose if t is not stick))
@@ -183,7 +182,7 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
             if height:
                 end = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
                 span = Span(start.place, end.id, height, unfelt_discs=height, unfelt_stick=True)
-                costs = hands.unfelt + 2, start.doubt
+                costs = hands.unfelt(Pile(height, 1)) + 2, start.doubt
                 yield from _lay(hands, guess, stage, costs, span, start.slot, end)
 
 

@@ -18,23 +18,29 @@ TRACE = (0.0, -1.8, 6.0, 0.0)
 
 
 class Scene(Unattended):
-    def __init__(self, players=2, rig=None, pieces=None, entrances=True, **options):
+    def __init__(
+        self, players=2, rig=None, pieces=None, entrances=True, asks_who_began=False, **options
+    ):
         """`pieces` are those really used, if the rig does not know them."""
         rig = rig or default_rig()
         super().__init__(new_city(players, **options), rig)
         pieces = pieces or rig.pieces
         self.disc_g, self.stick_g = pieces.disc.mass_g, pieces.stick.mass_g
         self.car_g = pieces.car.mass_g
+        if not asks_who_began:
+            self.command({"type": "dismiss", "what": "owners"})
         for foot, column in ENTRANCES[: players * entrances]:
             self.road(foot, column, 1, cars=1)
 
-    def weigh(self, *loads, after=None, pause_s=2.0):
+    def weigh(self, *loads, after=None, pause_s=2.0, lasted_s=0.0, rested_s=None):
         """One step, made of (grams, place) pairs."""
-        self.wait(pause_s)
+        self.wait(pause_s + lasted_s)
         g = sum(g for g, _ in loads)
         moment = tuple(sum(g * at[axis] for g, at in loads) for axis in (0, 1))
         kind = "moved" if abs(g) < 0.1 else "added" if g > 0 else "removed"
-        seen = Observation(kind, self.now_s - 1, self.now_s, "plate", change_g=g, sd_g=0.04)
+        until_s = self.now_s - 1
+        seen = Observation(kind, until_s - lasted_s, self.now_s, "plate", change_g=g, sd_g=0.04)
+        seen = replace(seen, until_s=until_s, rested_s=rested_s)
         self.observe(replace(seen, moment_g_mm=moment, sd_g_mm=6.0, after=after))
 
     def wait(self, seconds):

@@ -1,5 +1,7 @@
 """Players enter, correct and undo roads while the rig is watching, or while it is not."""
 
+import math
+
 import pytest
 
 from tests.following.scene import (
@@ -73,24 +75,22 @@ def test_several_roads_built_during_a_gap_are_entered_and_following_goes_on(ente
     assert is_calm(scene)
 
 
-def test_a_stick_on_a_column_lost_in_a_gap_brings_a_question_about_its_height():
+def test_a_column_built_during_a_gap_is_found_by_the_stick_that_lands_on_it():
     scene = Scene()
     scene.road(BLUE_1, BLUE_2, 2)
     scene.enter(1, TAPPED_PINK_2, 2)
     scene.weigh(*scene.loads(PINK_1, PINK_2, 2, cars=1), (scene.disc_g, BLUE_3), after="gap")
     scene.stick(BLUE_2, BLUE_3)
-    answers = scene.report["question"]["answers"]
-    assert {answer["label"] for answer in answers} == {"1 disc high", "3 discs high"}
-    scene.press(answers, "1 disc high")
     assert scene.roads == THEN_BLUE
+    assert math.dist(scene.city.roads[-1].to_mm, BLUE_3) < 10
 
 
 def test_entering_a_missed_road_lets_the_one_that_seemed_out_of_turn_stand():
-    scene = Scene()
-    scene.road(PINK_1, PINK_2, 2)
-    scene.enter(0, TAPPED_BLUE_2, 2)
-    scene.car(PINK_1, PINK_2)
-    assert scene.roads == BOTH
+    scene = crossed()
+    scene.road(PINK_2, (-39, 195), 1)
+    scene.enter(2, BLUE_3, 1)
+    scene.wait(0.1)
+    assert scene.roads == [*THEN_BLUE, (PINK, 3, 1, 0)]
     assert is_calm(scene)
 
 

@@ -175,3 +175,69 @@ def test_the_same_penalty_cannot_be_confirmed_from_two_phones():
     scene.command({"type": "penalty"})
     with pytest.raises(IllegalMove, match="settled already"):
         scene.command({"type": "penalty"})
+
+
+def put_back(scene):
+    scene.weigh((-STICK_AND_CAR_G, WRECK))
+    scene.stick(PINK_1, PINK_2)
+    scene.car(PINK_1, PINK_2)
+
+
+def test_the_repair_ends_by_itself_once_all_stands_as_before_and_the_hands_are_off():
+    scene = pinks_road_falls()
+    scene.command({"type": "penalty"})
+    scene.weigh((-STICK_AND_CAR_G, WRECK))
+    scene.stick(PINK_1, PINK_2)
+    scene.wait(60)
+    assert scene.city.collapse.stage == "rebuild"
+    scene.car(PINK_1, PINK_2)
+    scene.wait(3)
+    assert scene.city.collapse
+    scene.wait(2)
+    assert (scene.city.collapse, len(scene.roads)) == (None, 2)
+
+
+def test_the_repair_ends_at_once_if_the_next_player_does_not_wait():
+    scene = pinks_road_falls()
+    scene.command({"type": "penalty"})
+    put_back(scene)
+    scene.road(BLUE_2, BLUE_3, 1)
+    assert (scene.city.collapse, scene.roads[2:]) == (None, [(BLUE, 2, 1, 0)])
+
+
+def test_a_repair_that_ended_too_soon_stays_open_once_that_is_undone():
+    scene = pinks_road_falls()
+    scene.command({"type": "penalty"})
+    put_back(scene)
+    scene.wait(5)
+    scene.undo()
+    scene.wait(60)
+    assert scene.city.collapse.stage == "rebuild"
+
+
+def test_a_rebuilt_city_still_waits_for_its_penalty():
+    scene = pinks_road_falls()
+    put_back(scene)
+    scene.wait(600)
+    assert scene.city.collapse.stage == "alarm"
+
+
+def test_an_alarm_that_nobody_answers_is_dropped_when_play_goes_on_and_a_note_says_so():
+    scene = pinks_road_falls()
+    put_back(scene)
+    scene.road(BLUE_2, BLUE_3, 1)
+    assert (bool(scene.city.collapse), len(scene.roads)) == (True, 2)
+    scene.road(PINK_2, (-39, 195), 1)
+    scene.wait(0.1)
+    assert (scene.city.collapse, len(scene.roads), scene.notes) == (None, 4, ["alarm_lapsed"])
+    assert "penalty" not in [move["type"] for move in scene.moves]
+
+
+def test_an_alarm_that_the_players_are_dealing_with_is_never_dropped():
+    scene = pinks_road_falls()
+    scene.press(scene.report["alarm"]["offenders"], "{1}")
+    put_back(scene)
+    scene.road(BLUE_2, BLUE_3, 1)
+    scene.road(PINK_2, (-39, 195), 1)
+    scene.wait(60)
+    assert scene.city.collapse.stage == "alarm"

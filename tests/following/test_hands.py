@@ -12,12 +12,12 @@ from trestle.sim.hands import Hands
 ROAD_ENTRIES = {"entrance", "road", "remove"}
 
 
-def test_a_basic_game_needs_taps_only_for_its_collapse():
+def test_a_basic_game_needs_one_tap_for_who_began_and_one_for_its_collapse():
     sitting = Sitting(default_rig(), seed=1, players=3, collapses=[6])
     city = sitting.play()
     assert (city.finished, city.scores) == (True, sitting.plan.scores)
     assert sitting.tapped("play") == []
-    assert {"penalty", "rebuilt"} <= set(sitting.tapped("command"))
+    assert sitting.tapped("command") == ["claim", "penalty"]
     assert city.supplies == tuple(
         replace(planned, grey=planned.grey + paid.grey - before.grey)
         for planned, paid, before in supplies_around_the_accident(sitting)

@@ -98,9 +98,9 @@ def test_a_road_that_breaks_a_rule_can_be_put_right_on_the_plate():
 
 
 def test_building_out_of_turn_is_named():
-    scene = Scene()
-    scene.road(PINK_1, PINK_2, 2)
-    assert (scene.report["broken_rule"]["code"], scene.roads) == ("out-of-turn", [])
+    scene = crossed()
+    scene.road(PINK_2, (-39, 195), 1)
+    assert (scene.report["broken_rule"]["code"], len(scene.roads)) == ("out-of-turn", 2)
 
 
 def test_a_column_between_two_heights_brings_one_question():
@@ -145,6 +145,7 @@ def test_a_command_that_does_not_fit_is_refused_and_changes_nothing(command, cod
 
 
 KINDS = "allow dismiss fell mark blame penalty guide rebuilt place_pad aim_ramp correct object"
+KINDS += " claim place_column"
 KEYS = "what piece fell player step whole pad at_mm road height kind"
 scalars = st.none() | st.booleans() | st.integers(-2, 5) | st.floats() | st.text(max_size=5)
 values = scalars | st.lists(scalars, max_size=3) | st.sampled_from(["road-2", "check", "turn"])

@@ -26,7 +26,9 @@ class Noise:
     def scaled(self, cell_arm_mm: float, air_arm_mm: float) -> "Noise":
         """The noise of a moment, from that of the weight."""
         cells = cell_arm_mm**2
-        return Noise(self.white * cells, max(self.air * air_arm_mm**2, self.sway), self.walk_per_s * cells)
+        return Noise(
+            self.white * cells, max(self.air * air_arm_mm**2, self.sway), self.walk_per_s * cells
+        )
 
 
 def air_correlation(lag_s: Floats | float) -> Floats:

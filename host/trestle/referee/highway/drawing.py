@@ -122,7 +122,7 @@ def _drawing(
     drawn = _Drafter(reading, span, city, length, start_at, end_at, old if same else None)
     drawn.start_var = start_var
     try:
-        drawn.draw(_MISSING_CAR[lateness])
+        drawn.draw(min(_MISSING_CAR[lateness], span.hidden_car))
     except IllegalMove:
         return Drawing(city, start_at, end_at, made_from, (), None, city, _AFTER_THE_END)
     moves, after = tuple(drawn.moves), drawn.city
@@ -223,7 +223,7 @@ class _Drafter:
 
     def _slack_mm(self, variance: float) -> int:
         off_mm = abs(self.length.mm - self.city.sizes.stick_mm) * (not self.reading.length_given)
-        return round(min(max(3 * math.sqrt(variance), 10) + off_mm, 60))
+        return round(min(max(2.5 * math.sqrt(max(variance, 0)), 10) + off_mm, 60))
 
     def _entrance(self) -> Move:
         reach = self.start_at - self.end_at
@@ -297,9 +297,9 @@ class _Drafter:
         after = RULES.apply(before, move | {"overrule": True})
         road, judged = after.roads[-1], move
         # The piece that seems to be in the way may be the one that is drawn out of place.
-        others = [f.piece.id for f in road.faults if f.piece and f.piece.kind != "object"]
-        variances = [max(self._accuracy(other)) for other in others]
-        slack_mm = self._slack_mm(max(self._accuracy(road.id)) + max(variances, default=0))
+        others = [f.piece for f in road.faults if f.piece and f.piece.kind != "object"]
+        variances = [max(self._accuracy(other.id)[other.kind == "column" :]) for other in others]
+        slack_mm = self._slack_mm(sum(self._accuracy(road.id)) / 2 + max(variances, default=0) - 18)
         if variances and slack_mm > move["slack_mm"]:
             move = move | {"slack_mm": slack_mm}
         extra = span.cars - len(road.cars) if counts_cars(self.reading, span) else 0

@@ -32,6 +32,8 @@ _ON_TOP, _ON_TOP_MM = 1.0, 6.0
 _BARELY_RESTED = 2.0
 _UNSEEN_LITTER = 2.0
 _FINGER_LIFTED, _FINGER_MM = 3.5, 6.0
+_HIDDEN_CAR = 3.0
+_FAR_OUT = 2.5**2
 _MOST_LOOSE = 20
 _PAD_VAR = 3.0**2
 _ON_A_PAD_MM = 25.0
@@ -139,7 +141,7 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
         yield pressed._replace(finger=pressed.guess.pieces[-1])
     if g * g < max(9 * guess.var_g, (0.6 * reading.masses.car_g) ** 2):
         return
-    early = len(guess.spans) <= reading.base.players
+    early = len(guess.spans) <= reading.base.players and not step.unwatched
     if g > 0 and len(guess.loose) < _MOST_LOOSE:
         rarity = 1.0 if step.unwatched else litter_cost(reading.base, early)
         rarity += _BARELY_RESTED * (step.rested_s < BRIEF_S)
@@ -153,7 +155,7 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
         if base.before_play and base.g < g and not hands.is_new(base):
             var_g, doubt = base.var_g + guess.var_g, max(base.doubt - 2, 0.0)
             built = replace(base, discs=0, g=base.g + g, var_g=var_g, doubt=0.0)
-            built = replace(built, roomy=step.lasted_s > 1.5, spans=len(guess.spans))
+            built = replace(built, on_area=True, roomy=step.lasted_s > 1.5, spans=len(guess.spans))
             put = replace(guess, loose=(*without(guess.loose, index), built), hint=-base.doubt)
             rarity = _ON_TOP + doubt + reading.masses.as_anything(g)
             yield _weighed(reading, put, base.place, cost + rarity, _ON_TOP_MM**2)
@@ -208,6 +210,10 @@ def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
     reading = replace(reading, strays=guess.strays, evidence=evidence, on_pads=on_pads)
     if fitted is None:
         return reading
+    if guess.new and not shift and abs(fitted.error_g_mm) ** 2 > _FAR_OUT * fitted.var_g_mm:
+        # It is not where such things usually are, so believe the step.
+        guess = replace(guess, new=tuple(new._replace(var=9 * new.var) for new in guess.new))
+        fitted = fit(guess, reading.masses, reading.places)
     places = reading.places.adding(guess.new)
     if fitted.weights or shift:
         places = places.weighed(fitted.weights, shift, fitted.error_g_mm, fitted.var_g_mm)
@@ -218,8 +224,10 @@ def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
     if finger:
         reading = with_finger(reading, finger.g, finger.var_g, places.at(finger.end))
     spans, masses = guess.spans, reading.masses
-    if guess.laid is not None:
-        spans = with_item(spans, guess.laid, replace(spans[guess.laid], excess_g=guess.missing_g))
+    if laid := {piece.end for piece in guess.pieces if piece.kind == STICK and piece.number > 0}:
+        misfit = masses.car_g * (masses.car_g - 2 * guess.missing_g) / guess.var_g / 2
+        hidden_car = max(_HIDDEN_CAR + misfit - math.log1p(step.lasted_s) - step.unwatched, 0.5)
+        spans = tuple(replace(s, hidden_car=hidden_car) if s.end in laid else s for s in spans)
     pile = guess.pile()
     teaches = all(piece.kind != THING and piece.number > 0 for piece in guess.pieces)
     if guess.pieces and teaches and not (step.pads and pile.cars):

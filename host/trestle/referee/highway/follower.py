@@ -33,7 +33,7 @@ class Follower:
         self.since_calm: list[Step] = []  # since something was last built: they may be a wreck
         self.troubled = False  # so nothing counts as built
         self._calm: Beam = self.beam
-        self._before_step = self.beam, self._calm, self.since_calm
+        self._before_step: tuple[Beam, Beam, list[Step]] = self.beam, self._calm, self.since_calm
         self._at_rest: tuple[Reading, Reading] | None = None
 
     @property
@@ -45,7 +45,7 @@ class Follower:
         """The likeliest reading, if no more cars are coming and no hand is on the plate."""
         if self._at_rest is None or self._at_rest[0] is not self.best:
             rested = (draw(reading, over=True) for reading in self.beam[:_MOST_RESTED])
-            self._at_rest = self.best, min(rested, key=_cost_at_rest)
+            self._at_rest = self.best, min(rested, key=lambda each: each.cost_at_rest)
         return self._at_rest[1]
 
     def assume(self, rig: Rig, stick_mm: float) -> None:
@@ -145,10 +145,6 @@ class Follower:
         self.beam = ranked(map(revised, self.beam))
         self._calm = ranked(map(revised, self._calm)) if self.since_calm else self.beam
         self._before_step = self.beam, self._calm, self.since_calm
-
-
-def _cost_at_rest(reading: Reading) -> float:
-    return reading.cost + sum(stray.unpaid for stray in reading.strays if not stray.repair)
 
 
 def _closing_old_roads(beam: Beam) -> Beam:

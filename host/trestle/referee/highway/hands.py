@@ -112,6 +112,12 @@ class Hands:
     def next_id(self, guess: Guess) -> int:
         return self.reading.places.next_id + len(guess.new)
 
+    def expected_at(self, guess: Guess, place_id: int) -> complex:
+        """Of a place that may be new. One that could be anywhere is taken to be the step's."""
+        if place_id in self.reading.places.rows:
+            return self.reading.places.at(place_id)
+        return next(new.at for new in guess.new if new.id == place_id) or guess.load.at
+
     def is_new(self, thing: Loose) -> bool:
         return thing.place >= self.reading.places.next_id
 
@@ -164,7 +170,7 @@ class Hands:
 
     @cached_property
     def unexplained_g(self) -> float:
-        """Recent weight in which pieces could hide. What was parked at the edge is no such thing."""
+        """Recent weight in which pieces could hide. That parked at the edge is no such thing."""
         reading = self.reading
         litter = (t for t in reading.loose if t.roomy or (t.doubt > 1 and not t.discs))
         litter_g = sum(thing.g for thing in litter if not reading.is_stale(thing))
@@ -176,12 +182,12 @@ class Hands:
     def openings(self) -> list[Opening]:
         return openings(self.reading)
 
-    def starts(self, guess: Guess) -> list[Opening]:
+    def starts(self, guess: Guess, *, unseen: bool = False) -> list[Opening]:
         """The columns that a stick could leave."""
         if len(guess.spans) < self.players:
             return []
         if guess.laid is None and len(guess.spans) == len(self.reading.spans):
-            return self.openings
+            return [start for start in self.openings if unseen or not start.unseen]
         left = {span.start for span in guess.spans}
         ends = (span for span in guess.spans if span.height and span.end not in left)
         return [Opening(span.end, span.height, len(guess.spans), 0.0, True) for span in ends]

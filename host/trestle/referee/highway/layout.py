@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from trestle.games.highway import City, open_ends
-from trestle.referee.highway.estimates import ANYWHERE_MM2, Length, ring_density
+from trestle.referee.highway.estimates import ANYWHERE_MM2, Length, direction, ring_density
 from trestle.referee.highway.places import NewPlace
 from trestle.referee.highway.reading import Loose, Reading, Span
 
@@ -15,11 +15,11 @@ class Foot(NamedTuple):
     """Where an entrance's foot is."""
 
     rarity: float
-    scale: float  # of its column's place
-    spread: float  # in stick lengths
+    outward: float  # these two in stick lengths
+    spread: float
 
 
-FEET = Foot(0.1, 2.6, 0.36), Foot(2.5, 1.0, 0.7)  # most ramps point away from the middle
+FEET = Foot(0.1, 0.93, 0.38), Foot(2.5, 0.0, 0.7)  # most ramps point away from the middle
 _FOOT_AREA = 7.0  # square stick lengths, in effect
 _FURTHEST_ENTRANCE = 0.85  # stick lengths from the middle, as a rule
 _CROWDED, _ASTRAY = 4.0, 3.0
@@ -31,8 +31,9 @@ _FAR_FETCHED, _ABSURD = 1e-4, 4.0
 _PLAY_VAR = 6.0**2  # a stick's ends rest anywhere on their columns
 
 
-def foot_of(place_id: int, top: int, stick_mm: float, foot: Foot) -> NewPlace:
-    return NewPlace(place_id, (foot.spread * stick_mm) ** 2, beside=top, scale=foot.scale)
+def foot_of(place_id: int, top: int, top_at: complex, stick_mm: float, foot: Foot) -> NewPlace:
+    away = foot.outward * stick_mm * direction(top_at)
+    return NewPlace(place_id, (foot.spread * stick_mm) ** 2, away, beside=top)
 
 
 def reach_doubt(apart_mm: float, variance: float, length: Length) -> float:

@@ -7,9 +7,10 @@ from trestle.games.highway.words import count, road_name
 from trestle.games.rules import Json
 from trestle.referee.highway.commands import button, correction
 from trestle.referee.highway.drawing import counts_cars
-from trestle.referee.highway.reading import Reading, Span
+from trestle.referee.highway.reading import Reading
 from trestle.referee.highway.showing import held_road
 
+_MAY_BE_HIDDEN = 3.0  # a car that came down with its stick is lost in the stick's own weight
 _NO_PIECE_G = 60.0  # nobody needs to be told that a phone is not a road
 
 
@@ -26,15 +27,10 @@ def cars(reading: Reading, city: City, dismissed: Collection[str], done: int) ->
     recent = list(zip(reading.spans, city.roads, strict=False))[-2:]
     for span, road in reversed(recent):
         wrong = span.cars > len(road.cars) or (span.cars < len(road.cars) and road.id < done)
-        wrong = wrong and counts_cars(reading, span) and _miscounted(span, road, reading)
+        hidden = span.cars < len(road.cars) and span.hidden_car < _MAY_BE_HIDDEN
+        wrong = wrong and counts_cars(reading, span) and not hidden
         if wrong and f"cars-{road.id}" not in dismissed:
             yield _car_note(city, road, span.cars)
-
-
-def _miscounted(span: Span, road: Road, reading: Reading) -> bool:
-    """A car that came down with its stick can hide in the stick's own weight."""
-    missing_g = (len(road.cars) - span.cars) * reading.masses.car_g
-    return abs(span.excess_g - missing_g) > abs(span.excess_g)
 
 
 def _car_note(city: City, road: Road, placed: int) -> Json:

@@ -41,4 +41,5 @@ def map_objects(reading: Reading) -> Reading:
 def early_things(reading: Reading) -> list[Load]:
     """Whatever came before the first road and is no column, oldest first."""
     things = (t for t in reading.loose if t.before_play and (not t.discs or reading.is_stale(t)))
-    return [Load.of_piece(t.g, reading.places.at(t.place)) for t in things]
+    layers = (thing for thing in things for _ in range(1 + thing.on_area))
+    return [Load.of_piece(thing.g, reading.places.at(thing.place)) for thing in layers]

@@ -14,6 +14,7 @@ class Opening(NamedTuple):
     doubt: float  # roughly; negative if the road would fill a turn that seemed skipped
     only: bool = False  # its owner has no other, and more cars than one road is likely to earn
     mended: int = 0  # if it is read as a junction, the nearest height that would not be one
+    unseen: bool = False  # only a road that the plate did not feel can have gone there
 
 
 def openings(reading: Reading) -> list[Opening]:
@@ -33,13 +34,15 @@ def openings(reading: Reading) -> list[Opening]:
         mended = road.from_height + (1 if rise >= 0 else -1)
         mended *= abs(rise) != 1 and abs(rise) < 4 and road.id >= len(reading.base.roads)
         found.append(Opening(span.end, span.height, count, doubt + late, only, mended))
-        for slot in _skipped_turns(reading, road.player, unowned):
+        for slot, unseen in _skipped_turns(reading, road.player, unowned):
             if slot > road.id:
-                found.append(Opening(span.end, span.height, slot, doubt - OUT_OF_TURN, only))
+                found.append(
+                    Opening(span.end, span.height, slot, doubt - OUT_OF_TURN, only, 0, unseen)
+                )
     return found
 
 
-def _skipped_turns(reading: Reading, player: int, unowned: bool) -> list[int]:
+def _skipped_turns(reading: Reading, player: int, unowned: bool) -> list[tuple[int, bool]]:
     """Where a road of that player's is missing. In the first round it could be anywhere."""
     for index, span in enumerate(reading.open_spans, len(reading.base.roads)):
         drawing = span.drawing
@@ -47,6 +50,6 @@ def _skipped_turns(reading: Reading, player: int, unowned: bool) -> list[int]:
             continue
         if any(fault.code == "out-of-turn" for fault in drawing.road.faults):
             first = max(reading.base.players, len(reading.base.roads)) if unowned else index
-            return list(range(first, index + 1))
+            return [(slot, slot < index) for slot in range(first, index + 1)]
     last_to_begin = unowned and len(reading.spans) == 2 * reading.base.players - 1
-    return [reading.base.players] if last_to_begin and not reading.base.begun else []
+    return [(reading.base.players, True)] if last_to_begin and not reading.base.begun else []

@@ -15,13 +15,12 @@ Weights = Mapping[int, float]  # the grams that a step put on each place
 
 
 class NewPlace(NamedTuple):
-    """Expected at `at`, plus `scale` times the place that it is `beside`."""
+    """Expected at `at`, plus the place that it is `beside`."""
 
     id: int
     var: float
     at: complex = 0j
     beside: int = -1
-    scale: float = 1.0
 
 
 class Shift(NamedTuple):
@@ -65,7 +64,7 @@ class Places(Struct, frozen=True, eq=False):
             mean += g * place.at
             variance += g * g * place.var
             if place.beside >= 0:
-                on[place.beside] = on.get(place.beside, 0.0) + g * place.scale
+                on[place.beside] = on.get(place.beside, 0.0) + g
         known, shared = [(self.rows[key], g) for key, g in on.items()], self.covariance.item
         for i, g in known:
             mean += g * self.means[i]
@@ -83,9 +82,9 @@ class Places(Struct, frozen=True, eq=False):
             rows[place.id], at, var = row, place.at, place.var
             if place.beside >= 0:
                 other = rows[place.beside]
-                covariance[row] = covariance[:, row] = place.scale * covariance[other]
-                at += place.scale * means[other]
-                var += place.scale**2 * covariance.item(other, other)
+                covariance[row] = covariance[:, row] = covariance[other]
+                at += means[other]
+                var += covariance.item(other, other)
             means.append(at)
             covariance[row, row] = var
         return Places(rows, means, covariance, new[-1].id + 1)

@@ -135,7 +135,11 @@ def _rivals(beam: Beam, city: City, within: float) -> Iterator[Json]:
     seen = {(road.start, road.to_height)}
     for reading in beam:
         rival = _newest(reading, city)
-        if rival is None or rival.start is None or reading.cost > beam[0].cost + within:
+        if (
+            rival is None
+            or rival.start is None
+            or reading.cost_at_rest > beam[0].cost_at_rest + within
+        ):
             continue
         # A correction changes one road, so the reading must agree on where it starts.
         agreed = (

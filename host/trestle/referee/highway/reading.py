@@ -41,7 +41,7 @@ class Span(Struct, frozen=True, eq=False):
     unfelt_discs: int = 0
     unfelt_stick: bool = False
     column_g: float = 0.0  # what its column weighed, if that is known
-    excess_g: float = 0.0  # how much heavier than expected the step with its stick was
+    hidden_car: float = math.inf  # the cost of one more car having come down with its stick
     vouched: bool = False  # the players entered, corrected or allowed it
     claimed: bool = False  # the players have said whose entrance it is
     earlier: tuple[Move, ...] = ()  # moves for objects that came or went just before it
@@ -65,6 +65,7 @@ class Loose(Struct, frozen=True, eq=False):
     ignored: bool = False  # the players have been told of it
     entrance: bool = False  # a disc that went where an entrance was due
     ruler: bool = False  # a stick laid flat, to see where a column must stand
+    on_area: bool = False  # it was put down on something lighter
     roomy: bool = False  # pieces of a road could hide in its weight
     doubt: float = 0.0
 
@@ -108,6 +109,11 @@ class Reading(Struct, frozen=True, eq=False):
     @property
     def cost(self) -> float:
         return self.evidence + self.doubt
+
+    @property
+    def cost_at_rest(self) -> float:
+        """If no hand is on the plate, so that nothing is about to complete a stray."""
+        return self.cost + sum(stray.unpaid for stray in self.strays if not stray.repair)
 
     @property
     def open_spans(self) -> tuple[Span, ...]:

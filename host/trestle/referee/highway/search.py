@@ -20,8 +20,8 @@ from trestle.referee.highway.explanations import (
 )
 from trestle.referee.highway.guess import Guess
 from trestle.referee.highway.hands import Hands
-from trestle.referee.highway.reading import Reading, Span
-from trestle.referee.highway.strays import first_guesses
+from trestle.referee.highway.reading import Loose, Reading, Span
+from trestle.referee.highway.strays import LEVEL_S, first_guesses
 
 Beam = tuple[Reading, ...]
 
@@ -34,11 +34,13 @@ _GUESSES, _DRAWINGS = 15, 3
 _SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
 _RELUCTANCE, _LAG_SHARE = 4.0, 0.5
 _SAME_PLACE_MM = 25
-_GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # the detector knows only the steady draught
+_GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # a short rest cannot tell one from a level
 
 
 def carry_on(beam: Sequence[Reading], step: Step) -> Beam:
-    return _Search(beam, replace(step, load=step.load + _GUSTS)).run()
+    if min(step.waited_s, step.rested_s) < LEVEL_S:
+        step = replace(step, load=step.load + _GUSTS)
+    return _Search(beam, step).run()
 
 
 def ranked(readings: Iterable[Reading]) -> Beam:
@@ -145,6 +147,9 @@ def _outline(reading: Reading) -> object:
     def bearing(place_id: int) -> int:
         return round(cmath.phase(reading.places.at(place_id)) / math.tau * 12) % 12
 
+    def size(thing: Loose) -> float:
+        return -thing.discs if thing.discs > 2 and thing.doubt < 2 else round(thing.g)
+
     spans, players = reading.spans, reading.base.players
     ends = {span.end: index for index, span in enumerate(spans)}
     recent = (thing for thing in reading.loose if not reading.is_stale(thing))
@@ -153,9 +158,7 @@ def _outline(reading: Reading) -> object:
         frozenset((bearing(span.end), span.cars) for span in spans[:players]),
         tuple((ends[span.start], span.height, span.cars) for span in spans[players:][-8:]),
         square(spans[-1].end) if len(spans) > players else None,
-        frozenset(
-            bearing(t.place) if t.entrance else (square(t.place), round(t.g)) for t in recent
-        ),
+        frozenset(bearing(t.place) if t.entrance else (square(t.place), size(t)) for t in recent),
         round(strays[-1].load.g, 1) if strays and strays[-1].unpaid else None,
         reading.trusts_rig and len(spans) < 2 * players,
     )

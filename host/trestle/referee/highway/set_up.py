@@ -79,7 +79,9 @@ def unfelt_entrances(hands: Hands, guess: Guess) -> Iterator[Guess]:
 
 
 def _unfelt(hands: Hands, guess: Guess, top: int, discs: int) -> Guess:
-    foot = foot_of(hands.next_id(guess), top, hands.stick_mm, FEET[0])
+    foot = foot_of(
+        hands.next_id(guess), top, hands.expected_at(guess, top), hands.stick_mm, FEET[0]
+    )
     span = Span(foot.id, top, 1, entrance=True, unfelt_discs=discs, unfelt_stick=True)
     return replace(guess, spans=(*guess.spans, span), new=(*guess.new, foot))
 
@@ -142,7 +144,8 @@ def _advanced(hands: Hands, guess: Guess, site: _Site, count: int) -> Guess:
         pieces.append(hands.discs(1, column.place))
     if column and reached > 1:
         foot_id = hands.reading.places.next_id + len(new)
-        new = (*new, foot_of(foot_id, column.place, hands.stick_mm, FEET[0]))
+        top_at = hands.expected_at(replace(guess, new=new), column.place)
+        new = (*new, foot_of(foot_id, column.place, top_at, hands.stick_mm, FEET[0]))
         index, spans = len(spans), (*spans, Span(foot_id, column.place, 1, entrance=True))
         loose, hint = tuple(t for t in loose if t is not column), hint - column.doubt - 1
         pieces.append(hands.carried(STICK, 1, spans[index]))

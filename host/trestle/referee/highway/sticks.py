@@ -124,7 +124,13 @@ def _entrances(
     hands: Hands, guess: Guess, column: Loose, stage: tuple[int, ...], cost: float
 ) -> Iterator[Guess]:
     for way in FEET[: 1 if hands.step.pads else None]:
-        foot = foot_of(hands.next_id(guess), column.place, hands.stick_mm, way)
+        foot = foot_of(
+            hands.next_id(guess),
+            column.place,
+            hands.expected_at(guess, column.place),
+            hands.stick_mm,
+            way,
+        )
         span = Span(foot.id, column.place, 1, entrance=True)
         costs = cost + way.rarity + _NOT_AN_ENTRANCE * (not column.entrance), -column.doubt - 2
         yield from _lay(hands, guess, stage, costs, span, len(guess.spans), foot)
@@ -164,7 +170,7 @@ def unfelt_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
     if hands.unfelt(Pile(sticks=1)) + LEAST_DOUBT - 12 > hands.budget:
         return
     columns = [(n, thing) for n, thing in enumerate(guess.loose) if thing.discs]
-    for start in hands.starts(guess):
+    for start in hands.starts(guess, unseen=True):
         for index, column in columns if start.doubt <= 0 else ():
             span = Span(start.place, column.place, column.discs, unfelt_stick=True)
             hint = start.doubt - column.doubt + hands.reach_hint(start.place, column.place)

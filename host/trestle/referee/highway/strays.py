@@ -14,7 +14,7 @@ _STRAY, BRIEF_STRAY, _RESTING_HAND, _LIFTED, _WRECK = 7.0, 1.2, 3.5, 4.0, 1.5
 _ON_A_COLUMN, _LONG_ON_A_COLUMN = 1.5, 3.5
 _STAYS = 1.5
 _OLD_STRAY = 2.0
-BRIEF_S, _LEVEL_S = 0.45, 0.75
+BRIEF_S, LEVEL_S = 0.45, 0.75
 _PUT_BACK_MM = 2.0
 _MOST_STRAYS = 4
 
@@ -60,7 +60,7 @@ def as_stray(hands: Hands, guess: Guess) -> Guess:
     step, load = hands.step, guess.load
     nothing_new = load.g < hands.masses.car_g / 2
     repair = step.alarming or (nothing_new and (guess.repair or step.rested_s > BRIEF_S))
-    rarity = _RESTING_HAND + (step.rested_s > _LEVEL_S)
+    rarity = _RESTING_HAND + (step.rested_s > LEVEL_S)
     if step.rested_s < BRIEF_S or step.unwatched:
         rarity = BRIEF_STRAY
     elif step.alarming or guess.repair:
@@ -83,7 +83,7 @@ def as_stray(hands: Hands, guess: Guess) -> Guess:
 
 def pressing_cost(step: Step) -> float:
     """Of a finger being on a column at the end of the step. It seldom holds still for long."""
-    return _LONG_ON_A_COLUMN if step.rested_s > _LEVEL_S else _ON_A_COLUMN
+    return _LONG_ON_A_COLUMN if step.rested_s > LEVEL_S else _ON_A_COLUMN
 
 
 def finger_density(g: float) -> float:

@@ -23,6 +23,7 @@ HIDDEN_JUNCTION = 4.0
 JUNCTION = 4.0
 DEAD_END = 5.0  # an exit that neither wins nor leaves its builder anywhere to build from
 
+_SHORT_OF_DISCS = 2.0  # a junction, when the grey discs are running out
 _BROKEN_RULE = 4.0
 _SECOND_COPY = 40.0
 _AFTER_THE_END = 15.0
@@ -43,7 +44,7 @@ def draw(reading: Reading, *, over: bool = False) -> Reading:
         span = spans[index]
         rise = span.height - heights.get(span.start, 0)
         misfit, length = span_doubt(reading, span, rise, length)
-        lateness = len(_MISSING_CAR) - 1 if over else _lateness(reading, index)
+        lateness = _lateness(reading, index, over)
         drawing = _drawing(reading, span, city, length, lateness, feet.get(span.start))
         if drawing is not span.drawing:
             spans[index] = replace(span, drawing=drawing)
@@ -92,8 +93,10 @@ def _is_unlocated(reading: Reading, place_id: int) -> bool:
     return reading.places.var(place_id) > UNLOCATED_VAR
 
 
-def _lateness(reading: Reading, index: int) -> int:
+def _lateness(reading: Reading, index: int, over: bool) -> int:
     since = len(reading.spans) - max(index + 1, reading.base.players)
+    if over:  # a winner seldom troubles to place every car
+        return 1 if since == 0 and reading.spans[index].cars else len(_MISSING_CAR) - 1
     if since > 0:
         return min(since + 1, len(_MISSING_CAR) - 1)
     return int(since == 0 and any(t.discs and t.spans > index for t in reading.loose))
@@ -257,7 +260,7 @@ class _Drafter:
         needs_yellow = abs(height - start.to_height) != 1 or height == supply.grey + 1
         if needs_yellow and supply.yellow and height > 1:
             move["junction"] = True
-            self.doubt += JUNCTION
+            self.doubt += JUNCTION if supply.grey > start.to_height else _SHORT_OF_DISCS
         return move | self._from(start)
 
     def _from(self, start: Road) -> Move:
@@ -311,5 +314,6 @@ class _Drafter:
 
 
 def _same(road: Road, other: Road) -> bool:
-    apart_mm = math.dist(road.to_mm, other.to_mm)
-    return road.start == other.start and apart_mm < road.length_mm / 6 and not road.is_entrance
+    if road.is_entrance or (road.start, road.to_height) != (other.start, other.to_height):
+        return False
+    return math.dist(road.to_mm, other.to_mm) < road.length_mm / 6

@@ -13,8 +13,10 @@ from trestle.referee.highway.layout import litter_cost
 from trestle.referee.highway.objects import map_objects
 from trestle.referee.highway.places import NewPlace, Shift
 from trestle.referee.highway.reading import Loose, Reading, with_item, without
+from trestle.referee.highway.stacks import merge_stacks
 from trestle.referee.highway.strays import (
     BRIEF_S,
+    LEVEL_S,
     as_stray,
     finger_density,
     pressing_cost,
@@ -22,6 +24,7 @@ from trestle.referee.highway.strays import (
 )
 
 _DRAUGHT = 1.5
+_GUST, _GUST_G, _GUST_G_MM = (4.0, 2.5), 0.3, 40.0  # in a long rest and in a short one
 _NUDGE, _NUDGE_G_MM = 3.5, 30.0
 # The cost that a hand moves a column, and how far in mm: while busy with it, or on purpose.
 _HANDLED = ((2.3, 10.0), (4.5, 45.0))
@@ -64,14 +67,24 @@ def as_it_is(reading: Reading, guess: Guess, step: Step) -> Iterator[Explanation
     cost = guess.cost + surprise(guess.missing_g, guess.var_g, 1)
     fitted = fit(guess, reading.masses, reading.places)
     if guess.pieces:
-        yield _closest(cost, guess, fitted, list(_handled(reading, guess, step)))
+        closest = _closest(cost, guess, fitted, list(_handled(reading, guess, step)))
+        yield min(closest, _in_a_gust(guess, fitted, step), key=lambda each: each.cost)
         return
     alone = len(guess.strays) == len(reading.strays)
-    yield _closest(cost + _DRAUGHT * alone, guess, fitted, [])
+    closest = _closest(cost + _DRAUGHT * alone, guess, fitted, [])
+    yield min(closest, _in_a_gust(guess, fitted, step), key=lambda each: each.cost)
     for rarity, shift in () if step.pads else _slides(reading, guess):
         variance = fitted.var_g_mm + shift.standing_g**2 * shift.var
         slid = cost + rarity + surprise(fitted.error_g_mm, variance, 2)
         yield Explanation(slid, guess, fitted._replace(var_g_mm=variance), shift)
+
+
+def _in_a_gust(guess: Guess, fitted: Fit, step: Step) -> Explanation:
+    """Somebody breathed on the plate while one of the two levels was taken."""
+    cost = guess.cost + fitted.cost + _GUST[min(step.waited_s, step.rested_s) < LEVEL_S]
+    fitted = fitted._replace(var_g_mm=fitted.var_g_mm + _GUST_G_MM**2)
+    cost += surprise(guess.missing_g, guess.var_g + _GUST_G**2, 1)
+    return Explanation(cost + surprise(fitted.error_g_mm, fitted.var_g_mm, 2), guess, fitted)
 
 
 def _closest(
@@ -175,6 +188,7 @@ def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
 def _finger_lifted(hands: Hands, guess: Guess) -> Iterator[Explanation]:
     """What had seemed to be the top of a column was a finger."""
     reading, masses = hands.reading, hands.masses
+    stacked = {piece.end for piece in guess.pieces if piece.kind == DISC}
 
     def lifted(after: Guess, place_id: int, discs: int, left_g: float) -> Explanation:
         cost = guess.cost + _FINGER_LIFTED + masses.as_discs(discs, left_g, guess.var_g + 0.2**2)
@@ -182,14 +196,14 @@ def _finger_lifted(hands: Hands, guess: Guess) -> Iterator[Explanation]:
 
     for index, thing in enumerate(guess.loose):
         discs = round((left_g := thing.g + guess.missing_g) / masses.disc_g)
-        if 0 < discs < thing.discs and not reading.is_stale(thing):
+        if 0 < discs < thing.discs and not (reading.is_stale(thing) or thing.place in stacked):
             lower = replace(thing, discs=discs, g=left_g)
             after = replace(guess, loose=with_item(guess.loose, index, lower))
             yield lifted(after, thing.place, discs, left_g)
     for index in range(max(len(guess.spans) - 2, len(reading.base.roads)), len(guess.spans)):
         span = guess.spans[index]
         discs = round((left_g := span.column_g + guess.missing_g) / masses.disc_g)
-        if 0 < discs < span.height:
+        if 0 < discs < span.height and span.end not in stacked:
             spans = with_item(guess.spans, index, replace(span, height=discs, column_g=left_g))
             hint = -max(span.drawing.doubt if span.drawing else 0, 0)
             yield lifted(replace(guess, spans=spans, hint=hint), span.end, discs, left_g)
@@ -235,9 +249,13 @@ def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
     loose = tuple(_reweighed(thing, guess, reading.masses) for thing in guess.loose)
     if guess.laid is not None and (span := spans[guess.laid]).height:
         column = _reweighed(Loose(span.end, span.height, span.column_g), guess, reading.masses)
-        spans = with_item(spans, guess.laid, replace(span, column_g=column.g))
-    reading = replace(reading, spans=spans, loose=loose, later=guess.later, masses=masses)
-    return map_objects(replace(reading, places=places.only(reading.place_ids())))
+        # What the stick seemed to weigh too much may be a finger's too.
+        column_g = column.g + guess.missing_g * (column.g == span.column_g)
+        spans = with_item(spans, guess.laid, replace(span, column_g=column_g))
+    reading = merge_stacks(
+        replace(reading, spans=spans, loose=loose, later=guess.later, masses=masses, places=places)
+    )
+    return map_objects(replace(reading, places=reading.places.only(reading.place_ids())))
 
 
 def _reweighed(thing: Loose, guess: Guess, masses: Masses) -> Loose:

@@ -14,6 +14,7 @@ from trestle.referee.highway.places import Places
 Item = TypeVar("Item")
 
 UNLOCATED_VAR = 35.0**2  # a place known no better than this is a guess
+_RULER_LEFT = 2.0
 
 
 class Drawing(NamedTuple):
@@ -112,8 +113,10 @@ class Reading(Struct, frozen=True, eq=False):
 
     @property
     def cost_at_rest(self) -> float:
-        """If no hand is on the plate, so that nothing is about to complete a stray."""
-        return self.cost + sum(stray.unpaid for stray in self.strays if not stray.repair)
+        """If no hand is on the plate, about to complete a stray or to lift a ruler."""
+        rulers = sum(thing.ruler and thing.spans == len(self.spans) for thing in self.loose)
+        unpaid = sum(stray.unpaid for stray in self.strays if not stray.repair)
+        return self.cost + unpaid + _RULER_LEFT * rulers
 
     @property
     def open_spans(self) -> tuple[Span, ...]:

@@ -25,7 +25,7 @@ from trestle.referee.highway.strays import LEVEL_S, first_guesses
 
 Beam = tuple[Reading, ...]
 
-_WIDTH, _WIDTH_IN_SET_UP = 12, 32
+_WIDTH, _WIDTH_IN_SET_UP = 12, 24
 _MOST_ALIKE = 5
 _HOPELESS = 13.0
 # The work that one step may take, for each place in the beam. It is counted rather than timed,
@@ -153,11 +153,13 @@ def _outline(reading: Reading) -> object:
     spans, players = reading.spans, reading.base.players
     ends = {span.end: index for index, span in enumerate(spans)}
     recent = (thing for thing in reading.loose if not reading.is_stale(thing))
-    strays = reading.strays
+    strays, begun = reading.strays, len(spans) > players
+    built = list(reading.roads())[players:][-8:]
     return (
-        frozenset((bearing(span.end), span.cars) for span in spans[:players]),
-        tuple((ends[span.start], span.height, span.cars) for span in spans[players:][-8:]),
-        square(spans[-1].end) if len(spans) > players else None,
+        frozenset((bearing(span.end), begun or span.cars) for span in spans[:players]),
+        tuple((ends[span.start], span.height, len(road.cars)) for span, road in built),
+        tuple(span.cars for span in spans[max(players, len(spans) - 3) :]),
+        square(spans[-1].end) if begun else None,
         frozenset(bearing(t.place) if t.entrance else (square(t.place), size(t)) for t in recent),
         round(strays[-1].load.g, 1) if strays and strays[-1].unpaid else None,
         reading.trusts_rig and len(spans) < 2 * players,

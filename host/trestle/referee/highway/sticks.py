@@ -24,7 +24,7 @@ from trestle.referee.highway.places import NewPlace
 from trestle.referee.highway.reading import Loose, Span, with_item, without
 
 _EXIT, _STEEP_EXIT = 1.5, 4.0
-_RULER = 2.0
+_RULER, _NOTHING_TO_MEASURE = 2.0, 2.5
 _SLID_MM = 40.0
 _NOT_AN_ENTRANCE = 2.5
 _OUT_OF_ORDER = 2.0  # for each road that was down before its column
@@ -66,10 +66,16 @@ def _flat(hands: Hands, guess: Guess, start: Opening) -> Iterator[Guess]:
     if start.slot == len(guess.spans) and start.doubt <= 0 and not hands.step.pads:
         middle = NewPlace(foot.id, (0.4 * hands.stick_mm) ** 2, beside=start.place)
         ruler = Loose(middle.id, 0, 0.0, 0.0, len(guess.spans), ruler=True)
+        cost = _RULER + math.log(sum(each.doubt <= 0 for each in hands.starts(guess)))
+        # A ruler shows where the column must go, so it comes first.
+        columns = (thing for thing in guess.loose if thing.discs and thing.doubt < 0)
+        cost += _NOTHING_TO_MEASURE * any(
+            hands.reach_hint(start.place, column.place) < 0 for column in columns
+        )
         yield from hands.do(
             guess,
             (EXIT, 3),
-            (_RULER + math.log(sum(each.doubt <= 0 for each in hands.starts(guess))), 0),
+            (cost, 0),
             [Piece.of(hands.masses, STICK, 1, middle.id, middle.id)],
             loose=(*guess.loose, ruler),
             new=(*guess.new, middle),

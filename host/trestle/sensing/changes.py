@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from math import hypot, sqrt
+from statistics import median
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from trestle.sensing.recording import Floats
 
 MIN_SHIFT_G_MM = 18.0
 RINGING_LEAK = 1 / 8  # of a block's swing stays in its mean
+RINGING_AS_TREMOR = 0.14  # and this much of it looks like tremor
 CREEP_G_PER_S = 0.06
 MIN_PRESS_G = 0.8
 # The reference's swing as a share of the plate's. A blow to the plate reaches it too, so more is
@@ -134,11 +136,18 @@ def observe(
         until_s=round(max(disturbance.start_s, disturbance.after[0].at_s - 1.5 * BLOCK_S), 3),
         after=disturbance.cause,
         rested_s=round(len(disturbance.after) * BLOCK_S, 1),
+        tremor=_tremor(disturbance.after, disturbance.usual_tremor_g),
     )
     if geometry.middle_mm:
         whole = _part(change, disturbance.after, geometry.middle_mm)
         rests = zip(change.parts, [*disturbance.pauses, disturbance.after], strict=False)
-        parts = tuple(_part(*rest, geometry.middle_mm) for rest in rests)
+        parts = tuple(
+            replace(
+                _part(part, rest, geometry.middle_mm),
+                tremor=_tremor(rest, disturbance.usual_tremor_g),
+            )
+            for part, rest in rests
+        )
         observation = replace(
             observation, moment_g_mm=whole.moment_g_mm, sd_g_mm=whole.sd_g_mm, parts=parts
         )
@@ -151,6 +160,11 @@ def observe(
         mass_g=round(abs(change.weight_g), 3),
         at_mm=geometry.place(change.weight_g, change.x_g_mm, change.y_g_mm),
     )
+
+
+def _tremor(rest: Sequence[Block], usual_g: float) -> float:
+    ringing_g = RINGING_AS_TREMOR * median(block.swing_g for block in rest)
+    return round(median(block.tremor_g for block in rest) / max(usual_g, ringing_g), 1)
 
 
 def _part(change: Change, rest: Sequence[Block], middle_mm: Point) -> Part:

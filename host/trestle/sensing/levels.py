@@ -27,6 +27,7 @@ MAX_SLOPE_G_PER_S = 0.15
 
 FIRST_AIR_BLOCKS = 20  # the weight of the first guess at the draught
 AIR_MEMORY_BLOCKS = 400
+TREMOR_MEMORY_BLOCKS = 80
 _AIR_AT_EDGE = 2 * (1 - float(air_correlation(3 * BLOCK_S)))
 _AIR_AT_LEVEL = 2 * (1 - float(air_correlation((LEVEL_BLOCKS - 1) * BLOCK_S)))
 
@@ -42,6 +43,7 @@ class Disturbance:
     pauses: list[list[Block]] = field(default_factory=list)  # rests too short to end it
     cause: Cause | None = None
     lasted_s: float = 0.0  # not counting gaps
+    usual_tremor_g: float = inf  # with nothing touching the plate
 
 
 class Levels:
@@ -57,6 +59,7 @@ class Levels:
         self._quiet_edges = 0
         self._air = first_air_g**2
         self._sway = 0.0
+        self._tremor_g = MIN_TREMOR_G / 4
         self._air_blocks = FIRST_AIR_BLOCKS
 
     def add(
@@ -80,6 +83,7 @@ class Levels:
         if ended:
             ended.during.append(block)
             ended.lasted_s += BLOCK_S
+            ended.usual_tremor_g = max(self._tremor_g, sqrt(white))
             if len(ended.during) > MAX_HANDLING_BLOCKS:
                 del ended.during[MAX_HANDLING_BLOCKS // 2]
         if self._quiet_edges < QUIET_EDGES or not self._is_flat():
@@ -178,6 +182,9 @@ class Levels:
         swayed = ((last.x_g_mm - first.x_g_mm) ** 2 + (last.y_g_mm - first.y_g_mm) ** 2) / 2
         sway = (swayed - 2 * self.noise.white * self.arms_mm[0] ** 2) / _AIR_AT_LEVEL
         self._sway += (sway - self._sway) / self._air_blocks
+        # Capped, so that a finger that rests for a few seconds does not become the usual.
+        tremor_g = min(last.tremor_g, 2 * max(self._tremor_g, sqrt(self.noise.white)))
+        self._tremor_g += (tremor_g - self._tremor_g) / TREMOR_MEMORY_BLOCKS
 
 
 def _edge_sd(noise: Noise) -> float:

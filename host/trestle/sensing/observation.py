@@ -27,6 +27,7 @@ class Part:
     moment_g_mm: Point
     sd_g_mm: float
     rested_s: float
+    tremor: float | None = None
 
 
 @dataclass(frozen=True)
@@ -55,4 +56,5 @@ class Observation:
 
     trace: Trace | None = None
     rested_s: float | None = None  # how long the level after the change had held, at least
+    tremor: float | None = None  # in that rest, as a multiple of the usual; a finger gives 2-5
     parts: tuple[Part, ...] = ()  # if the hands paused on the way, on a surface that locates

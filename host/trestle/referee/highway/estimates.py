@@ -105,6 +105,7 @@ class Step(Struct, frozen=True):
     lasted_s: float = 0.0
     waited_s: float = math.inf  # since the step before
     rested_s: float = math.inf  # how long the plate is known to have been still afterwards
+    tremor: float | None = None  # meanwhile, as a multiple of the usual
 
 
 class Length(NamedTuple):

@@ -49,6 +49,12 @@ class Explanation(NamedTuple):
     shift: Shift | None = None
     finger: Piece | None = None  # one of the guess's pieces, which the next step takes away
 
+    @property
+    def pressed_g(self) -> float:
+        """The weight that it takes to be a hand's."""
+        held = (stray.load.g for stray in self.guess.strays if stray.unpaid and not stray.repair)
+        return sum(held, self.finger.g if self.finger else 0.0)
+
 
 def least_cost(guess: Guess) -> float:
     """Of any explanation that begins with these actions."""

@@ -21,7 +21,8 @@ from trestle.referee.highway.explanations import (
 from trestle.referee.highway.guess import Guess
 from trestle.referee.highway.hands import Hands
 from trestle.referee.highway.reading import Loose, Reading, Span
-from trestle.referee.highway.strays import LEVEL_S, first_guesses
+from trestle.referee.highway.strays import LEVEL_S, first_guesses, tremor_cost
+from trestle.referee.highway.turn_order import other_orders
 
 Beam = tuple[Reading, ...]
 
@@ -77,7 +78,7 @@ class _Search:
                     continue
                 if drawings or not item.guess.stage[0]:  # litter and strays are always an option
                     drawings = max(drawings - 1, 0)
-                    self._keep(draw(conclude(hands.reading, self._step, item)))
+                    self._conclude(hands.reading, item)
             elif not further:
                 self._explain(hands, as_it_is(hands.reading, item, self._step))
             elif guesses or not item.pieces:
@@ -116,7 +117,15 @@ class _Search:
 
     def _explain(self, hands: Hands, explanations: Iterable[Explanation]) -> None:
         for each in explanations:
-            self._push(each.cost + each.guess.hint, hands, each, False)
+            cost = each.cost + tremor_cost(self._step, each.pressed_g)
+            self._push(cost + each.guess.hint, hands, each._replace(cost=cost), False)
+
+    def _conclude(self, before: Reading, explanation: Explanation) -> None:
+        reading = conclude(before, self._step, explanation)
+        self._keep(draw(reading))
+        if len(reading.spans) > len(before.spans):
+            for other in other_orders(reading):
+                self._keep(draw(other))
 
     def _keep(self, reading: Reading) -> None:
         alike = self._found.setdefault(_roads(reading, reading.spans), {})

@@ -16,6 +16,9 @@ _STAYS = 1.5
 _OLD_STRAY = 2.0
 BRIEF_S, LEVEL_S = 0.45, 0.75
 _PUT_BACK_MM = 2.0
+# Some hands are steady, and other things tremble, so tremor counts for only so much.
+_TREMBLING, _TREMOR_WEIGHT, _MOST_FOR_A_FINGER, _MOST_AGAINST = 1.7, 4.0, 4.5, 2.0
+_FELT_FINGER_G = 1.6
 _MOST_STRAYS = 4
 
 
@@ -84,6 +87,16 @@ def as_stray(hands: Hands, guess: Guess) -> Guess:
 def pressing_cost(step: Step) -> float:
     """Of a finger being on a column at the end of the step. It seldom holds still for long."""
     return _LONG_ON_A_COLUMN if step.rested_s > LEVEL_S else _ON_A_COLUMN
+
+
+def tremor_cost(step: Step, pressed_g: float) -> float:
+    """Of the rest trembling as it did, with a finger bearing that hard on the plate, or none."""
+    if step.tremor is None:
+        return 0.0
+    odds = (step.tremor - _TREMBLING) * _TREMOR_WEIGHT * math.sqrt(min(step.rested_s, LEVEL_S))
+    if odds > 0:
+        return min(odds, _MOST_FOR_A_FINGER) * (pressed_g <= 0)
+    return min(-odds, _MOST_AGAINST) * (pressed_g > _FELT_FINGER_G)
 
 
 def finger_density(g: float) -> float:

@@ -99,6 +99,7 @@ class Surfaces:
             lasted_s=max(map(_until_s, changes)) - start_s,
             waited_s=start_s - self._quiet_since_s,
             rested_s=changes[-1].rested_s or math.inf,
+            tremor=changes[-1].tremor,
         )
 
     def _load(self, change: Observation) -> Load:
@@ -121,15 +122,15 @@ def _parts(whole: Step, change: Observation) -> Iterator[Step]:
     moving_s = max(whole.lasted_s - sum(part.rested_s for part in change.parts[:-1]), 0.0)
     step = replace(whole, lasted_s=moving_s / math.sqrt(len(change.parts)))
     pending: Load | None = None
-    loads = [(_part_load(part), part.rested_s) for part in change.parts]
+    loads = [(_part_load(part), part) for part in change.parts]
     while len(loads) > 1 and _is_slight(loads[-1][0]):
-        last, rested_s = loads.pop()
-        loads[-1] = loads[-1][0].then(last), rested_s
-    for index, (load, rested_s) in enumerate(loads, 1):
+        last, part = loads.pop()
+        loads[-1] = loads[-1][0].then(last), part
+    for index, (load, part) in enumerate(loads, 1):
         pending = pending.then(load) if pending else load
         if index == len(loads) or not _is_slight(pending):
-            yield replace(step, load=pending, rested_s=rested_s)
-            step, pending = replace(step, waited_s=rested_s), None
+            yield replace(step, load=pending, rested_s=part.rested_s, tremor=part.tremor)
+            step, pending = replace(step, waited_s=part.rested_s), None
 
 
 def _part_load(part: Part) -> Load:

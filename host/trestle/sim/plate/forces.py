@@ -63,9 +63,35 @@ def gust(random: np.random.Generator, force_g: float, duration_s: float) -> Floa
     return force_g * swell * (1 + eddies)
 
 
-def landing(random: np.random.Generator, mass_g: float, speed_mm_per_s: float) -> Floats:
+def hand(
+    random: np.random.Generator, force_g: float, duration_s: float, edge_s: float, tremor: float
+) -> Floats:
+    """Anyone's press: it wanders, and trembles by a `tremor` share of itself at 6-13 Hz."""
+    rise, release = (ramp(edge_s * random.uniform(0.7, 1.4)) for _ in range(2))
+    count = max(steps(duration_s), len(rise), len(release))
+    envelope = extended(rise, count) * extended(release, count)[::-1]
+    turns = np.cumsum(random.normal(random.uniform(6, 13) * STEP_S, random.uniform(0, 0.006), count))
+    knots = np.linspace(0, count, 2 + round(duration_s / random.uniform(0.15, 0.6)))
+    sway = random.normal(0, log_uniform(random, 0.01, 0.25), len(knots))
+    swaying = np.exp(softened(np.interp(np.arange(count), knots, sway), 0.1)[:count])
+    trembling = 1 + tremor * np.sin(2 * np.pi * (turns + random.random()))
+    return np.asarray(force_g * envelope * swaying * trembling)
+
+
+def softened(force_g: Floats, duration_s: float) -> Floats:
+    """Spread out over `duration_s`, with the same momentum."""
+    if duration_s < 2 * STEP_S:
+        return force_g
+    kernel = pulse(duration_s)
+    length = len(force_g) + len(kernel)
+    return np.convolve(extended(force_g, length), kernel / kernel.sum())[:length].astype(np.float64)
+
+
+def landing(
+    random: np.random.Generator, mass_g: float, speed_mm_per_s: float, springiest: float = 0.35
+) -> Floats:
     """A piece strikes, bounces a few times, and lies still."""
-    restitution = random.uniform(0.05, 0.35)
+    restitution = random.uniform(0.05, springiest)
     force_g: list[float] = []
     while speed_mm_per_s > 20:
         rebound = restitution * speed_mm_per_s

@@ -19,8 +19,9 @@ class Body:
     """A rigid surface on equal springs. It bounces, and rocks about two axes."""
 
     def __init__(
-        self, random: np.random.Generator, surface: Surface, resonance_hz: float | None
+        self, random: np.random.Generator, surface: Surface, resonance_hz: float | None, damping: float
     ) -> None:
+        self._damping = damping
         self.cells = [cell.cell for cell in surface.cells]
         self.mass_g = max(PAD_G, PLATE_G_PER_MM2 * surface.size_mm[0] * surface.size_mm[1])
         places_mm = np.array([cell.at_mm for cell in surface.cells], np.float64)
@@ -44,11 +45,11 @@ class Body:
     def respond(self, loads: Floats) -> Floats:
         """The force in each cell's spring."""
         modes = zip(loads, self._modes_hz, strict=True)
-        return np.asarray(self.shares @ np.array([resonate(load, hz) for load, hz in modes]))
+        return np.asarray(self.shares @ np.array([resonate(load, hz, self._damping) for load, hz in modes]))
 
     @property
     def ringing_s(self) -> float:
-        return _ringing_s(self._modes_hz[0], DAMPING)
+        return _ringing_s(self._modes_hz[0], self._damping)
 
 
 def resonate(force: Floats, hz: float, damping: float = DAMPING) -> Floats:

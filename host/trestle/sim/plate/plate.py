@@ -12,9 +12,9 @@ from trestle.sensing.rig import Rig, channel_of
 from trestle.sim.plate import forces
 from trestle.sim.plate.electronics import Electronics, Fault, FaultName
 from trestle.sim.plate.forces import STEP_S, log_uniform
-from trestle.sim.plate.mechanics import Body, convert, resonate
+from trestle.sim.plate.mechanics import DAMPING, Body, convert, resonate
 from trestle.sim.plate.playback import Backlog
-from trestle.sim.plate.room import ROOMS
+from trestle.sim.plate.room import ROOMS, Room
 
 DROP_SHARE = 0.3  # of pieces are let go just above the plate; the others are pressed down
 HYSTERESIS_COUNTS = 10.0
@@ -23,7 +23,7 @@ SETTLE_PERIODS = 4
 CREEP_S = 20.0
 ROCKING_MM = 30.0
 
-_Push = tuple[Floats, Point | Floats]  # a force, and where it acts
+Push = tuple[Floats, Point | Floats]  # a force, and where it acts
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,14 @@ class VirtualPlate:
         self,
         rig: Rig,
         seed: int = 0,
-        room: str = "nominal",
+        room: str | Room = "nominal",
         corrupt_share: float = 0.0,
         gain_error: float = 0.003,
         resonance_hz: float | None = None,
         rates_hz: tuple[float, float] = (78.0, 93.0),
         creep_share: float = 0.0,
         warming_g: float = 0.0,
+        damping: float = DAMPING,
     ) -> None:
         """A cell goes on yielding by `creep_share` of each load, and its zero moves by about
         `warming_g` in its first minutes. A rough plate has both, and rings below 25 Hz."""
@@ -60,12 +61,13 @@ class VirtualPlate:
         self.now_s = 0.0
         self.falls_s: list[float] = []  # when each falling piece had dropped 4 mm
         build, self._random = np.random.default_rng(seed).spawn(2)
-        self._bodies = {s.name: Body(build, s, resonance_hz) for s in rig.surfaces}
+        self._bodies = {s.name: Body(build, s, resonance_hz, damping) for s in rig.surfaces}
         self._table_g, self._table_hz = build.uniform(8_000, 25_000), build.uniform(8, 25)
         self._reference_hz = build.uniform(30, 50)
         bodies = list(self._bodies.values())
+        room = ROOMS[room] if isinstance(room, str) else room
         self._electronics = Electronics(
-            build, rig, bodies, ROOMS[room], corrupt_share, gain_error, rates_hz, warming_g
+            build, rig, bodies, room, corrupt_share, gain_error, rates_hz, warming_g
         )
         self._index = {cell.cell: index for index, cell in enumerate(rig.cells)}
         self._resting_g = np.zeros(len(rig.cells))
@@ -106,21 +108,21 @@ class VirtualPlate:
         press_g: float | None = None,
         surface: str | None = None,
     ) -> float:
-        return self._push(at_s, surface, *self._placing(mass_g, at_mm, at_mm, press_g))
+        return self.push(at_s, surface, *self._placing(mass_g, at_mm, at_mm, press_g))
 
     def lay(
         self, at_s: float, mass_g: float, from_mm: Point, to_mm: Point, surface: str | None = None
     ) -> float:
         """Rest one end of a stick, and then the other."""
         middle_mm = (from_mm[0] + to_mm[0]) / 2, (from_mm[1] + to_mm[1]) / 2
-        self._push(at_s, surface, (mass_g / 2 * self._ramp(0.03, 0.08), from_mm))
+        self.push(at_s, surface, (mass_g / 2 * self._ramp(0.03, 0.08), from_mm))
         second_s = at_s + self._random.uniform(0.05, 0.4)
-        return self._push(second_s, surface, *self._placing(mass_g / 2, to_mm, middle_mm, None))
+        return self.push(second_s, surface, *self._placing(mass_g / 2, to_mm, middle_mm, None))
 
     def lift(
         self, at_s: float, mass_g: float, at_mm: Point = (0.0, 0.0), surface: str | None = None
     ) -> float:
-        return self._push(at_s, surface, (-mass_g * self._ramp(0.06, 0.16), at_mm))
+        return self.push(at_s, surface, (-mass_g * self._ramp(0.06, 0.16), at_mm))
 
     def slide(
         self, at_s: float, mass_g: float, from_mm: Point, to_mm: Point, surface: str | None = None
@@ -131,7 +133,7 @@ class VirtualPlate:
             forces.delayed(forces.ramp((len(finger_g) - 200) * STEP_S), 0.1), len(finger_g)
         )
         path_mm = from_mm + along[:, None] * np.subtract(to_mm, from_mm)
-        return self._push(
+        return self.push(
             at_s, surface, (finger_g + mass_g, path_mm), (np.array([-mass_g]), from_mm)
         )
 
@@ -144,11 +146,11 @@ class VirtualPlate:
         surface: str | None = None,
     ) -> float:
         """Touch, lean, or rest a wrist."""
-        return self._push(at_s, surface, (forces.finger(self._random, force_g, duration_s), at_mm))
+        return self.push(at_s, surface, (forces.finger(self._random, force_g, duration_s), at_mm))
 
     def tap(self, at_s: float, at_mm: Point = (0.0, 0.0), surface: str | None = None) -> float:
         """Flick the surface with a fingernail, which makes it ring."""
-        return self._push(at_s, surface, (np.array([0.5, 0.5, 0.0]) * TAP_G_S / STEP_S, at_mm))
+        return self.push(at_s, surface, (np.array([0.5, 0.5, 0.0]) * TAP_G_S / STEP_S, at_mm))
 
     def fall(
         self,
@@ -162,28 +164,28 @@ class VirtualPlate:
         """A piece slips at `at_s`. With no `to_mm`, or from a pad, it lands off the surface."""
         flight = forces.Flight(self._random.uniform(0.005, 0.04), height_mm)
         self.falls_s.append(at_s + flight.fallen_s)
-        pushes: list[_Push] = [(-mass_g * flight.unsupported, from_mm)]
+        pushes: list[Push] = [(-mass_g * flight.unsupported, from_mm)]
         if to_mm is not None and len(self._body(surface).cells) > 1:
             # It seldom lands flat: one edge strikes, and then the rest.
             first = self._random.uniform(0.5, 1.0)
             for share, late_s in ((first, 0.0), (1 - first, self._random.uniform(0.002, 0.02))):
                 blow_g = forces.landing(self._random, share * mass_g, flight.speed_mm_per_s)
                 pushes.append((forces.delayed(blow_g, flight.duration_s + late_s), to_mm))
-        return self._push(at_s, surface, *pushes)
+        return self.push(at_s, surface, *pushes)
 
     def bump(self, at_s: float, m_s2: float | None = None) -> float:
         """Knock the table."""
         random = self._random
         peak = log_uniform(random, 0.1, 3) if m_s2 is None else m_s2
         shudder = forces.shudder(peak, random.uniform(8, 30), random.uniform(0.04, 0.12))
-        return self._shake(at_s, shudder)
+        return self.shake(at_s, shudder)
 
     def footsteps(self, at_s: float, steps: int = 4, m_s2: float | None = None) -> float:
         random = self._random
         peak = log_uniform(random, 0.005, 0.1) if m_s2 is None else m_s2
         shudder = forces.shudder(peak, random.uniform(5, 14), random.uniform(0.08, 0.15))
         stride_s = random.uniform(0.5, 0.6)
-        ends_s = [self._shake(at_s + step * stride_s, shudder) for step in range(steps)]
+        ends_s = [self.shake(at_s + step * stride_s, shudder) for step in range(steps)]
         return max(ends_s, default=at_s)
 
     def music(self, at_s: float, duration_s: float, m_s2: float | None = None) -> float:
@@ -201,7 +203,7 @@ class VirtualPlate:
                 if played and bar_s + half * half_beat_s < duration_s:
                     first = round(half * half_beat_s / STEP_S)
                     bar[first : first + len(kick)] += random.uniform(0.8, 1.0) * kick
-            self._shake(at_s + bar_s, bar, rocking_mm)
+            self.shake(at_s + bar_s, bar, rocking_mm)
         return at_s + duration_s
 
     def drum(
@@ -216,18 +218,18 @@ class VirtualPlate:
         random = self._random
         peak_g = log_uniform(random, 1, 40) if force_g is None else force_g
         apart_s, contact_s = random.uniform(0.07, 0.25), log_uniform(random, 0.004, 0.04)
-        pushes: list[_Push] = []
+        pushes: list[Push] = []
         for tap in range(int(random.integers(3, 13)) if taps is None else taps):
             blow_g = peak_g * random.uniform(0.5, 1.0) * forces.pulse(contact_s)
             pushes.append((forces.delayed(blow_g, (tap + random.uniform(0, 0.3)) * apart_s), at_mm))
-        return self._push(at_s, surface, *pushes) if pushes else at_s
+        return self.push(at_s, surface, *pushes) if pushes else at_s
 
     def gust(
         self, at_s: float, force_g: float, at_mm: Point = (0.0, 0.0), surface: str | None = None
     ) -> float:
         """Someone breathes out, laughs or waves a sleeve. Air can also lift: `force_g` below 0."""
         blown_g = forces.gust(self._random, force_g, self._random.uniform(0.3, 1.5))
-        return self._push(at_s, surface, (blown_g, at_mm))
+        return self.push(at_s, surface, (blown_g, at_mm))
 
     def plant(self, fault: FaultName, cell: int, at_s: float = 0.0, until_s: float = inf) -> None:
         if fault not in get_args(FaultName):
@@ -239,26 +241,8 @@ class VirtualPlate:
         pair = [self._index[cell_a], self._index[cell_b]]
         self._electronics.labels[pair] = self._electronics.labels[pair[::-1]]
 
-    def _ramp(self, shortest_s: float, longest_s: float) -> Floats:
-        return forces.ramp(self._random.uniform(shortest_s, longest_s))
-
-    def _placing(
-        self, mass_g: float, at_mm: Point, finger_mm: Point, press_g: float | None
-    ) -> list[_Push]:
-        random = self._random
-        if press_g is None:
-            if random.random() < DROP_SHARE:
-                return [(forces.dropped(random, mass_g), at_mm)]
-            press_g = log_uniform(random, 0.5, 20)
-        pushes: list[_Push] = [(mass_g * self._ramp(0.005, 0.06), at_mm)]
-        if press_g:
-            pushes.append((forces.finger(random, press_g, random.uniform(0.2, 0.8)), finger_mm))
-        return pushes
-
-    def _body(self, surface: str | None) -> Body:
-        return self._bodies[surface or self.rig.surfaces[0].name]
-
-    def _push(self, at_s: float, surface: str | None, *pushes: _Push) -> float:
+    def push(self, at_s: float, surface: str | None, *pushes: Push) -> float:
+        """Apply any forces at once. The verbs above are made of this and `shake`."""
         body = self._body(surface)
         length = max(len(force_g) for force_g, _ in pushes)
         loads = sum(
@@ -284,14 +268,8 @@ class VirtualPlate:
             self._creeping.append((at_s, self._creep_share * springs_g[:, -1]))
         return at_s + length * STEP_S
 
-    def _crept_g(self, times_s: Floats, index: Integers, until_s: float) -> Floats:
-        crept_g = np.zeros(len(index))
-        for since_s, whole_g in self._creeping:
-            if since_s < until_s:
-                crept_g -= whole_g[index] * np.expm1(np.minimum(since_s - times_s, 0) / CREEP_S)
-        return crept_g
-
-    def _shake(self, at_s: float, acceleration: Floats, rocking_mm: Floats | None = None) -> float:
+    def shake(self, at_s: float, acceleration: Floats, rocking_mm: Floats | None = None) -> float:
+        """Move the table. `acceleration` is a share of gravity."""
         padded = np.pad(acceleration, (0, self._tail(at_s)))
         springs_g = np.zeros((len(self._index), len(padded)))
         for body in self._bodies.values():
@@ -304,6 +282,32 @@ class VirtualPlate:
         self._feel_table(springs_g, padded)
         self._schedule(at_s, springs_g)
         return at_s + len(acceleration) * STEP_S
+
+    def _ramp(self, shortest_s: float, longest_s: float) -> Floats:
+        return forces.ramp(self._random.uniform(shortest_s, longest_s))
+
+    def _placing(
+        self, mass_g: float, at_mm: Point, finger_mm: Point, press_g: float | None
+    ) -> list[Push]:
+        random = self._random
+        if press_g is None:
+            if random.random() < DROP_SHARE:
+                return [(forces.dropped(random, mass_g), at_mm)]
+            press_g = log_uniform(random, 0.5, 20)
+        pushes: list[Push] = [(mass_g * self._ramp(0.005, 0.06), at_mm)]
+        if press_g:
+            pushes.append((forces.finger(random, press_g, random.uniform(0.2, 0.8)), finger_mm))
+        return pushes
+
+    def _body(self, surface: str | None) -> Body:
+        return self._bodies[surface or self.rig.surfaces[0].name]
+
+    def _crept_g(self, times_s: Floats, index: Integers, until_s: float) -> Floats:
+        crept_g = np.zeros(len(index))
+        for since_s, whole_g in self._creeping:
+            if since_s < until_s:
+                crept_g -= whole_g[index] * np.expm1(np.minimum(since_s - times_s, 0) / CREEP_S)
+        return crept_g
 
     def _load_g(self, at_s: float) -> Floats:
         begun = (r.load_g[:, -1] for r in self._responses if r.start_s < at_s)

@@ -1,0 +1,168 @@
+"""What is measured of a jolt, to tell whether it was a fall."""
+
+from collections.abc import Sequence
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+
+from trestle.sensing.noise import JOLT_TAPS
+from trestle.sensing.observation import Point
+from trestle.sensing.recording import Floats
+from trestle.sensing.transient import PAST, take_apart
+
+Load = tuple[float, float, float]  # weight and moments
+
+_SMOOTHING_TAPS = np.array([0.25, 0.5, 0.25])  # takes out most of the plate's ringing
+
+
+class Features(NamedTuple):
+    """Moments are divided by the cells' distance from the middle, which makes them grams too."""
+
+    # The piece
+    jolt_g: float
+    blow_g: float
+    blow_sigmas: float
+    dip_g: float
+    dip_sigmas: float
+    flight_s: float
+    sag_g: float
+    step_g: float
+    step_sigmas: float
+    gain_g: float
+    repaid: float
+    rebound_share: float
+    clatter_g: float
+    sudden_share: float
+    below_rest_g: float
+    # Where
+    off_centre: float
+    one_cell: float
+    scatter_g: float
+    shift_g: float
+    tilt_g: float
+    # The hand
+    hand_g: float
+    pressed_g: float
+    tremor_g: float
+    # The room
+    ringing_g: float
+    earlier_g: float
+    table_g: float
+    table_after_g: float
+    in_step: float
+    room_g: float
+    noise_g: float
+    # The rig, and how long it has listened
+    is_plate: float
+    has_reference: float
+    p0: float
+    p1: float
+    p2: float
+    p3: float
+    p4: float
+    p5: float
+    p6: float
+    p7: float
+    p8: float
+    p9: float
+    p10: float
+    p11: float
+    p12: float
+    p13: float
+    is_late: float
+
+
+class Surroundings(NamedTuple):
+    """What a window is too short to show."""
+
+    noise_g: float
+    rest_g: float  # the least that the surface has weighed in the last seconds
+    earlier_g: float  # the hardest jolt in them
+    room_g: float  # how hard the room keeps jolting it
+
+
+class Layout:
+    def __init__(self, cells_mm: Sequence[Point], has_reference: bool) -> None:
+        """`cells_mm` count from the middle, and are all 0 on a surface that cannot locate."""
+        self.has_reference = has_reference
+        self.arm_mm = float(np.sqrt(np.mean(np.square(cells_mm))))
+        self.scales = np.array([1.0, *[self.arm_mm or 1.0] * 2])
+        cells = np.column_stack([np.ones(len(cells_mm)), cells_mm]) / self.scales
+        self.cells = cells / np.linalg.norm(cells, axis=1, keepdims=True)
+
+
+def measure(
+    window: Floats, around: Surroundings, layout: Layout, is_late: bool
+) -> tuple[Features, Load | None]:
+    """`window` has a row for each frame. Also returns the load that went missing, if it shows."""
+    loads = (window[:, 1:4] - window[0, 1:4]) / layout.scales
+    table_g = window[:, 4] - window[: PAST - 8, 4].mean()
+    fit = take_apart(loads, table_g, around.noise_g)
+
+    weight_g = loads[:, 0]
+    smooth_g = np.convolve(weight_g, _SMOOTHING_TAPS, "same")
+    jolts_g = np.abs(np.convolve(weight_g, JOLT_TAPS, "same"))
+    jolts = np.array([JOLT_TAPS @ loads[_span(at - 2, at + 2)] for at in (-1, 0, 1)])
+    energy = float((jolts**2).sum()) + around.noise_g**2
+    place = jolts[:, 0] @ jolts[:, 1:] / (jolts[:, 0] @ jolts[:, 0] + around.noise_g**2)
+    before, after = loads[_span(-22, -12)].mean(axis=0), loads[PAST + 3 :].mean(axis=0)
+    after_g, rest_g = float(after[0]), around.rest_g - window[0, 1]
+    lost_g = float(smooth_g[_span(-8, -4)].mean() - smooth_g[_span(3, 5)].mean())
+    early = _span(-16, 2)
+    plate_g = np.diff(weight_g[early])
+    dip_g, blow_g, step_g = float(fit.dip[0]), float(fit.blow[0]), float(fit.step[0])
+    z = fit.steadied_g - fit.steadied_g[_span(-11, -8)].mean()
+    prof = [z[_span(a, b)].mean() for a, b in ((-19,-16),(-15,-12),(-7,-6),(-5,-4),(-3,-3),(-2,-2),(-1,-1),(0,0),(1,1),(2,2),(3,5),(6,9))]
+    prof += [z[-8:].mean(), np.ptp(np.convolve(z, _SMOOTHING_TAPS, "same")[_span(-30, -10)])]
+    features = Features(
+        jolt_g=jolts_g[_span(-1, 1)].max(),
+        blow_g=blow_g,
+        blow_sigmas=blow_g / fit.blow_sd_g,
+        dip_g=dip_g,
+        dip_sigmas=dip_g / fit.dip_sd_g,
+        flight_s=fit.flight_s,
+        sag_g=smooth_g[_span(-14, -7)].mean() - smooth_g[_span(-8, -2)].min(),
+        step_g=step_g,
+        step_sigmas=step_g / fit.step_sd_g,
+        gain_g=after_g - weight_g[_span(-16, -9)].mean(),
+        repaid=fit.evidence,
+        rebound_share=(after_g - weight_g[_span(1, 3)].min())
+        / (abs(weight_g[PAST] - after_g) + around.noise_g),
+        clatter_g=jolts_g[PAST + 4 : -2].max(),
+        sudden_share=(weight_g[PAST - 1] - weight_g[PAST + 1]) / (abs(lost_g) + 3 * around.noise_g),
+        below_rest_g=rest_g - after_g,
+        off_centre=np.abs(place).max(),
+        one_cell=((jolts @ layout.cells.T) ** 2).sum(axis=0).max() / energy,
+        scatter_g=hypot(*(fit.dip[1:] - dip_g * place)),
+        shift_g=hypot(*(fit.step[1:] - step_g * place)),
+        tilt_g=_tilt_g(loads[_span(-19, -7)].mean(axis=0) - after),
+        hand_g=np.ptp(fit.hand[_span(-12, 6)]),
+        pressed_g=before[0] - rest_g,
+        tremor_g=fit.tremor_g,
+        ringing_g=jolts_g[_span(-14, -4)].max(),
+        earlier_g=around.earlier_g,
+        table_g=np.ptp(table_g[_span(-12, 1)]),
+        table_after_g=np.ptp(table_g[_span(0, 9)]),
+        in_step=np.diff(table_g[early]) @ plate_g / (plate_g @ plate_g + around.noise_g**2),
+        room_g=around.room_g,
+        noise_g=around.noise_g,
+        is_plate=layout.arm_mm > 0,
+        has_reference=layout.has_reference,
+        is_late=is_late,
+        **{f"p{i}": v for i, v in enumerate(prof)},
+    )
+    missing = -fit.step if -step_g > max(dip_g, blow_g) else fit.dip
+    lacking_g, x_g_mm, y_g_mm = (missing * layout.scales).tolist()
+    shows = lacking_g > 2 * fit.dip_sd_g
+    return features, (lacking_g, x_g_mm, y_g_mm) if shows else None
+
+
+def _span(first: int, last: int) -> slice:
+    """Frames, counted from the jolt."""
+    return slice(PAST + first, PAST + last + 1)
+
+
+def _tilt_g(load: Floats) -> float:
+    """The part of a change of balance that its weight cannot account for."""
+    return hypot(load[1], load[2]) - abs(float(load[0]))

@@ -38,7 +38,8 @@ class Detector:
             nodes = {cell.node for cell in surface.cells} - {None}
             if rig.reference and (rig.reference.node is None or nodes <= {rig.reference.node}):
                 reference = self._converters[rig.reference.cell]
-            watch = Watch(surface, [self._converters[c.cell] for c in surface.cells], reference)
+            own = [self._converters[cell.cell] for cell in surface.cells]
+            watch = Watch(surface, own, reference, rig.tuning)
             self._watches.append(watch)
             for cell in surface.cells:
                 self._watching[cell.cell].append(watch)
@@ -68,7 +69,7 @@ class Detector:
 
     def jolts(self, since_s: float = -inf) -> list[Jolt]:
         """The latest jolts on any surface, oldest first. They are scored even with alarms off."""
-        recent = (jolt for watch in self._watches for jolt in watch._listener.jolts)
+        recent = (jolt for watch in self._watches for jolt in watch.listener.jolts)
         return sorted((jolt for jolt in recent if jolt.at_s > since_s), key=lambda jolt: jolt.at_s)
 
     def health(self, now_s: float | None = None) -> Health:
@@ -100,6 +101,7 @@ class Detector:
             draught_g=round(draught_g, 3),
             gaps=max(watch.gaps for watch in self._watches),
             last_gap_s=last_gap_s,
+            room_g=round(max(watch.listener.finder.room_g for watch in self._watches), 3),
         )
 
     def _restart(self, converter: Converter) -> None:
@@ -131,6 +133,12 @@ class Detector:
     ) -> Iterator[Problem]:
         if draught_g > DRAUGHTY_G:
             yield Problem("draughty", "A draught may hide cars. Move away from fans and vents.")
+        if self.rig.tuning.sensitivity != "off" and any(w.listener.is_loud for w in self._watches):
+            yield Problem(
+                "loud",
+                "The table shakes too much to hear small falls. Turn the bass down, or enter them "
+                "by hand.",
+            )
         if last_gap_s and now_s - last_gap_s[1] < GAP_NOTICE_S:
             missing_s = last_gap_s[1] - last_gap_s[0]
             yield Problem("gap", f"{missing_s:.1f} s of samples were lost. Check the last move.")

@@ -72,6 +72,11 @@ class Features(NamedTuple):
     p13: float
     is_late: float
 
+    @property
+    def vanished(self) -> bool:
+        """Whether weight left for good, with no blow to speak of."""
+        return -self.step_g > max(self.dip_g, self.blow_g)
+
 
 class Surroundings(NamedTuple):
     """What a window is too short to show."""
@@ -152,7 +157,7 @@ def measure(
         is_late=is_late,
         **{f"p{i}": v for i, v in enumerate(prof)},
     )
-    missing = -fit.step if -step_g > max(dip_g, blow_g) else fit.dip
+    missing = -fit.step if features.vanished else fit.dip
     lacking_g, x_g_mm, y_g_mm = (missing * layout.scales).tolist()
     shows = lacking_g > 2 * fit.dip_sd_g
     return features, (lacking_g, x_g_mm, y_g_mm) if shows else None

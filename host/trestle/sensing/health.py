@@ -48,6 +48,7 @@ class Health:
     draught_g: float  # rms force of the air on the worst surface
     gaps: int
     last_gap_s: tuple[float, float] | None
+    room_g: float = 0.0  # how hard the room keeps jolting the worst surface
 
 
 def describe(code: CellCode, cell: int, place: str) -> str:

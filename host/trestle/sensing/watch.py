@@ -11,11 +11,12 @@ from trestle.sensing.blocks import BLOCK_FRAMES, BLOCK_S, summarise
 from trestle.sensing.changes import Change, Geometry
 from trestle.sensing.converter import Converter
 from trestle.sensing.falls import Alarm, Listener
+from trestle.sensing.features import Layout
 from trestle.sensing.frames import FRAME_S, Frame, Gap, Resampler
 from trestle.sensing.levels import Disturbance, Levels
 from trestle.sensing.noise import SINC4_VARIANCE, WALK_COUNTS_PER_ROOT_S
 from trestle.sensing.observation import Observation, Trace
-from trestle.sensing.rig import Surface
+from trestle.sensing.rig import Surface, Tuning
 
 AIR_ARM_SHARE = 0.18  # of the surface's width: the rms lever of a draught
 TRACE_BEFORE_S, TRACE_AFTER_S = 0.6, 1.0
@@ -33,7 +34,11 @@ BUMP_FALL_SIGMAS = 12.0, 7.0
 
 class Watch:
     def __init__(
-        self, surface: Surface, converters: Sequence[Converter], reference: Converter | None
+        self,
+        surface: Surface,
+        converters: Sequence[Converter],
+        reference: Converter | None,
+        tuning: Tuning,
     ) -> None:
         self.converters = converters
         self.reference = reference
@@ -54,7 +59,8 @@ class Watch:
             AIR_ARM_SHARE * fmean(surface.size_mm) * locates,
             FIRST_AIR_G_PER_M2 * min(prod(surface.size_mm) / 1e6, 1.0),
         )
-        self._listener = Listener(arms_mm, self.levels.arms_mm[0])
+        self.listener = Listener(Layout(arms_mm, reference is not None), tuning)
+        self._alarming = tuning.sensitivity != "off"
         self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self._block: list[Frame] = []
         self._walk_per_s = sum((WALK_COUNTS_PER_ROOT_S / c.counts_per_g) ** 2 for c in converters)
@@ -74,8 +80,7 @@ class Watch:
             self._history.append(frame)
             # The rest of a collapse is all blows, and judging them would only hold up its alarm.
             fallen = (ongoing := self.levels.disturbance) is not None and ongoing.cause == "fall"
-            alarm = self._listener.add(frame, self._noise_g, self.levels.weight_g, not fallen)
-            if alarm and self._listening:
+            for alarm in self.listener.add(frame, self._noise_g, fallen or not self._listening):
                 self._raise(alarm, now_s, found)
             self._block.append(frame)
             if len(self._block) == BLOCK_FRAMES:
@@ -87,7 +92,7 @@ class Watch:
         self._drop_frames()
 
     def _drop_frames(self) -> None:
-        self._listener.forget()
+        self.listener.forget()
         self._history.clear()
         self._block.clear()
 
@@ -171,7 +176,7 @@ class Watch:
         if disturbance.cause is None:
             disturbance.cause = "bump"
             found.append(Observation("bump", at_s, now_s, self.geometry.name))
-        if change is None:
+        if change is None or not self._alarming:
             return
         if change.kind(self._least_g, *BUMP_CHECK_SIGMAS) not in ("moved", "removed"):
             return

@@ -8,7 +8,18 @@ import click
 # Before numpy loads. Our matrices are tiny, and its spare threads would spin on every core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-COMMANDS = ("serve", "demo", "score", "detect", "follow", "tune", "record", "flash", "doctor", "backup")
+COMMANDS = (
+    "serve",
+    "demo",
+    "score",
+    "detect",
+    "follow",
+    "tune",
+    "record",
+    "flash",
+    "doctor",
+    "backup",
+)
 
 
 class _LazyGroup(click.Group):

@@ -1,6 +1,7 @@
 """What is measured of a jolt, to tell whether it was a fall."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import hypot
 from typing import NamedTuple
 
@@ -13,6 +14,12 @@ from trestle.sensing.transient import PAST, take_apart
 
 Load = tuple[float, float, float]  # weight and moments
 
+# Spans of frames, counted from the jolt. They are finest where a flight ends.
+OUTLINE = (
+    *((-30, -25), (-24, -20), (-19, -16), (-15, -12), (-7, -6), (-5, -4)),
+    *((at, at) for at in range(-3, 3)),
+    *((3, 5), (6, 9), (10, 17), (18, 26)),
+)
 _SMOOTHING_TAPS = np.array([0.25, 0.5, 0.25])  # takes out most of the plate's ringing
 
 
@@ -23,59 +30,57 @@ class Features(NamedTuple):
     jolt_g: float
     blow_g: float
     blow_sigmas: float
-    dip_g: float
+    dip_g: float  # the weight that was in the air
     dip_sigmas: float
     flight_s: float
-    sag_g: float
-    step_g: float
+    sag_g: float  # the dip again, as it looks with no fit
+    step_g: float  # the weight that stayed
     step_sigmas: float
-    gain_g: float
-    repaid: float
+    gain_g: float  # the step again, as it looks with no fit
+    repaid: float  # log odds that the blow gave back the dip's momentum
     rebound_share: float
     clatter_g: float
-    sudden_share: float
+    sudden_share: float  # of a loss, within two frames
     below_rest_g: float
     # Where
     off_centre: float
-    one_cell: float
-    scatter_g: float
-    shift_g: float
-    tilt_g: float
+    one_cell: float  # near 1 for a corrupt word
+    scatter_g: float  # the dip was not where the blow was
+    shift_g: float  # nor was the step
+    tilt_g: float  # a column came back upright
+    leaned_g: float  # and had been tipped before
     # The hand
     hand_g: float
     pressed_g: float
     tremor_g: float
+    from_hand: float  # how far away the blow was
+    lever_dip_g: float  # in the moment about the hand, which the hand cannot disturb
+    lever_step_g: float
     # The room
     ringing_g: float
     earlier_g: float
     table_g: float
     table_after_g: float
-    in_step: float
+    in_step: float  # the share of the plate's movement that the reference felt too
     room_g: float
     noise_g: float
     # The rig, and how long it has listened
-    is_plate: float
-    has_reference: float
-    p0: float
-    p1: float
-    p2: float
-    p3: float
-    p4: float
-    p5: float
-    p6: float
-    p7: float
-    p8: float
-    p9: float
-    p10: float
-    p11: float
-    p12: float
-    p13: float
-    is_late: float
+    is_plate: bool
+    has_reference: bool
+    is_late: bool
+    outline_g: Floats  # the weight without the tremor, over each of `OUTLINE`
+
+    def row(self) -> Floats:
+        """In the order of `INPUTS`."""
+        return np.concatenate([np.array(self[:-1], float), self.outline_g])
 
     @property
     def vanished(self) -> bool:
         """Whether weight left for good, with no blow to speak of."""
         return -self.step_g > max(self.dip_g, self.blow_g)
+
+
+INPUTS = (*Features._fields[:-1], *(f"outline_g[{first}:{last}]" for first, last in OUTLINE))
 
 
 class Surroundings(NamedTuple):
@@ -117,9 +122,8 @@ def measure(
     early = _span(-16, 2)
     plate_g = np.diff(weight_g[early])
     dip_g, blow_g, step_g = float(fit.dip[0]), float(fit.blow[0]), float(fit.step[0])
-    z = fit.steadied_g - fit.steadied_g[_span(-11, -8)].mean()
-    prof = [z[_span(a, b)].mean() for a, b in ((-19,-16),(-15,-12),(-7,-6),(-5,-4),(-3,-3),(-2,-2),(-1,-1),(0,0),(1,1),(2,2),(3,5),(6,9))]
-    prof += [z[-8:].mean(), np.ptp(np.convolve(z, _SMOOTHING_TAPS, "same")[_span(-30, -10)])]
+    steadied_g = fit.steadied_g - fit.steadied_g[_span(-11, -8)].mean()
+    from_hand, lever_g = _about_the_hand(loads, place, around.noise_g)
     features = Features(
         jolt_g=jolts_g[_span(-1, 1)].max(),
         blow_g=blow_g,
@@ -142,9 +146,13 @@ def measure(
         scatter_g=hypot(*(fit.dip[1:] - dip_g * place)),
         shift_g=hypot(*(fit.step[1:] - step_g * place)),
         tilt_g=_tilt_g(loads[_span(-19, -7)].mean(axis=0) - after),
+        leaned_g=_tilt_g(loads[_span(-14, -5)].mean(axis=0) - loads[_span(-36, -29)].mean(axis=0)),
         hand_g=np.ptp(fit.hand[_span(-12, 6)]),
         pressed_g=before[0] - rest_g,
         tremor_g=fit.tremor_g,
+        from_hand=from_hand,
+        lever_dip_g=lever_g[_span(-6, -2)].mean(),
+        lever_step_g=lever_g[PAST + 2 :].mean(),
         ringing_g=jolts_g[_span(-14, -4)].max(),
         earlier_g=around.earlier_g,
         table_g=np.ptp(table_g[_span(-12, 1)]),
@@ -155,7 +163,7 @@ def measure(
         is_plate=layout.arm_mm > 0,
         has_reference=layout.has_reference,
         is_late=is_late,
-        **{f"p{i}": v for i, v in enumerate(prof)},
+        outline_g=_outline(len(loads)) @ steadied_g,
     )
     missing = -fit.step if features.vanished else fit.dip
     lacking_g, x_g_mm, y_g_mm = (missing * layout.scales).tolist()
@@ -171,3 +179,20 @@ def _span(first: int, last: int) -> slice:
 def _tilt_g(load: Floats) -> float:
     """The part of a change of balance that its weight cannot account for."""
     return hypot(load[1], load[2]) - abs(float(load[0]))
+
+
+def _about_the_hand(loads: Floats, place: Floats, noise_g: float) -> tuple[float, Floats]:
+    """The distance from the hand to `place`, and each frame's moment about the hand, that way."""
+    moves = loads[_span(-30, -7)] - loads[_span(-30, -7)].mean(axis=0)
+    hand = moves[:, 0] @ moves[:, 1:] / (moves[:, 0] @ moves[:, 0] + len(moves) * noise_g**2)
+    distance = hypot(*(place - hand))
+    lever_g = (loads[:, 1:] - loads[:, :1] * hand) @ (place - hand) / (distance or 1.0)
+    return distance, lever_g - lever_g[_span(-22, -9)].mean()
+
+
+@cache
+def _outline(frames: int) -> Floats:
+    """Each row takes a span's mean. A span that has not come yet gives 0."""
+    at = np.arange(frames) - PAST
+    inside = np.array([(first <= at) & (at <= last) for first, last in OUTLINE])
+    return np.asarray(inside / inside.sum(axis=1, keepdims=True).clip(1))

@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import ArrayLike
 
-from trestle.sensing.features import Features
+from trestle.sensing.features import INPUTS
 from trestle.sensing.recording import Floats
 
 MODEL_FILE = files("trestle.sensing") / "fall_model.json"
@@ -20,21 +20,21 @@ class Model:
     layers: list[Floats]  # the last row of each is its bias
 
     def score(self, features: ArrayLike) -> Floats:
-        """The log odds of a fall, for one jolt or a row of each."""
+        """The log odds of a fall, for one row of `INPUTS` or for many."""
         values = np.arcsinh(np.asarray(features, float) / self.units)
         for layer in self.layers[:-1]:
             values = np.maximum(values @ layer[:-1] + layer[-1], 0)
         return np.asarray(values @ self.layers[-1][:-1, 0] + self.layers[-1][-1, 0])
 
     def dump(self) -> str:
-        units = dict(zip(Features._fields, self.units.round(5).tolist(), strict=True))
+        units = dict(zip(INPUTS, self.units.round(5).tolist(), strict=True))
         layers = [layer.round(4).tolist() for layer in self.layers]
         return json.dumps({"units": units, "layers": layers}, separators=(",", ":")) + "\n"
 
 
 def parse_model(text: str) -> Model:
     document = json.loads(text)
-    units = np.array([document["units"][name] for name in Features._fields])
+    units = np.array([document["units"][name] for name in INPUTS])
     return Model(units, [np.array(layer) for layer in document["layers"]])
 
 

@@ -19,7 +19,11 @@ PAST = 36  # frames before the jolt
 FLIGHT_FRAMES = (2, 3, 5, 8, 12)  # drops of 3 mm to 11 cm
 TREMOR_HZ = np.arange(6.0, 13.6, 0.5)
 RINGING_HZ = np.arange(17.0, 46.0, 2.0)
-BLUR_FRAMES = (0.7, 0.75, 1.0)  # by the converter's filter and the interpolation, and by a soft blow
+BLUR_FRAMES = (
+    0.7,
+    0.75,
+    1.0,
+)  # by the converter's filter and the interpolation, and by a soft blow
 NOISE_CORRELATION = (0.83, 0.52, 0.13, 0.01)  # of one frame with the next
 PASSES = 3
 BLOW, STEP, DIPS = 0, 1, slice(2, None)

@@ -70,7 +70,9 @@ def hand(
     rise, release = (ramp(edge_s * random.uniform(0.7, 1.4)) for _ in range(2))
     count = max(steps(duration_s), len(rise), len(release))
     envelope = extended(rise, count) * extended(release, count)[::-1]
-    turns = np.cumsum(random.normal(random.uniform(6, 13) * STEP_S, random.uniform(0, 0.006), count))
+    turns = np.cumsum(
+        random.normal(random.uniform(6, 13) * STEP_S, random.uniform(0, 0.006), count)
+    )
     knots = np.linspace(0, count, 2 + round(duration_s / random.uniform(0.15, 0.6)))
     sway = random.normal(0, log_uniform(random, 0.01, 0.25), len(knots))
     swaying = np.exp(softened(np.interp(np.arange(count), knots, sway), 0.1)[:count])

@@ -19,7 +19,11 @@ class Body:
     """A rigid surface on equal springs. It bounces, and rocks about two axes."""
 
     def __init__(
-        self, random: np.random.Generator, surface: Surface, resonance_hz: float | None, damping: float
+        self,
+        random: np.random.Generator,
+        surface: Surface,
+        resonance_hz: float | None,
+        damping: float,
     ) -> None:
         self._damping = damping
         self.cells = [cell.cell for cell in surface.cells]
@@ -45,7 +49,9 @@ class Body:
     def respond(self, loads: Floats) -> Floats:
         """The force in each cell's spring."""
         modes = zip(loads, self._modes_hz, strict=True)
-        return np.asarray(self.shares @ np.array([resonate(load, hz, self._damping) for load, hz in modes]))
+        return np.asarray(
+            self.shares @ np.array([resonate(load, hz, self._damping) for load, hz in modes])
+        )
 
     @property
     def ringing_s(self) -> float:

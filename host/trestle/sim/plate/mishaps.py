@@ -86,7 +86,7 @@ def collapse(
 def rocking(random: np.random.Generator, at_mm: Point) -> list[Push]:
     """A column is shoved onto its edge, and clatters back upright."""
     mass_g, tilted_s = random.uniform(4, 14), random.uniform(0.2, 0.6)
-    edge_mm = near(random, at_mm, random.uniform(9, 22))
+    edge_mm = near(random, at_mm, log_uniform(random, 4, 22))
     leaning_g = mass_g * np.concatenate(
         [forces.ramp(tilted_s / 3), np.ones(forces.steps(tilted_s * 2 / 3)), [0.0]]
     )

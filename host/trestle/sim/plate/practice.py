@@ -50,17 +50,17 @@ def any_rig(random: np.random.Generator) -> Rig:
 
 
 def any_plate(random: np.random.Generator, rig: Rig) -> VirtualPlate:
-    slowest_hz = random.uniform(74, 88)
+    slowest_hz = random.uniform(70, 88)
     return VirtualPlate(
         rig,
         int(random.integers(2**32)),
         Room(random.uniform(40, 130), random.uniform(4, 20), log_uniform(random, 0.04, 0.22)),
-        corrupt_share=float(random.choice([0, 0.001, 0.004])),
+        corrupt_share=float(random.choice([0, 0.002, 0.008])),
         gain_error=log_uniform(random, 0.002, 0.015),
-        resonance_hz=log_uniform(random, 17, 45) if rig.surfaces[0].locates else random.uniform(35, 95),
+        resonance_hz=log_uniform(random, *((16, 50) if rig.surfaces[0].locates else (35, 95))),
         rates_hz=(slowest_hz, slowest_hz + random.uniform(2, 12)),
         creep_share=random.uniform(0, 0.004),
-        damping=log_uniform(random, 0.025, 0.12),
+        damping=log_uniform(random, 0.022, 0.13),
     )
 
 
@@ -76,27 +76,29 @@ class Practice:
         self._is_pad = len(surface.cells) == 1
         self._pause_s = log_uniform(random, 0.25, 1.0)
 
-    def play(self, length_s: float = LENGTH_S, fall_share: float = 0.25) -> Samples:
+    def play(self, length_s: float = LENGTH_S, fall_share: float = 0.2) -> Samples:
         """A mix of everything. `fall_share` of the actions bring something down."""
         random = self.random
         self._fill_the_room(length_s)
         verbs: dict[Callable[[float], float], float] = {
             self.place: 8,
-            self.lay: 3,
+            self.lay: 3.5,
             self.lift: 2,
             self.reseat: 1,
             self.touch: 1,
-            self.steady: 3,
+            self.steady: 4,
             self.slide: 0.7,
-            self.shove: 0.5,
-            self.wrist: 1.3,
+            self.shove: 0.9,
+            self.wrist: 1.5,
             self.clutter: 0.7,
-            self.drum: 1.5,
-            self.knock: 0.5,
+            self.sleeve: 0.5,
+            self.drum: 2,
+            self.knock: 0.4,
             self.bump: 2,
         }
         actions = list(verbs)
         shares = np.array(list(verbs.values())) * random.gamma(2, size=len(verbs))  # their habits
+        breathy_share = float(random.choice([0, 0.1, 0.5]))
         at_s = end_s = FIRST_ACTION_S
         while at_s < length_s - 2:
             if random.random() < fall_share:
@@ -104,6 +106,8 @@ class Practice:
             else:
                 act = actions[random.choice(len(actions), p=shares / shares.sum())]
                 end_s = max(end_s, act(at_s))
+                if random.random() < breathy_share:
+                    self.breathe(at_s + random.uniform(-0.8, 0.2))
                 overlaps = random.random() < 0.15
                 at_s = random.uniform(at_s, end_s) if overlaps else end_s + self.pause_s()
         return self.record(length_s)
@@ -116,11 +120,12 @@ class Practice:
 
     def mishap(self, at_s: float, kind: str | None = None, during: str | None = None) -> float:
         random = self.random
-        kinds = [0.0, 0.6, 0.4, 0.0] if self._is_pad else [0.52, 0.3, 0.13, 0.05]
+        kinds = [0.0, 0.6, 0.4, 0.0] if self._is_pad else [0.56, 0.28, 0.1, 0.06]
         kind = kind or str(random.choice(mishaps.KINDS, p=kinds))
         during = during or str(
             random.choice(
-                ["nothing", "nudge", "steadying", "placing", "bump"], p=[0.25, 0.22, 0.3, 0.2, 0.03]
+                ["nothing", "nudge", "steadying", "placing", "bump"],
+                p=[0.2, 0.22, 0.27, 0.28, 0.03],
             )
         )
         at_mm, start_s, end_s = self._spot(), at_s, at_s
@@ -131,7 +136,7 @@ class Practice:
             start_s = random.uniform(at_s + 0.1, end_s - 0.1)
         elif during == "placing":
             end_s = self.lay(at_s) if random.random() < 0.7 else self.place(at_s)
-            start_s = random.uniform(at_s, end_s + 0.3)
+            start_s = random.uniform(at_s, end_s + 0.2)
         elif during == "bump":
             end_s, start_s = self.bump(at_s), at_s + random.uniform(0.02, 0.3)
         start_s = max(start_s, at_s)
@@ -176,7 +181,7 @@ class Practice:
         random = self.random
         duration_s = random.uniform(0.8, 2.2)
         if at_mm is None:
-            (self.lay if random.random() < 0.6 else self.place)(at_s + random.random() * duration_s)
+            (self.lay if random.random() < 0.7 else self.place)(at_s + random.random() * duration_s)
         return self._press(at_s, log_uniform(random, 1.5, 25), duration_s, at_mm or self._spot())
 
     def slide(self, at_s: float) -> float:
@@ -195,6 +200,23 @@ class Practice:
             self.place(at_s + random.random() * duration_s)
         pressing_g = forces.hand(random, force_g, duration_s, edge_s, tremor)
         return self._push(at_s, (pressing_g, self._rim(0.6)))
+
+    def sleeve(self, at_s: float) -> float:
+        """Cloth drags across the city, and catches here and there."""
+        random = self.random
+        force_g, duration_s = log_uniform(random, 0.3, 8), random.uniform(0.3, 1.2)
+        dragging_g = forces.gust(random, force_g, duration_s)
+        catches = forces.softened(random.standard_normal(len(dragging_g)), 0.02)[: len(dragging_g)]
+        dragging_g *= np.exp(log_uniform(random, 0.1, 1.2) * catches)
+        return self._push(at_s, (dragging_g, self._spot()))
+
+    def breathe(self, at_s: float) -> float:
+        """A breath, or the draught of a quick arm."""
+        random = self.random
+        force_g = log_uniform(random, 0.1, 2) * (0.05 if self._is_pad else 1)
+        force_g *= float(random.choice([1, 1, -1]))
+        blown_g = forces.gust(random, force_g, log_uniform(random, 0.25, 1.5))
+        return self._push(at_s, (blown_g, self._spot()))
 
     def clutter(self, at_s: float) -> float:
         """Tweezers or a phone are parked, or taken away."""
@@ -244,13 +266,12 @@ class Practice:
             sound = din.rumble if luck < 0.33 else din.hum
             plate.shake(0, sound(random, log_uniform(random, 0.002, 0.04), length_s))
         for at_s in random.uniform(0, length_s, int(random.choice([0, 0, 3, 10]))).tolist():
-            force_g = log_uniform(random, 0.1, 2) * (0.05 if self._is_pad else 1)
-            plate.gust(at_s, force_g * float(random.choice([1, 1, -1])), self._spot())
+            self.breathe(at_s)
 
     def _set_down(self, at_s: float, mass_g: float, at_mm: Point) -> float:
         random = self.random
-        if random.random() < 0.4:  # let go just above its place
-            drop_mm = log_uniform(random, 0.05, 3.0)
+        if random.random() < 0.45:  # let go just above its place, or now and then tossed
+            drop_mm = log_uniform(random, 0.05, 3.0 if random.random() < 0.95 else 30.0)
             speed_mm_per_s = (2 * forces.GRAVITY_MM_PER_S2 * drop_mm) ** 0.5
             blow_g = forces.landing(random, mass_g, speed_mm_per_s, springiest=0.55)
             return self._push(at_s, (forces.softened(blow_g, self.softness_s), at_mm))

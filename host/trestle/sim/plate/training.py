@@ -10,16 +10,16 @@ import click
 import numpy as np
 
 from trestle.sensing.converter import Converter
-from trestle.sensing.features import Features, Layout
+from trestle.sensing.features import INPUTS, Layout
 from trestle.sensing.frames import Frame, Resampler
 from trestle.sensing.jolts import Finder, Look
-from trestle.sensing.model import MODEL_FILE, Model
+from trestle.sensing.model import MODEL_FILE
 from trestle.sensing.recording import Floats, Integers, Samples
 from trestle.sensing.rig import Rig
 from trestle.sim.plate.learning import NO_FALL, learn
 from trestle.sim.plate.practice import Fall, Practice, any_plate, any_rig
 
-PLATES = 2400
+PLATES, BATCH = 8000, 50
 BLOW_S = -0.01, 0.07  # when a landing shows, through the converter's filter
 AFTERMATH_S = 0.5  # jolts in the rest of a fall teach nothing either way
 
@@ -27,31 +27,53 @@ Examples = tuple[Floats, Integers]
 
 
 @click.command()
-@click.option("--plates", default=PLATES, type=click.IntRange(10), show_default=True)
+@click.option("--plates", default=PLATES, type=click.IntRange(BATCH), show_default=True)
 @click.option("--seed", default=0, type=click.IntRange(0), show_default=True)
+@click.option("--jobs", type=click.IntRange(1), help="Processes. By default, one for each core.")
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A folder for the examples, so that a run can be resumed. Empty it if the code changes.",
+)
 @click.option(
     "--out",
     default=str(MODEL_FILE),
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Where to write the model. By default it replaces the one in use.",
 )
-def main(plates: int, seed: int, out: Path) -> None:
+def main(plates: int, seed: int, jobs: int | None, keep: Path | None, out: Path) -> None:
     """Play on many made-up plates, and fit the model that scores jolts."""
-    with ProcessPoolExecutor() as pool:
-        played = pool.map(partial(examples, seed), range(plates), chunksize=5)
-        with click.progressbar(played, plates, label="Playing") as progress:
-            model = train(progress, seed)
-    out.write_text(model.dump(), "utf-8")
+    batches = [range(first, min(first + BATCH, plates)) for first in range(0, plates, BATCH)]
+    with ProcessPoolExecutor(jobs) as pool:
+        played = pool.map(partial(_batch, seed, keep), batches)
+        with click.progressbar(played, len(batches), label="Playing") as progress:
+            features, falls = join(progress)
+    out.write_text(learn(features, falls, np.random.default_rng(seed)).dump(), "utf-8")
     click.echo(f"Wrote {out}.")
 
 
-def train(played: Iterable[Examples], seed: int) -> Model:
+def _batch(seed: int, keep: Path | None, numbers: range) -> Examples:
+    path = keep / f"{seed}-{numbers.start}-{numbers.stop}.npz" if keep else None
+    if path and path.exists():
+        with np.load(path) as kept:
+            return kept["features"], kept["falls"]
+    features, falls = join(examples(seed, number) for number in numbers)
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_suffix(".part.npz")
+        np.savez(unfinished, features=features, falls=falls)
+        unfinished.replace(path)
+    return features, falls
+
+
+def join(played: Iterable[Examples]) -> Examples:
+    """With the falls numbered on from one to the next."""
     features, falls, count = [], [], 0
     for rows, numbers in played:
         features.append(rows)
         falls.append(np.where(numbers == NO_FALL, NO_FALL, numbers + count))
         count += numbers.max(initial=NO_FALL) + 1
-    return learn(np.vstack(features), np.concatenate(falls), np.random.default_rng(seed))
+    return np.vstack(features), np.concatenate(falls)
 
 
 def examples(seed: int, number: int) -> Examples:
@@ -63,7 +85,7 @@ def examples(seed: int, number: int) -> Examples:
 
 def label(looks: Sequence[Look], falls: Sequence[Fall]) -> Examples:
     """Early and late looks at a fall are numbered apart, since each must hear it."""
-    features = np.array([look.features for look in looks], float).reshape(-1, len(Features._fields))
+    features = np.array([look.features.row() for look in looks]).reshape(-1, len(INPUTS))
     times_s = np.array([look.at_s for look in looks])
     is_late = np.array([look.features.is_late for look in looks], int)
     numbers, unclear = np.full(len(looks), NO_FALL), np.zeros(len(looks), bool)

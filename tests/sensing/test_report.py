@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from trestle.sensing import report
+from trestle.sensing.archive import zipped
 from trestle.sensing.observation import Observation
 from trestle.sensing.recording import Samples, read_recording
-from trestle.sensing.report import KeptAlarm, dump_report, is_report, open_report, zipped
+from trestle.sensing.report import KeptAlarm, dump_report, is_report, open_report
 from trestle.sensing.rig_file import default_rig, dump_rig
 
 SAMPLES = Samples(1_800_000_000.25 + np.arange(50) / 400, np.arange(50) % 5, np.arange(50) - 7)

@@ -23,6 +23,8 @@ SETTLE_S = 3.0  # the detector needs up to this much stillness before a change, 
 MAX_OF_A_KIND = 10
 
 _HARMLESS = ("draughty",)
+# A worse fault hides that a converter is slow, but does not end it. Music stops between songs.
+_SAID_ONCE = ("slow", "loud")
 
 
 @dataclass
@@ -138,8 +140,7 @@ class Audit:
             if problem.code == "gap":
                 continue
             spell = self._ongoing.get((problem.code, problem.cell))
-            # A worse fault hides that a converter is slow, but does not end it.
-            if spell is None or (from_s - spell.to_s > SETTLE_S and problem.code != "slow"):
+            if spell is None or (from_s - spell.to_s > SETTLE_S and problem.code not in _SAID_ONCE):
                 spell = self._ongoing[problem.code, problem.cell] = _Spell(problem, from_s, now_s)
                 self._spells.append(spell)
             spell.to_s = now_s

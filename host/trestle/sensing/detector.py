@@ -32,6 +32,7 @@ class Detector:
         self._watching: dict[int, list[Watch]] = {cell: [] for cell in self._converters}
         self._places = {rig.reference.cell: "reference"} if rig.reference else {}
         self._first_s = inf
+        reference_g = rig.reference.mass_g if rig.reference else 0.0
         for surface in rig.surfaces:
             # A reference on another node could lag by a whole outage, and falls cannot wait.
             reference = None
@@ -39,7 +40,7 @@ class Detector:
             if rig.reference and (rig.reference.node is None or nodes <= {rig.reference.node}):
                 reference = self._converters[rig.reference.cell]
             own = [self._converters[cell.cell] for cell in surface.cells]
-            watch = Watch(surface, own, reference, rig.tuning)
+            watch = Watch(surface, own, reference, reference_g, rig.tuning)
             self._watches.append(watch)
             for cell in surface.cells:
                 self._watching[cell.cell].append(watch)

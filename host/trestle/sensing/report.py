@@ -1,7 +1,5 @@
 """Alarm reports: one ZIP file with an alarm, the rig as it was, and the samples round it."""
 
-import io
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,11 +7,11 @@ from math import floor
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 from msgspec import Meta
 
+from trestle.sensing.archive import is_zip, naming, open_zip, read_member, zipped
 from trestle.sensing.observation import Observation
 from trestle.sensing.recording import COLUMNS, MAX_TIME_S, Samples
 from trestle.sensing.rig import Name, Rig
@@ -116,33 +114,22 @@ def as_csv(samples: Samples) -> str:
     return ",".join(COLUMNS) + "\n" + "".join(lines)
 
 
-def zipped(texts: dict[str, str]) -> bytes:
-    file = io.BytesIO()
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for name, text in texts.items():
-            archive.writestr(name, text)
-    return file.getvalue()
-
-
 def is_report(path: Path) -> bool:
     """Whether it sets out to be one. Some browsers unpack a download into a folder."""
-    if not path.is_file():  # a pipe can be read only once
-        return (path / SUMMARY).is_file()
-    with path.open("rb") as file:
-        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    return is_zip(path) or (path / SUMMARY).is_file()
 
 
 @contextmanager
 def open_report(path: Path) -> Iterator[Report]:
     """Raises ValueError with the place and the cause. The recording lasts until the exit."""
     parts = _read_folder(path) if path.is_dir() else _unpack(path)
-    with _naming(SUMMARY):
+    with naming(SUMMARY):
         alarm = _read_summary(decode(parts[SUMMARY]))
     if missing := [name for name in MAX_UNPACKED_BYTES if name not in parts]:
         raise ValueError(f"{missing[0]} is missing from this report")
-    with _naming(RIG):
+    with naming(RIG):
         rig = parse_rig(decode(parts[RIG]))
-    with TemporaryDirectory() as folder, _naming(RECORDING):
+    with TemporaryDirectory() as folder, naming(RECORDING):
         recording = Path(folder, RECORDING)
         recording.write_bytes(parts[RECORDING])
         yield Report(alarm, rig, recording)
@@ -170,35 +157,17 @@ def _read_folder(folder: Path) -> dict[str, bytes]:
 def _unpack(path: Path) -> dict[str, bytes]:
     if path.stat().st_size > MAX_REPORT_BYTES:
         raise ValueError(f"larger than a report's limit of {MAX_REPORT_BYTES:,} bytes")
-    try:
-        with ZipFile(path) as archive:
-            # Packing a folder again puts its name in front.
-            named = {PurePosixPath(each.filename).name: each for each in archive.infolist()}
-            if SUMMARY not in named:
-                raise ValueError(f"a ZIP file with no {SUMMARY}, so not a report. Unpack it first.")
-            members = {name: named[name] for name in MAX_UNPACKED_BYTES if name in named}
-            for name, member in members.items():
-                _check_size(name, member.file_size)
-                # Python unpacks the other methods without a bound. The flag is for encryption.
-                if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) or member.flag_bits & 1:
-                    raise ValueError(f"{name}: pack it with deflate, and with no password")
-            parts = {}
-            for name, member in members.items():
-                with archive.open(member) as file:
-                    parts[name] = file.read(member.file_size + 1)  # the size may be a lie
-            return parts
-    except (BadZipFile, EOFError, NotImplementedError, UnicodeError, zlib.error) as error:
-        raise ValueError(f"the ZIP data is damaged or cut short ({error})") from None
+    with open_zip(path) as archive:
+        # Packing a folder again puts its name in front.
+        named = {PurePosixPath(each.filename).name: each for each in archive.infolist()}
+        if SUMMARY not in named:
+            raise ValueError(f"a ZIP file with no {SUMMARY}, so not a report. Unpack it first.")
+        members = {name: named[name] for name in MAX_UNPACKED_BYTES if name in named}
+        for name, member in members.items():
+            _check_size(name, member.file_size)
+        return {name: read_member(archive, member) for name, member in members.items()}
 
 
 def _check_size(name: str, size_bytes: int) -> None:
     if size_bytes > MAX_UNPACKED_BYTES[name]:
         raise ValueError(f"{name}: larger than the limit of {MAX_UNPACKED_BYTES[name]:,} bytes")
-
-
-@contextmanager
-def _naming(part: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(f"{part}: {error}") from None

@@ -8,8 +8,9 @@ import numpy as np
 
 from trestle.sensing.detector import Detector
 from trestle.sensing.falls import Jolt
-from trestle.sensing.recording import BATCH_ROWS, Floats, Samples
+from trestle.sensing.recording import BATCH_ROWS, Floats
 from trestle.sensing.rig import Rig, Tuning
+from trestle.sensing.takes import Take
 
 SCORES = np.arange(-3.5, 15, 0.1)  # the thresholds to choose from
 # A minute of trials stands for many games, so a false alarm in it costs more than a missed fall.
@@ -62,15 +63,6 @@ TRIALS = (
     *_falls("car", "A car falls", f"{_ROAD}, with a car on it. {_WAIT}push the car off.", 3),
     *_falls("stick", "A stick falls", f"{_ROAD}. {_WAIT}push the stick off.", 2),
 )
-
-
-@dataclass(frozen=True)
-class Take:
-    """A recording, and what happened in it."""
-
-    name: str  # for messages: a trial's title, or a file
-    samples: Samples
-    falls: bool  # one fall, or none
 
 
 @dataclass(frozen=True)

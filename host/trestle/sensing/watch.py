@@ -30,6 +30,9 @@ TOUCHED_SIGMAS = 3.5, 3.2
 UNTOUCHED_SIGMAS = 4.0, 4.5
 BUMP_CHECK_SIGMAS = 5.5, 4.2
 BUMP_FALL_SIGMAS = 12.0, 7.0
+# A bump that could topple something swings the table by this share of gravity, and by this many
+# times the room's own beat.
+TOPPLING_SHARE, TOPPLING_BEATS = 0.015, 8.0
 
 
 class Watch:
@@ -38,6 +41,7 @@ class Watch:
         surface: Surface,
         converters: Sequence[Converter],
         reference: Converter | None,
+        reference_g: float,
         tuning: Tuning,
     ) -> None:
         self.converters = converters
@@ -61,6 +65,7 @@ class Watch:
         )
         self.listener = Listener(Layout(arms_mm, reference is not None), tuning)
         self._alarming = tuning.sensitivity != "off"
+        self._toppling_g = TOPPLING_SHARE * reference_g
         self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)
         self._block: list[Frame] = []
         self._walk_per_s = sum((WALK_COUNTS_PER_ROOT_S / c.counts_per_g) ** 2 for c in converters)
@@ -176,11 +181,14 @@ class Watch:
         if disturbance.cause is None:
             disturbance.cause = "bump"
             found.append(Observation("bump", at_s, now_s, self.geometry.name))
-        if change is None or not self._alarming:
+        swing_g = max(block.table_swing_g for block in disturbance.during)
+        topples = swing_g > max(self._toppling_g, TOPPLING_BEATS * self.listener.finder.room_g)
+        if change is None or not (topples and self._alarming):
             return
         if change.kind(self._least_g, *BUMP_CHECK_SIGMAS) not in ("moved", "removed"):
             return
-        sure = change.kind(self._least_g, *BUMP_FALL_SIGMAS) is not None
+        # Weight that is missing may as well have been lifted just then.
+        sure = change.kind(self._least_g, *BUMP_FALL_SIGMAS) == "moved"
         alarm = Alarm("fall" if sure else "check", at_s, None)
         if alarm.kind != disturbance.cause:
             found.append(self._announce(alarm, disturbance, now_s))

@@ -6,10 +6,9 @@ from threading import Lock
 import numpy as np
 
 from trestle.sensing.recording import Samples
-from trestle.sensing.report import RIG, as_csv, zipped
 from trestle.sensing.rig import Rig
-from trestle.sensing.rig_file import dump_rig
-from trestle.sensing.tuning import TRIALS, Proposal, Take, Trial, propose
+from trestle.sensing.takes import Take
+from trestle.sensing.tuning import TRIALS, Proposal, Trial, propose
 from trestle.tables.errors import NotFound
 from trestle.tables.scale import Scale
 
@@ -113,15 +112,6 @@ def find_trial(trial_id: str) -> Trial:
             return trial
     choices = ", ".join(trial.id for trial in TRIALS)
     raise NotFound("no-such-trial", f"There is no such trial. Choose from {choices}.")
-
-
-def dump_trials(rig: Rig, taken: dict[str, Taken]) -> bytes:
-    """A ZIP file for `trestle tune`."""
-    files = {
-        f"{'falls' if each.take.falls else 'play'}/{name}.csv": as_csv(each.take.samples)
-        for name, each in taken.items()
-    }
-    return zipped({RIG: dump_rig(rig), **files})
 
 
 def _whole(rig: Rig, samples: Samples, from_s: float, until_s: float) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import msgspec
 
 from trestle.sensing.rig import Rig, Tuning
+from trestle.sensing.takes import dump_trials
 from trestle.sensing.tuning import TRIALS, Proposal, Trial
 from trestle.tables.access import Caller
 from trestle.tables.changes import Changes
@@ -15,7 +16,7 @@ from trestle.tables.errors import NotFound, Refusal
 from trestle.tables.inventory import Inventory
 from trestle.tables.scale import IN_TRANSIT_S, weigh_alike
 from trestle.tables.table import Table
-from trestle.tables.trials import Recording, Trials, dump_trials, find_trial
+from trestle.tables.trials import Recording, Trials, find_trial
 
 _RIG_CHANGED = "This table's rig has changed since these trials began. Discard them."
 
@@ -125,7 +126,7 @@ class Tunings:
 
     def download(self, caller: Caller, table_id: str) -> bytes:
         with self._trials(caller, table_id) as (trials, rig):
-            taken = dict(trials.taken)
+            taken = {name: each.take for name, each in trials.taken.items()}
         if not taken:
             raise NotFound("no-trials", "No trial has been recorded at this table.")
         return dump_trials(rig if weigh_alike(rig, trials.rig) else trials.rig, taken)

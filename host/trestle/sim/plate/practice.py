@@ -1,6 +1,7 @@
-"""Half a minute of play on a made-up rig, with far more falls than any game: what alarms learn from.
+"""Half a minute of play on a made-up rig, with far more falls than any game.
 
-No two have the same plate, room or habits. They follow no rules, since the alarms know none.
+The alarms learn from these. No two have the same plate, room or habits.
+They follow no rules, since the alarms know none.
 """
 
 from collections.abc import Callable

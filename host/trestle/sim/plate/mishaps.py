@@ -62,6 +62,8 @@ def collapse(
     disc_g, stick_g = random.uniform(1.2, 2.6), random.uniform(1.4, 3.4)
     car_g, discs = random.uniform(0.28, 0.6), int(random.choice([1, 1, 2, 2, 3, 3, 4, 5, 6]))
     height_mm = random.uniform(7, 11) * discs
+    if random.random() < 0.15:  # from part of the way up a ramp
+        height_mm = max(5.0, height_mm * random.uniform(0.4, 1))
     tips = fall.lands and random.random() < 0.5  # over an edge, which is slower than a slip
     slip_s = random.uniform(0.04, 0.16) if tips else random.uniform(0.005, 0.04)
     if kind == "car":
@@ -86,7 +88,7 @@ def collapse(
 def rocking(random: np.random.Generator, at_mm: Point) -> list[Push]:
     """A column is shoved onto its edge, and clatters back upright."""
     mass_g, tilted_s = random.uniform(4, 14), random.uniform(0.2, 0.6)
-    edge_mm = near(random, at_mm, log_uniform(random, 4, 22))
+    edge_mm = near(random, at_mm, random.uniform(7, 22))
     leaning_g = mass_g * np.concatenate(
         [forces.ramp(tilted_s / 3), np.ones(forces.steps(tilted_s * 2 / 3)), [0.0]]
     )

@@ -54,6 +54,7 @@ class VirtualPlate:
         creep_share: float = 0.0,
         warming_g: float = 0.0,
         damping: float = DAMPING,
+        table_g: tuple[float, float] = (8_000, 25_000),
     ) -> None:
         """A cell goes on yielding by `creep_share` of each load, and its zero moves by about
         `warming_g` in its first minutes. A rough plate has both, and rings below 25 Hz."""
@@ -62,7 +63,7 @@ class VirtualPlate:
         self.falls_s: list[float] = []  # when each falling piece had dropped 4 mm
         build, self._random = np.random.default_rng(seed).spawn(2)
         self._bodies = {s.name: Body(build, s, resonance_hz, damping) for s in rig.surfaces}
-        self._table_g, self._table_hz = build.uniform(8_000, 25_000), build.uniform(8, 25)
+        self._table_g, self._table_hz = build.uniform(*table_g), build.uniform(8, 25)
         self._reference_hz = build.uniform(30, 50)
         bodies = list(self._bodies.values())
         room = ROOMS[room] if isinstance(room, str) else room

@@ -47,6 +47,8 @@ def any_rig(random: np.random.Generator) -> Rig:
             for number, (x, y) in enumerate(corners)
         )
         rig = replace(rig, surfaces=(Surface("plate", (width_mm, depth_mm), cells),))
+    if rig.reference and random.random() < 0.3:
+        rig = replace(rig, reference=replace(rig.reference, mass_g=log_uniform(random, 150, 500)))
     return replace(rig, reference=None) if random.random() < (0.6 if luck < 0.12 else 0.12) else rig
 
 
@@ -62,6 +64,7 @@ def any_plate(random: np.random.Generator, rig: Rig) -> VirtualPlate:
         rates_hz=(slowest_hz, slowest_hz + random.uniform(2, 12)),
         creep_share=random.uniform(0, 0.004),
         damping=log_uniform(random, 0.022, 0.13),
+        table_g=(3_000, 22_000),
     )
 
 
@@ -82,24 +85,25 @@ class Practice:
         random = self.random
         self._fill_the_room(length_s)
         verbs: dict[Callable[[float], float], float] = {
-            self.place: 8,
-            self.lay: 3.5,
+            self.place: 7,
+            self.lay: 4.5,
             self.lift: 2,
             self.reseat: 1,
             self.touch: 1,
-            self.steady: 4,
+            self.steady: 5.5,
             self.slide: 0.7,
-            self.shove: 0.9,
-            self.wrist: 1.5,
+            self.shove: 0.4,
+            self.wrist: 1.8,
             self.clutter: 0.7,
             self.sleeve: 0.5,
             self.drum: 2,
-            self.knock: 0.4,
+            self.knock: 0.3,
             self.bump: 2,
         }
         actions = list(verbs)
         shares = np.array(list(verbs.values())) * random.gamma(2, size=len(verbs))  # their habits
         breathy_share = float(random.choice([0, 0.1, 0.5]))
+        fidgety_share = float(random.choice([0, 0, 0.15]))
         at_s = end_s = FIRST_ACTION_S
         while at_s < length_s - 2:
             if random.random() < fall_share:
@@ -109,6 +113,8 @@ class Practice:
                 end_s = max(end_s, act(at_s))
                 if random.random() < breathy_share:
                     self.breathe(at_s + random.uniform(-0.8, 0.2))
+                if random.random() < fidgety_share:
+                    end_s = max(end_s, self.drum(at_s + random.uniform(-0.3, 0.6)))
                 overlaps = random.random() < 0.15
                 at_s = random.uniform(at_s, end_s) if overlaps else end_s + self.pause_s()
         return self.record(length_s)
@@ -121,12 +127,12 @@ class Practice:
 
     def mishap(self, at_s: float, kind: str | None = None, during: str | None = None) -> float:
         random = self.random
-        kinds = [0.0, 0.6, 0.4, 0.0] if self._is_pad else [0.56, 0.28, 0.1, 0.06]
+        kinds = [0.0, 0.6, 0.4, 0.0] if self._is_pad else [0.53, 0.31, 0.09, 0.07]
         kind = kind or str(random.choice(mishaps.KINDS, p=kinds))
         during = during or str(
             random.choice(
                 ["nothing", "nudge", "steadying", "placing", "bump"],
-                p=[0.2, 0.22, 0.27, 0.28, 0.03],
+                p=[0.33, 0.23, 0.24, 0.18, 0.02],
             )
         )
         at_mm, start_s, end_s = self._spot(), at_s, at_s
@@ -198,7 +204,7 @@ class Practice:
         force_g, duration_s = log_uniform(random, 40, 600), random.uniform(0.8, 3)
         edge_s, tremor = log_uniform(random, 0.08, 0.4), log_uniform(random, 0.001, 0.05)
         for _ in range(int(random.integers(0, 4))):
-            self.place(at_s + random.random() * duration_s)
+            (self.lay if random.random() < 0.4 else self.place)(at_s + random.random() * duration_s)
         pressing_g = forces.hand(random, force_g, duration_s, edge_s, tremor)
         return self._push(at_s, (pressing_g, self._rim(0.6)))
 

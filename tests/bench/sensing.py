@@ -14,6 +14,7 @@ import click
 import psutil
 
 from tests.bench import _episodes
+from tests.bench._following import grade_alarms, recorded, simulated
 from tests.support.figures import json_option, report
 from tests.support.programs import DATA_DIR
 from trestle.sensing.detector import Detector, detect_recording
@@ -23,19 +24,26 @@ from trestle.sim.plate import VirtualPlate
 
 ALARM_WITHIN_S = 1.0
 ALARMS = {"fall", "check"}
+HABITS = ("evening", "everything", "collapses", "music", "fidget", "wrist")
 
 
 @click.command()
 @json_option
-@click.option("--long", "is_long", is_flag=True, help="Many more simulated episodes.")
+@click.option("--long", "is_long", is_flag=True, help="Many more simulated episodes and games.")
 @click.option("--seed", default=2000, help="For the simulator. Tuning used seeds up to 1000.")
-def bench(as_json, is_long, seed):
+@click.option("--jobs", type=click.IntRange(1), help="Processes. By default, one for each core.")
+def bench(as_json, is_long, seed, jobs):
     """Score the detector on the reference recordings and on the virtual plate."""
     # Each part times itself by its own processor time, so they can run side by side.
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(jobs) as pool:
         parts = {"virtual plate": pool.submit(virtual, seed, each=200 if is_long else 20)}
+        for habit in HABITS if is_long else HABITS[:1]:
+            seeds = range(seed, seed + (20 if is_long else 4))
+            parts[f"virtual games: {habit}"] = pool.submit(virtual_games, habit, seeds)
         if DATA_DIR.is_dir():
             parts["reference data"] = pool.submit(reference)
+            if is_long:
+                parts["reference evenings"] = pool.submit(reference_evenings)
         else:
             click.echo("The reference data is absent. Set TRESTLE_TEST_DATA to it.", err=True)
         parts["trestle detect"] = pool.submit(memory, default_rig(), seed)
@@ -52,6 +60,27 @@ def virtual(seed, each):
     rig = default_rig()
     episodes = score(rig, _episodes.simulated(rig, seed, each))
     return episodes | pad_collapses(seed, each) | idle_hour(rig, seed)
+
+
+def virtual_games(habit, seeds):
+    return alarms_in(simulated(habit, seed) for seed in seeds)
+
+
+def reference_evenings():
+    return alarms_in(game for _, game in recorded(DATA_DIR / "plate" / "evenings"))
+
+
+def alarms_in(games):
+    keys = ("games", "falls", "heard", "noticed", "false_falls", "false_checks")
+    counts, busy_s, played_s = Counter(dict.fromkeys(keys, 0)), 0.0, 0.0
+    for game in games:
+        batches, detector = list(game.samples), Detector(game.rig)
+        started_s = process_time()
+        seen = [each for batch in batches for each in detector.feed(*batch)]
+        busy_s += process_time() - started_s
+        played_s += batches[-1].time_s[-1] - batches[0].time_s[0]
+        counts.update(grade_alarms(seen, game.truth["falls"]), games=1)
+    return {**counts, "cpu_ms_a_second": round(float(1000 * busy_s / played_s), 1)}
 
 
 def pad_collapses(seed, each):

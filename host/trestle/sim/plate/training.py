@@ -27,7 +27,7 @@ Examples = tuple[Floats, Integers]
 
 
 @click.command()
-@click.option("--plates", default=PLATES, type=click.IntRange(BATCH), show_default=True)
+@click.option("--plates", default=PLATES, type=click.IntRange(1), show_default=True)
 @click.option("--seed", default=0, type=click.IntRange(0), show_default=True)
 @click.option("--jobs", type=click.IntRange(1), help="Processes. By default, one for each core.")
 @click.option(

@@ -56,7 +56,7 @@ class Listener:
 
     def _judge(self, look: Look) -> Alarm | None:
         features = look.features
-        score = float(self._model.score(features.row()))
+        score = float(self._model.score(features.row())[0])
         if features.is_plate and features.vanished:
             score = min(score, VANISHED_SCORE)
         check_score, fall_score = self._tuning.thresholds

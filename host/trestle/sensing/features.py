@@ -153,7 +153,7 @@ def measure(
         from_hand=from_hand,
         lever_dip_g=lever_g[_span(-6, -2)].mean(),
         lever_step_g=lever_g[PAST + 2 :].mean(),
-        ringing_g=jolts_g[_span(-14, -4)].max(),
+        ringing_g=jolts_g[_span(-16, -7)].max(),
         earlier_g=around.earlier_g,
         table_g=np.ptp(table_g[_span(-12, 1)]),
         table_after_g=np.ptp(table_g[_span(0, 9)]),
@@ -167,7 +167,7 @@ def measure(
     )
     missing = -fit.step if features.vanished else fit.dip
     lacking_g, x_g_mm, y_g_mm = (missing * layout.scales).tolist()
-    shows = lacking_g > 2 * fit.dip_sd_g
+    shows = lacking_g > 2 * (fit.step_sd_g if features.vanished else fit.dip_sd_g)
     return features, (lacking_g, x_g_mm, y_g_mm) if shows else None
 
 

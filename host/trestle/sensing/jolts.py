@@ -14,6 +14,7 @@ from trestle.sensing.transient import PAST
 EARLY, LATE = 9, 26  # frames that are heard after a jolt, at its first and second look
 JOLT_SIGMAS = 2.0
 NEW_SHARE = 0.9  # of the ringing just before: a weaker jolt is only more of it
+LAST_SHARE = 0.5  # of the jolts just after: a weaker one is only the dip before them
 MIN_LOSS_G = 0.5
 SUDDEN_SHARE = 0.5  # of a loss, in two frames. From a pad, pieces may also go one by one
 SPELL_FRAMES = 20
@@ -101,10 +102,11 @@ class Finder:
     def _is_blow(self, jolt_g: float, noise_g: float) -> bool:
         if jolt_g < JOLT_SIGMAS * noise_g:
             return False
-        a, b, c, d, e = self._weights_g[-EARLY - 2 : -EARLY + 3]
-        next_g = c + _OUTER_TAP * (a + e) + _INNER_TAP * (b + d)
         *ringing_g, _, _, _, _ = self._jolts_g
-        return jolt_g > max(next_g, NEW_SHARE * max(ringing_g))
+        if jolt_g < NEW_SHARE * max(ringing_g):
+            return False
+        coming_g = np.convolve(self._weights_g[-EARLY - 2 :], JOLT_TAPS, "valid")
+        return bool(jolt_g > max(coming_g[0], LAST_SHARE * coming_g.max()))
 
     def _is_loss(self) -> bool:
         """Whether this is the steepest frame of a drop that lasts."""

@@ -1,4 +1,4 @@
-"""From a jolt's features to its score: a small neural network, learnt on the virtual plate."""
+"""From a jolt's features to its score: three small neural networks, learnt on the virtual plate."""
 
 import json
 from dataclasses import dataclass
@@ -17,14 +17,15 @@ MODEL_FILE = files("trestle.sensing") / "fall_model.json"
 @dataclass(frozen=True)
 class Model:
     units: Floats  # of each feature: it counts linearly below this, and by its logarithm above
-    layers: list[Floats]  # the last row of each is its bias
+    layers: list[Floats]  # each has a matrix for every network, whose last row is the bias
 
     def score(self, features: ArrayLike) -> Floats:
-        """The log odds of a fall, for one row of `INPUTS` or for many."""
-        values = np.arcsinh(np.asarray(features, float) / self.units)
-        for layer in self.layers[:-1]:
-            values = np.maximum(values @ layer[:-1] + layer[-1], 0)
-        return np.asarray(values @ self.layers[-1][:-1, 0] + self.layers[-1][-1, 0])
+        """The log odds of a fall, for each row of `INPUTS`."""
+        values = np.arcsinh(np.atleast_2d(features) / self.units)
+        for layer in self.layers:
+            summed = values @ layer[:, :-1] + layer[:, -1:]
+            values = np.maximum(summed, 0)
+        return np.asarray(summed.mean(axis=0)[:, 0])
 
     def dump(self) -> str:
         units = dict(zip(INPUTS, self.units.round(5).tolist(), strict=True))

@@ -100,7 +100,7 @@ class Tuning:
     sensitivity: Sensitivity = "normal"
     fall_score: Score = 2.0
     check_score: Score = 0.0
-    loud_g: Size = 0.5  # a room that keeps shaking the plate by more is too loud to hear falls
+    loud_g: Size = 1.0  # a room that keeps shaking the plate by more is too loud to hear falls
 
     @property
     def thresholds(self) -> tuple[float, float]:

@@ -76,7 +76,8 @@ def _from_report(folder: Path, name: str) -> tuple[Rig, list[Take]]:
     before_s = BEFORE_TAP_S if alarm.kind == "reported" else BEFORE_ALARM_S
     after_s = take.samples.time_s - alarm.at_s
     near = (-before_s <= after_s) & (after_s <= AFTER_ALARM_S)
-    return report.rig, [Take(name, Samples(*(each[near] for each in take.samples)), take.falls)]
+    time_s, cell, counts = take.samples
+    return report.rig, [Take(name, Samples(time_s[near], cell[near], counts[near]), take.falls)]
 
 
 @contextmanager

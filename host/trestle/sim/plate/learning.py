@@ -1,4 +1,4 @@
-"""Fitting the alarms' network by gradient descent."""
+"""Fitting the alarms' networks by gradient descent."""
 
 from itertools import pairwise
 
@@ -7,8 +7,9 @@ import numpy as np
 from trestle.sensing.model import Model
 from trestle.sensing.recording import Floats, Integers
 
+NETWORKS = 3  # each errs on rare jolts in its own way, and their mean errs less
 HIDDEN = (40, 20)
-EPOCHS, BATCH = 40, 256
+EPOCHS, BATCH = 40, 512
 RATE, DECAY = 0.006, 0.04
 BLUR = 0.08  # noise on the inputs, so that nothing hangs on a detail of the simulator
 NO_FALL = -1
@@ -23,7 +24,15 @@ def learn(features: Floats, falls: Integers, random: np.random.Generator) -> Mod
     inputs = np.arcsinh(features / units)
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
     inputs = (inputs - mean) / spread
-    sizes = pairwise([len(units), *HIDDEN, 1])
+    networks = [_descend(inputs, falls, random) for _ in range(NETWORKS)]
+    layers = [np.array(each) for each in zip(*networks, strict=True)]
+    layers[0][:, :-1] /= spread[:, None]
+    layers[0][:, -1] -= mean @ layers[0][:, :-1]
+    return Model(units, layers)
+
+
+def _descend(inputs: Floats, falls: Integers, random: np.random.Generator) -> list[Floats]:
+    sizes = pairwise([inputs.shape[1], *HIDDEN, 1])
     layers = [random.normal(0, (1 / rows) ** 0.5, (rows + 1, columns)) for rows, columns in sizes]
     momenta, powers = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     others, in_falls = np.flatnonzero(falls == NO_FALL), np.flatnonzero(falls != NO_FALL)
@@ -35,7 +44,7 @@ def learn(features: Floats, falls: Integers, random: np.random.Generator) -> Mod
         rows = random.permutation(np.concatenate([others, best]))
         rate = RATE * (1 + np.cos(np.pi * epoch / EPOCHS)) / 2
         for batch in np.array_split(rows, max(1, len(rows) // BATCH)):
-            blurred = inputs[batch] + random.normal(0, BLUR, (len(batch), len(units)))
+            blurred = inputs[batch] + random.normal(0, BLUR, (len(batch), inputs.shape[1]))
             slopes = _slopes(layers, blurred, falls[batch] != NO_FALL)
             updates += 1
             for layer, slope, momentum, power in zip(layers, slopes, momenta, powers, strict=True):
@@ -43,9 +52,7 @@ def learn(features: Floats, falls: Integers, random: np.random.Generator) -> Mod
                 power += 0.001 * (slope**2 - power)
                 size = np.sqrt(power / (1 - 0.999**updates)) + 1e-8
                 layer -= rate * (momentum / size + DECAY * layer)
-    layers[0][:-1] /= spread[:, None]
-    layers[0][-1] -= mean @ layers[0][:-1]
-    return Model(units, layers)
+    return layers
 
 
 def _forward(layers: list[Floats], inputs: Floats) -> list[Floats]:

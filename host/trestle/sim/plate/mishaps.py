@@ -53,6 +53,15 @@ class Collapse:
                 )
             )
 
+    def lean(self, at_mm: Point, mass_g: float) -> None:
+        """The column under the fall is pushed over by some millimetres, and may come back."""
+        random = self.random
+        leaning_g = mass_g * forces.ramp(random.uniform(0.02, 0.12))
+        if random.random() < 0.5:
+            leaning_g = np.concatenate([leaning_g, leaning_g[::-1]])
+        edge_mm = near(random, at_mm, random.uniform(5, 40))
+        self.pushes += [(leaning_g, edge_mm), (-leaning_g, at_mm)]
+
 
 def collapse(
     random: np.random.Generator, kind: str, at_mm: Point, lands: bool, softness_s: float = 0.0
@@ -62,13 +71,15 @@ def collapse(
     disc_g, stick_g = random.uniform(1.2, 2.6), random.uniform(1.4, 3.4)
     car_g, discs = random.uniform(0.28, 0.6), int(random.choice([1, 1, 2, 2, 3, 3, 4, 5, 6]))
     height_mm = random.uniform(7, 11) * discs
-    if random.random() < 0.15:  # from part of the way up a ramp
-        height_mm = max(5.0, height_mm * random.uniform(0.4, 1))
+    if random.random() < 0.25:  # from part of the way up a ramp
+        height_mm = max(4.5, height_mm * random.uniform(0.3, 1))
     tips = fall.lands and random.random() < 0.5  # over an edge, which is slower than a slip
     slip_s = random.uniform(0.04, 0.16) if tips else random.uniform(0.005, 0.04)
     if kind == "car":
         fall.drop(0, car_g, at_mm, height_mm + 2.5, slip_s)
         return fall
+    if fall.lands and random.random() < 0.3:
+        fall.lean(at_mm, disc_g * discs)
     if kind == "column":
         slip_s *= 1.6
         for below in range(1, max(discs, 2) + 1):
@@ -77,7 +88,8 @@ def collapse(
     one_end = kind != "overboard" and random.random() < 0.35
     share = random.uniform(0.4, 0.75) if one_end else 1.0
     first_s = random.uniform(0, 0.1) if kind == "column" else 0.0
-    fall.drop(first_s, share * stick_g, at_mm, height_mm, slip_s)
+    # A stick that pivots on one end brings the other down faster than a free fall would.
+    fall.drop(first_s, share * stick_g, at_mm, height_mm * (2 / 3 if one_end else 1), slip_s)
     if one_end and random.random() < 0.5:
         fall.drop(random.uniform(0.05, 0.3), (1 - share) * stick_g, at_mm, height_mm, slip_s)
     for _ in range(int(random.integers(0, 3))):

@@ -22,6 +22,7 @@ from trestle.sim.plate.room import Room
 
 LENGTH_S = 32.0
 FIRST_ACTION_S = 2.0
+PAD_SHARE = 0.14
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def any_rig(random: np.random.Generator) -> Rig:
     """Mostly the standard plate; else one of another size or with three cells, or a pad."""
     rig, luck = default_rig(), random.random()
     gain = rig.cells[0].counts_per_g * (log_uniform(random, 0.5, 2) if luck > 0.7 else 1)
-    if luck < 0.12:
+    if luck < PAD_SHARE:
         rig = replace(rig, surfaces=pad_rig([None], 1).surfaces)
     elif luck > 0.7:
         width_mm, depth_mm = random.uniform(300, 800) * random.uniform(0.8, 1.1, 2)
@@ -49,7 +50,11 @@ def any_rig(random: np.random.Generator) -> Rig:
         rig = replace(rig, surfaces=(Surface("plate", (width_mm, depth_mm), cells),))
     if rig.reference and random.random() < 0.3:
         rig = replace(rig, reference=replace(rig.reference, mass_g=log_uniform(random, 150, 500)))
-    return replace(rig, reference=None) if random.random() < (0.6 if luck < 0.12 else 0.12) else rig
+    return (
+        replace(rig, reference=None)
+        if random.random() < (0.6 if luck < PAD_SHARE else 0.12)
+        else rig
+    )
 
 
 def any_plate(random: np.random.Generator, rig: Rig) -> VirtualPlate:
@@ -137,7 +142,7 @@ class Practice:
         )
         at_mm, start_s, end_s = self._spot(), at_s, at_s
         if during == "nudge":
-            start_s = self.touch(at_s, near(random, at_mm, 20)) + random.uniform(-0.12, 0.25)
+            start_s = self.touch(at_s, near(random, at_mm, 20)) + random.uniform(-0.08, 0.3)
         elif during == "steadying":
             end_s = self.steady(at_s, near(random, at_mm, random.uniform(0, 150)))
             start_s = random.uniform(at_s + 0.1, end_s - 0.1)
@@ -172,7 +177,9 @@ class Practice:
         if random.random() < 0.4:  # the fingers bear down as they take hold
             at_s = max(at_s, self.touch(at_s, at_mm) - random.uniform(0, 0.15))
         mass_g = mass_g or log_uniform(random, 0.3, 12)
-        return self._push(at_s, (-mass_g * forces.ramp(log_uniform(random, 0.04, 0.25)), at_mm))
+        # From a pad, whatever goes faster than this has to count as fallen.
+        lifting_s = log_uniform(random, 0.06 if self._is_pad else 0.04, 0.25)
+        return self._push(at_s, (-mass_g * forces.ramp(lifting_s), at_mm))
 
     def reseat(self, at_s: float) -> float:
         mass_g, at_mm = log_uniform(self.random, 0.3, 6), self._spot()
@@ -188,7 +195,7 @@ class Practice:
         random = self.random
         duration_s = random.uniform(0.8, 2.2)
         if at_mm is None:
-            (self.lay if random.random() < 0.7 else self.place)(at_s + random.random() * duration_s)
+            self._build_under_a_hand(at_s, duration_s)
         return self._press(at_s, log_uniform(random, 1.5, 25), duration_s, at_mm or self._spot())
 
     def slide(self, at_s: float) -> float:
@@ -204,7 +211,7 @@ class Practice:
         force_g, duration_s = log_uniform(random, 40, 600), random.uniform(0.8, 3)
         edge_s, tremor = log_uniform(random, 0.08, 0.4), log_uniform(random, 0.001, 0.05)
         for _ in range(int(random.integers(0, 4))):
-            (self.lay if random.random() < 0.4 else self.place)(at_s + random.random() * duration_s)
+            self._build_under_a_hand(at_s, duration_s)
         pressing_g = forces.hand(random, force_g, duration_s, edge_s, tremor)
         return self._push(at_s, (pressing_g, self._rim(0.6)))
 
@@ -272,8 +279,17 @@ class Practice:
         elif luck < 0.36:
             sound = din.rumble if luck < 0.33 else din.hum
             plate.shake(0, sound(random, log_uniform(random, 0.002, 0.04), length_s))
+        if random.random() < 0.25:  # a lead works loose, too late to spoil the rest
+            cell = int(random.choice([each.cell for each in plate.rig.cells]))
+            plate.plant("noisy", cell, length_s - random.uniform(0.6, 1.2))
         for at_s in random.uniform(0, length_s, int(random.choice([0, 0, 3, 10]))).tolist():
             self.breathe(at_s)
+
+    def _build_under_a_hand(self, at_s: float, duration_s: float) -> None:
+        """Half the time the hand lets go just as the piece sits."""
+        random = self.random
+        early_s = random.uniform(-0.05, 0.45 if random.random() < 0.5 else duration_s)
+        (self.lay if random.random() < 0.65 else self.place)(at_s + duration_s - early_s)
 
     def _set_down(self, at_s: float, mass_g: float, at_mm: Point) -> float:
         random = self.random

@@ -157,13 +157,14 @@ def test_nothing_falls_in(act):
     assert found["fine"] >= 0.9
 
 
-@pytest.mark.parametrize("m_s2", [0.1, 0.5, 3.0])
-def test_a_bump_alone_is_a_bump(m_s2):
+@pytest.mark.parametrize(("m_s2", "felt"), [(0.1, 5), (0.5, 10), (3.0, 10)])
+def test_a_bump_alone_is_a_bump_unless_it_is_too_faint_to_feel(m_s2, felt):
     found = []
     for table, _ in tables(10):
         table.bump(3, m_s2)
         found.append(kinds(table.listen(7)))
-    assert found.count(["bump"]) >= 9
+    assert all(each in (["bump"], []) for each in found)
+    assert found.count(["bump"]) >= felt
 
 
 def test_a_pad_tells_a_fall_from_a_lift_and_a_bump():
@@ -235,14 +236,17 @@ def test_a_whole_game_with_corrupt_words_has_no_alarm(data_dir):
 
 
 def test_whole_games_with_ordinary_habits_and_collapses():
-    counts, games = Counter(), 5
+    counts, plain, games = Counter(), Counter(), 5
     for seed in range(games):
         game = simulated("brisk+steadying+wrist+fidget+collapses", seed)
         detector = Detector(game.rig)
         seen = [each for batch in game.samples for each in detector.feed(*batch)]
-        counts += grade_alarms(seen, game.truth["falls"])
-    assert counts["falls"] >= 10
-    assert counts["heard"] >= 0.7 * counts["falls"]
-    assert counts["noticed"] >= 0.85 * counts["falls"]
+        falls = game.truth["falls"]
+        counts += grade_alarms(seen, falls)
+        # A finger can tremble by ten times a car's weight. That case has a rate of its own, above.
+        plain += grade_alarms(seen, [f for f in falls if f["kind"] != "car" or not f["under_hand"]])
+    assert plain["falls"] >= 10
+    assert plain["heard"] >= 0.85 * plain["falls"]
+    assert plain["noticed"] >= 0.95 * plain["falls"]
     assert counts["false_falls"] <= 1
     assert counts["false_checks"] <= games

@@ -77,7 +77,7 @@ class Features(NamedTuple):
     @property
     def vanished(self) -> bool:
         """Whether weight left for good, with no blow to speak of."""
-        return -self.step_g > max(self.dip_g, self.blow_g)
+        return -self.step_g > 2 * self.jolt_g
 
 
 INPUTS = (*Features._fields[:-1], *(f"outline_g[{first}:{last}]" for first, last in OUTLINE))

@@ -106,7 +106,10 @@ class Finder:
         if jolt_g < NEW_SHARE * max(ringing_g):
             return False
         coming_g = np.convolve(self._weights_g[-EARLY - 2 :], JOLT_TAPS, "valid")
-        return bool(jolt_g > max(coming_g[0], LAST_SHARE * coming_g.max()))
+        # Two blows in quick succession make one broad peak, which hardly jolts.
+        *before_g, weight_g = self._weights_g[-EARLY - 4 : -EARLY]
+        height_g = max(jolt_g, weight_g - min(before_g))
+        return bool(jolt_g > coming_g[0] and height_g > LAST_SHARE * coming_g.max())
 
     def _is_loss(self) -> bool:
         """Whether this is the steepest frame of a drop that lasts."""

@@ -98,7 +98,7 @@ class Tuning:
     """When to raise an alarm. Every jolt gets a score, which is higher the more like a fall."""
 
     sensitivity: Sensitivity = "normal"
-    fall_score: Score = 2.0
+    fall_score: Score = 2.8
     check_score: Score = 0.0
     loud_g: Size = 1.0  # a room that keeps shaking the plate by more is too loud to hear falls
 

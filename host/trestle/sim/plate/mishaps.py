@@ -88,6 +88,10 @@ def collapse(
     one_end = kind != "overboard" and random.random() < 0.35
     share = random.uniform(0.4, 0.75) if one_end else 1.0
     first_s = random.uniform(0, 0.1) if kind == "column" else 0.0
+    if fall.lands and random.random() < 0.3:  # it glances off something on the way down
+        fall.drop(first_s, stick_g * random.uniform(0.5, 1.5), at_mm, random.uniform(4, 9), 0.01)
+        first_s = fall.blows_s[-1] + random.uniform(0, 0.1)
+        share *= random.uniform(0.1, 1)
     # A stick that pivots on one end brings the other down faster than a free fall would.
     fall.drop(first_s, share * stick_g, at_mm, height_mm * (2 / 3 if one_end else 1), slip_s)
     if one_end and random.random() < 0.5:
@@ -99,8 +103,8 @@ def collapse(
 
 def rocking(random: np.random.Generator, at_mm: Point) -> list[Push]:
     """A column is shoved onto its edge, and clatters back upright."""
-    mass_g, tilted_s = random.uniform(4, 14), random.uniform(0.2, 0.6)
-    edge_mm = near(random, at_mm, random.uniform(7, 22))
+    mass_g, tilted_s = random.uniform(3, 14), random.uniform(0.12, 0.7)
+    edge_mm = near(random, at_mm, random.uniform(5, 22))
     leaning_g = mass_g * np.concatenate(
         [forces.ramp(tilted_s / 3), np.ones(forces.steps(tilted_s * 2 / 3)), [0.0]]
     )

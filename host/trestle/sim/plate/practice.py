@@ -97,7 +97,7 @@ class Practice:
             self.touch: 1,
             self.steady: 5.5,
             self.slide: 0.7,
-            self.shove: 0.4,
+            self.shove: 1.2,
             self.wrist: 1.8,
             self.clutter: 0.7,
             self.sleeve: 0.5,
@@ -109,6 +109,7 @@ class Practice:
         shares = np.array(list(verbs.values())) * random.gamma(2, size=len(verbs))  # their habits
         breathy_share = float(random.choice([0, 0.1, 0.5]))
         fidgety_share = float(random.choice([0, 0, 0.15]))
+        overlap_share = float(random.choice([0.1, 0.2, 0.5]))
         at_s = end_s = FIRST_ACTION_S
         while at_s < length_s - 2:
             if random.random() < fall_share:
@@ -120,7 +121,7 @@ class Practice:
                     self.breathe(at_s + random.uniform(-0.8, 0.2))
                 if random.random() < fidgety_share:
                     end_s = max(end_s, self.drum(at_s + random.uniform(-0.3, 0.6)))
-                overlaps = random.random() < 0.15
+                overlaps = random.random() < overlap_share
                 at_s = random.uniform(at_s, end_s) if overlaps else end_s + self.pause_s()
         return self.record(length_s)
 

@@ -1,16 +1,22 @@
-"""Whatever the plate feels and the players tap, in any order, the referee keeps its head."""
+"""Whatever the plate feels and the players tap, the referee keeps its head, and then recovers."""
 
 import json
 from contextlib import suppress
+from functools import cache
+from itertools import accumulate
 from random import Random
 
-import pytest
-
+from tests.bench._following import as_line, is_right
 from tests.following.scene import Scene, middle
-from trestle.games.highway import default_options
+from trestle.games.highway import RULES, default_options
 from trestle.games.rules import IllegalMove
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.hands import plan_game
+from trestle.sim.hands.proofreading import Screen, answer, correction
+
+SEEDS = range(24)
+MUDDLED_ROADS, LATER_ROADS = 8, 5
+MOST_TAPS = 40
 
 
 def buttons(report):
@@ -41,17 +47,26 @@ def meddle(scene, random, road):
         case 2 if scene.moves:
             scene.undo()
         case 3 if offered := list(buttons(scene.report)):
-            with suppress(IllegalMove):
-                scene.command(random.choice(offered))
+            scene.command(random.choice(offered))  # a button on the screen is never refused
         case _:
             with suppress(IllegalMove):
                 scene.play(random.choice(by_hand))
 
 
-def evening_of(seed):
-    random, scene = Random(seed), Scene(3, entrances=False)
+@cache
+def plan_of(seed):
+    return plan_game(seed, 2 + seed % 3, default_options(), default_rig())
+
+
+def after(plan, roads):
+    cities = accumulate(plan.moves, RULES.apply, initial=plan.start)
+    return [city for city in cities if len(city.roads) == roads][-1]
+
+
+def muddle_through(scene, roads, random):
+    """Build the roads, with nonsense after one piece in four. Returns the reports."""
     reports = []
-    for road in plan_game(seed % 3, 3, default_options(), default_rig()).final.roads[:10]:
+    for road in roads:
         loads = [(road.to_height * scene.disc_g, road.to_mm)]
         for g in [scene.stick_g, *[scene.car_g] * len(road.cars)]:
             loads.append((g, middle(road.from_mm, road.to_mm)))
@@ -61,10 +76,45 @@ def evening_of(seed):
                 meddle(scene, random, road)
                 reports.append(json.dumps(scene.report, allow_nan=False))
             while scene.city.collapse and random.random() < 0.7:
-                scene.command({"type": "penalty" if scene.report["alarm"] else "rebuilt"})
-    return scene.moves, reports
+                scene.command({"type": "no_penalty" if scene.report["alarm"] else "rebuilt"})
+    return reports
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_it_proposes_only_moves_that_the_rules_take_and_always_the_same_ones(seed):
-    assert evening_of(seed) == evening_of(seed)
+def put_the_screen_right(scene, truth):
+    scene.wait(10)
+    while scene.city.out:
+        scene.undo()
+    for _ in range(MOST_TAPS):
+        screen = Screen(scene.city, scene.report)
+        tap = answer(screen, truth, {}) or correction(screen, truth)
+        if tap is None:
+            return True
+        with suppress(IllegalMove):
+            (scene.play if tap.kind == "play" else scene.command)(tap.body)
+    return False
+
+
+def evening_of(seed):
+    """Returns all that the referee said, and how many of the later roads it had right."""
+    plan = plan_of(seed)
+    early, later = after(plan, MUDDLED_ROADS), plan.final.roads[MUDDLED_ROADS:][:LATER_ROADS]
+    scene = Scene(early.players, entrances=False)
+    reports = muddle_through(scene, early.roads, Random(seed))
+    if not put_the_screen_right(scene, early):
+        return (scene.moves, reports), 0
+    for road in later:
+        scene.road(road.from_mm, road.to_mm, road.to_height, len(road.cars))
+    scene.wait(60)
+    shown = scene.city.roads[MUDDLED_ROADS:]
+    right = sum(is_right(as_line(a), as_line(b)) for a, b in zip(shown, later, strict=False))
+    return (scene.moves, reports), right
+
+
+def test_once_the_players_have_put_a_muddle_right_the_next_roads_need_no_tap():
+    """A move that the rules refuse, or a report that is not JSON, fails it too."""
+    right = [evening_of(seed)[1] for seed in SEEDS]
+    assert sum(right) >= 0.8 * LATER_ROADS * len(SEEDS), right
+
+
+def test_the_same_evening_brings_the_same_moves_and_reports_as_a_restart_needs():
+    assert [evening_of(seed) for seed in SEEDS[:3]] == [evening_of(seed) for seed in SEEDS[:3]]

@@ -117,6 +117,14 @@ def test_the_guide_goes_from_the_bottom_up_through_what_fell_or_the_whole_city()
     assert len(scene.report["rebuild"]["steps"]) == 4 + 4 + 3
 
 
+def test_a_stick_that_fell_straight_down_is_not_taken_for_rebuilt():
+    scene = crossed()
+    scene.alarm(PINKS_STICK, STICK_AND_CAR_G)
+    scene.command({"type": "penalty"})
+    scene.wait(10)
+    assert (weight(scene)["ok"], weight(scene)["text"]) == (False, "Nothing has been put back yet.")
+
+
 def test_a_stick_that_went_down_with_the_fall_counts_once_the_city_is_rebuilt():
     scene = crossed()
     scene.discs(BLUE_3)

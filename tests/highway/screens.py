@@ -15,9 +15,10 @@ class Screens:
         holder = evening.start("tokyo-highway", names, **options)[0]
         table = f"{evening.serve()}/tables/1"
         looks = {"dark": dark, "reduced_motion": "reduce" if still else "no-preference"}
+        self.seat_url = f"{table}/seats/0"
         self._open_tv = lambda: browse(f"{table}/tv", tv_size, **looks)
         self._open_phone = lambda: browse(
-            f"{table}/seats/0", PHONE, token=holder.token, has_touch=True, **looks
+            self.seat_url, PHONE, token=holder.token, has_touch=True, **looks
         )
 
     @cached_property

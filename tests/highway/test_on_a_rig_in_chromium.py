@@ -85,10 +85,16 @@ def sit_through_a_collapse(table, party):
     assert gained == owed
     table.expect_on_tv("Step 1 of")
 
-    party.play_until_tap("rebuilt")
+    def weighs_right():
+        return table.evening.game.referee["rebuild"]["weight"]["ok"]
+
+    party.play_until(lambda tap: not tap["type"] and weighs_right())
     table.expect_on_tv("The weight and the balance are as they were.")
-    table.send("Rebuilt")
-    assert (table.city.collapse, table.city.scores) == (None, before.scores)
+    party.play_until(lambda tap: not (tap["type"] or table.city.collapse))
+    assert "rebuilt" not in party.sent, "the rig must end the rebuild by itself"
+    expect(table.tv.locator(".rebuilding")).to_have_count(0)
+    expect(table.button("It fell")).to_be_visible()
+    assert table.city.scores == before.scores
 
 
 def test_four_players_play_missions_on_the_plate(evening, browse):
@@ -104,7 +110,7 @@ def test_four_players_play_missions_on_the_plate(evening, browse):
     yellow = table.city.supplies[junction.player].yellow
     table.catch_up()
     table.tap_map(table.city.roads[junction.id].to_mm)
-    table.send(re.compile("^A junction"))
+    table.send(re.compile("^A junction( of 2)?$"))
     table.expect_on_tv(f"junction {junction.from_height} → {junction.to_height}")
     assert table.city.supplies[junction.player].yellow == yellow - 1
 

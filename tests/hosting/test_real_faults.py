@@ -16,7 +16,7 @@ from trestle.store import database
 from trestle.store.games import Games
 
 FACES = [3, 5, 2, 6]
-MASSES_G = [5, 9]
+MASSES_G = [5, 3]  # together too light for a building, which would be a move
 
 
 class Lead:

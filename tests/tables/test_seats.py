@@ -111,9 +111,10 @@ def test_undo_reopens_a_game_that_ended_or_was_stopped(evening):
 def test_undo_goes_back_through_every_position_to_the_start(evening):
     (ann,) = evening.start("railroad-ink", ["Ann"])
     positions = []
-    for _ in range(3 * STATES_KEPT):
+    while not evening.game.finished:
         positions.append(evening.game.state)
         evening.table.play(ann, next_move(evening, 0) or ROLL)
+    assert len(positions) > 2 * STATES_KEPT
     while positions:
         evening.table.undo(ann)
         assert evening.game.state == positions.pop()

@@ -21,7 +21,7 @@ from trestle.tables.views import GameView
 DICE_NODE, PLATE_NODE = "virtual-dice", "virtual-plate"
 TABLE_NAMES = ("Simulated dice", "Simulated plate", "Your table")
 COLLAPSE_AFTER_ROAD = 7
-HABITS = ("brisk", "overlap", "setup", "any_seat", "steadying")
+HABITS = ("brisk", "overlap", "any_seat", "steadying")
 BEHIND_S = 0.7
 
 

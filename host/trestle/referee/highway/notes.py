@@ -70,7 +70,7 @@ def unexplained_weight(reading: Reading) -> Iterator[Json]:
 
 
 def lapsed_alarm() -> Json:
-    text = "Play went on, so the alarm was dropped. If something did fall, report the collapse."
+    text = "Play went on, so the alarm was dropped. If something did fall, tap “It fell”."
     return {
         "code": "alarm_lapsed",
         "text": text,

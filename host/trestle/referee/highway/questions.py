@@ -63,8 +63,9 @@ def _guessed_roads(reading: Reading, city: City) -> Iterator[Json]:
             heights = road.from_height + 1, road.from_height - 1
             others = [height for height in heights if height not in (0, road.to_height)]
             answers = [correction(_height_label(each, False), road, height=each) for each in others]
+            drawn = _end_label(road).lower()  # the question's mark hides the column
             yield question(
-                f"{road_name(road)} is a guess. If its column is elsewhere, tap the map.",
+                f"{road_name(road)} is a guess: {drawn}. If it ends elsewhere, tap the map.",
                 place(road.to_mm),
                 [button("As drawn", "dismiss", what=f"road-{road.id}"), *answers],
                 tap={"type": "place_column", "road": road.id},
@@ -151,7 +152,7 @@ def _rivals(beam: Beam, city: City, within: float) -> Iterator[Json]:
 
 
 def _reading_of(road: Road, standing: Road, city: City) -> Json:
-    label = "An exit" if road.is_exit else _height_label(road.to_height, road.junction)
+    label = _end_label(road)
     if road.start != standing.start and road.start is not None:
         label += f", on from {road_name(city.roads[road.start])}"
     return correction(
@@ -182,6 +183,10 @@ def _variations(city: City) -> Iterator[Json]:
     for cars in (len(road.cars) + 1, len(road.cars) - 1):
         if 0 <= cars <= len(road.cars) + city.supplies[road.player].cars:
             yield correction(count(cars, "car"), road, cars=cars)
+
+
+def _end_label(road: Road) -> str:
+    return "An exit" if road.is_exit else _height_label(road.to_height, road.junction)
 
 
 def _height_label(height: int, junction: bool) -> str:

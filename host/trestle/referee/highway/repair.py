@@ -81,7 +81,11 @@ class Repair:
     _restored: tuple[Sequence[Step], int] = ((), 0)
 
     def report(self, steps: Sequence[Step]) -> Json:
-        return _weight_check(self._off(steps), self.masses)
+        check = _weight_check(self._off(steps), self.masses)
+        untouched = len(steps) <= self.fallen_steps and self.aftermath.g < self.masses.car_g / 2
+        if check["ok"] and untouched:  # it all fell straight down
+            return check | {"ok": False, "text": "Nothing has been put back yet."}
+        return check
 
     def is_done(self, steps: Sequence[Step], rested: bool) -> bool:
         """Whether hands have put the city back, and then left it alone or built on."""

@@ -121,13 +121,17 @@ class Hands:
         while moves[0]["type"] in ("entrance", "car-type", "object"):
             self._truth = RULES.apply(self._truth, moves.pop(0))
         self._builder.set_up(self._plan.final)
-        yield from self._pause_for_the_screen()
+        yield from self._finish_handling()
+        if self._truth.settings.missions or not self._screen.report.get("following"):
+            yield from self._pause_for_the_screen()
 
     def _build_and_play_on(self, move: Move) -> Script:
         self._truth = truth = RULES.apply(self._truth, move)
         self._builder.build(truth.roads[-1])
         yield from self._finish_handling()
-        self._due_s += [self._watched_s + _PATIENCE_S] * (len(truth.roads) - len(self._due_s))
+        # Only the first round shows a plate whose entrance is whose, and which way it points.
+        if len(truth.roads) >= 2 * truth.players or not self._screen.report.get("following"):
+            self._due_s += [self._watched_s + _PATIENCE_S] * (len(truth.roads) - len(self._due_s))
         overdue = sum(due_s < self._watched_s for due_s in self._due_s)
         if not agrees(self._screen.city, truth, overdue):
             yield from self._pause_for_the_screen()

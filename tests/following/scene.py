@@ -32,7 +32,7 @@ class Scene(Unattended):
         for foot, column in ENTRANCES[: players * entrances]:
             self.road(foot, column, 1, cars=1)
 
-    def weigh(self, *loads, after=None, pause_s=2.0, lasted_s=0.0, rested_s=None):
+    def weigh(self, *loads, after=None, pause_s=2.0, lasted_s=0.0, rested_s=None, tremor=None):
         """One step, made of (grams, place) pairs."""
         self.wait(pause_s + lasted_s)
         g = sum(g for g, _ in loads)
@@ -40,7 +40,7 @@ class Scene(Unattended):
         kind = "moved" if abs(g) < 0.1 else "added" if g > 0 else "removed"
         until_s = self.now_s - 1
         seen = Observation(kind, until_s - lasted_s, self.now_s, "plate", change_g=g, sd_g=0.04)
-        seen = replace(seen, until_s=until_s, rested_s=rested_s)
+        seen = replace(seen, until_s=until_s, rested_s=rested_s, tremor=tremor)
         self.observe(replace(seen, moment_g_mm=moment, sd_g_mm=6.0, after=after))
 
     def wait(self, seconds):

@@ -2,6 +2,8 @@
 
 import math
 
+import pytest
+
 from tests.following.scene import (
     BLUE,
     BLUE_1,
@@ -35,6 +37,21 @@ def test_a_finger_that_steadies_a_column_is_not_two_more_discs():
     scene.stick(BLUE_2, BLUE_3)
     scene.weigh((-2 * scene.disc_g, BLUE_3))
     assert scene.roads[2:] == FOUR_MORE[:1]
+
+
+@pytest.mark.parametrize(("tremor", "discs"), [(1.0, 3), (3.5, 2)])
+def test_a_weight_on_a_column_is_a_disc_only_if_it_does_not_tremble(tremor, discs):
+    scene = Scene()
+    scene.discs(BLUE_2, 2)
+    scene.weigh((scene.disc_g, BLUE_2), rested_s=0.6, tremor=tremor)
+    assert scene.report["building"]["discs"] == discs
+
+
+def test_a_disc_that_a_gust_puts_beside_its_column_is_on_it():
+    scene = Scene()
+    scene.discs(BLUE_2, 2)
+    scene.discs((BLUE_2[0], BLUE_2[1] + 20))
+    assert scene.report["building"]["discs"] == 3
 
 
 def test_a_stick_laid_flat_as_a_ruler_is_never_shown_as_an_exit():

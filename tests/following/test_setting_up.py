@@ -95,6 +95,19 @@ def test_a_set_up_that_was_one_long_blur_is_found_from_the_first_round():
         assert math.dist(road.to_mm, column) < 10
 
 
+@pytest.mark.parametrize("felt", [(NORTH, EAST), (NORTH, EAST, SOUTH)])
+def test_a_misread_first_round_is_put_in_order_by_the_next_two(felt):
+    scene, order = set_up_together(), (NORTH, SOUTH, EAST)
+    build_from(scene, *felt)
+    second, third = [(250, 120), (-250, 101), (150, -285)], [(160, 240), (-160, 221), (0, -285)]
+    for (_, _, start), end in zip(order, second, strict=True):
+        scene.road(start, end, 3)
+    for start, end in zip(second, third, strict=True):
+        scene.road(start, end, 2)
+    assert owners(scene, *order) == [BLUE, PINK, GREEN]
+    assert [player for player, *_ in scene.roads] == [BLUE, PINK, GREEN] * 3
+
+
 def test_a_building_on_its_flat_area_is_one_object_and_no_column():
     scene = set_up_together()
     scene.weigh((38, (200, 200)))

@@ -71,29 +71,26 @@ def game_on(plate, folder):
             yield room
 
 
-def test_a_lifelike_game_with_collapses_ends_with_the_right_score(tmp_path, seed=SEED):
+def test_a_lifelike_game_with_collapses_ends_with_the_right_score(tmp_path):
     """The players answer questions and correct what is wrong. Any one fall may go unheard."""
-    plate = VirtualPlate(default_rig(), seed)
+    plate = VirtualPlate(default_rig(), SEED)
     with game_on(plate, tmp_path) as room:
         table = room.table
-        party = HighwayParty(plate, plate.rig, table.view.game, seed, [4, 7, 10], HABITS)
+        party = HighwayParty(plate, plate.rig, table.view.game, SEED, [4, 7, 10], HABITS)
         tablet = Tablet(party, OWNER, "players")
         room.run_until(lambda: room.now_s > CONNECTED_S)
         room.run_until(lambda: tablet.step(room.now_s, table) or party.done)
         city, log = table.view.game.state, table.game.timeline.steps
     sensed = [entry.move["type"] for entry in log if not entry.by_hand]
-    print("STAT", seed, len(city.roads), party.entered_by_hand, sensed.count("collapse"), sensed.count("rebuilt"), room.now_s)
     assert (city.finished, city.scores) == (True, party.plan.scores)
     assert {"collapse", "rebuilt"} <= set(sensed)
     assert party.entered_by_hand <= len(city.roads) / 3
 
 
-def test_a_game_that_nobody_taps_has_the_roads_that_follow_reads_in_its_recording(
-    tmp_path, seed=SEED
-):
+def test_a_game_that_nobody_taps_has_the_roads_that_follow_reads_in_its_recording(tmp_path):
     """Right or wrong, they must be the same."""
-    plate = VirtualPlate(default_rig(), seed)
-    end_s = play_with_a_fall(plate, seed)
+    plate = VirtualPlate(default_rig(), SEED)
+    end_s = play_with_a_fall(plate)
     with game_on(plate, tmp_path / "data") as room:
         room.run_until(lambda: room.now_s > end_s + 2 * PAUSED_S)
         live = lines_of(as_a_recording_ends(room))
@@ -101,16 +98,15 @@ def test_a_game_that_nobody_taps_has_the_roads_that_follow_reads_in_its_recordin
     recorded = followed(room.samples, tmp_path)
     assert len(live) > PLAYERS
     assert list(map(shape, live)) == list(map(shape, recorded))
-    print("STAT", seed, len(live), max(math.dist(a["to_mm"], b["to_mm"]) for a, b in zip(live, recorded)), room.now_s)
     for shown, read in zip(live, recorded, strict=True):
         assert all(math.dist(shown[end], read[end]) < SAME_MM for end in ("from_mm", "to_mm"))
 
 
-def play_with_a_fall(plate, seed):
+def play_with_a_fall(plate):
     """Schedule a game's first ten roads, and return when they are built."""
     habits = habits_named(HABITS)
-    city = plan_game(seed, PLAYERS, default_options(), plate.rig, habits).final
-    people = Builder(plate, seed, habits=habits)
+    city = plan_game(SEED, PLAYERS, default_options(), plate.rig, habits).final
+    people = Builder(plate, SEED, habits=habits)
     people.time_s = CONNECTED_S
     people.set_up(city)
     for road in city.roads[PLAYERS:10]:

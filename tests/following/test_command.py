@@ -75,3 +75,16 @@ def test_recorded_games_with_branches_and_with_corrupt_words(data_dir, index):
     lines = follow(file, "--rig", rig, "--players", game["players"], "--json").output.splitlines()
     pairs = zip(map(json.loads, lines), game["roads"], strict=True)
     assert [real for found, real in pairs if not is_right(found, real)] == []
+
+
+def test_real_converters_drift_costs_few_cars(data_dir):
+    folder = data_dir / "plate"
+    games = (folder / "games" / "truth.jsonl").read_text().splitlines()
+    right = []
+    for index in (0, 4, 6):
+        game = json.loads(games[index])
+        file = data_dir / "recordings" / f"game0{index}-with-real-drift.csv.gz"
+        result = follow(file, "--rig", folder / "rig.toml", "--players", game["players"], "--json")
+        pairs = zip(map(json.loads, result.stdout.splitlines()), game["roads"], strict=True)
+        right += [is_right(found, real) for found, real in pairs]
+    assert sum(right) >= 0.95 * len(right)

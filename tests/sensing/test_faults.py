@@ -141,7 +141,7 @@ def test_each_cells_noise_and_drift_are_measured(table):
     assert sound.noise_g == pytest.approx(75 / GRAM, rel=0.2)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_touch_as_a_cell_starts_to_drift_adds_no_car(seed):
     table = Table(seed=seed)
     table.plant("drifting", 1, at_s=3)

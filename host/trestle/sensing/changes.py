@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from math import hypot, sqrt
-from statistics import median
+from math import copysign, hypot, sqrt
+from statistics import fmean, median
 
 import numpy as np
 
@@ -79,8 +79,9 @@ def _step(
     blocks = np.array(levels)[:, :4] - levels[0][:4]
     count = len(before)
     weights, sd_g = step_weights(blocks[:, 0], unrest, count, noise)
-    weight_g = float(weights @ blocks[:, 1])
-    crept_g = _creep_g(blocks[:, 0], blocks[:, 1], count, noise)
+    creep_g_per_s = _creep_g_per_s(blocks, count, noise, arms_mm[0])
+    crept_g = creep_g_per_s * float(weights @ blocks[:, 0])
+    weight_g = float(weights @ blocks[:, 1]) - crept_g
     sd_g = hypot(sd_g, crept_g / 2)
     if not any(arms_mm):
         return Change(weight_g, sd_g)
@@ -89,17 +90,19 @@ def _step(
     return Change(weight_g, sd_g, x_g_mm, y_g_mm, hypot(sd_g_mm, crept_g * arms_mm[0] / 2))
 
 
-def _creep_g(times_s: Floats, weights_g: Floats, count_before: int, noise: Noise) -> float:
-    """How far a slope carried the level. A cell drifts for some seconds before it is named."""
-    times = np.split(times_s, [count_before])
+def _creep_g_per_s(blocks: Floats, count_before: int, noise: Noise, arm_mm: float) -> float:
+    """The levels' slope, if they have one. A cell drifts for some seconds before it is named."""
+    times = np.split(blocks[:, 0], [count_before])
     within_s = np.concatenate([part - part.mean() for part in times])
     spread_s2 = within_s @ within_s
     if not spread_s2:
         return 0.0
-    slope_g_per_s = abs(within_s @ weights_g / spread_s2)
-    if slope_g_per_s < max(CREEP_G_PER_S + sqrt(noise.air), 4 * sqrt(noise.white / spread_s2)):
-        return 0.0
-    return float(slope_g_per_s * (times[1].mean() - times[0].mean()))
+    slope_g_per_s, *moments = (within_s @ blocks[:, 1:] / spread_s2).tolist()
+    # One cell's drift shows as much in each moment as in the weight. Air and wander do not.
+    views = [slope_g_per_s, *(each / arm_mm for each in moments if arm_mm)]
+    size_g_per_s = fmean(map(abs, views))
+    least_g_per_s = max(CREEP_G_PER_S + sqrt(noise.air) / 2, 4 * sqrt(noise.white / spread_s2))
+    return copysign(size_g_per_s, slope_g_per_s) if size_g_per_s >= least_g_per_s else 0.0
 
 
 def table_shook(disturbance: Disturbance, change: Change) -> bool:

@@ -25,9 +25,10 @@ FIRST_AIR_G_PER_M2 = 0.2  # between an ordinary room and a draughty one, until i
 
 # The least change reported: half a car, or on a pad the quarter that a road's far end bears.
 LEAST_G, LEAST_ON_A_PAD_G = 0.19, 0.09
-# How far a weight and a moment must stand out of the noise, in standard deviations.
-TOUCHED_SIGMAS = 3.5, 3.2
-UNTOUCHED_SIGMAS = 4.0, 4.5
+# How far a weight and a moment must stand out of the noise, in standard deviations. A hand
+# leaves a car about as often as nothing, so after one the nearer of the two is taken.
+TOUCHED_SIGMAS = 1.2, 3.2
+UNTOUCHED_SIGMAS = 3.3, 4.5
 BUMP_CHECK_SIGMAS = 5.5, 4.2
 BUMP_FALL_SIGMAS = 12.0, 7.0
 # A bump that could topple something swings the table by this share of gravity, and by this many

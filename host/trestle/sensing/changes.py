@@ -79,30 +79,32 @@ def _step(
     blocks = np.array(levels)[:, :4] - levels[0][:4]
     count = len(before)
     weights, sd_g = step_weights(blocks[:, 0], unrest, count, noise)
-    creep_g_per_s = _creep_g_per_s(blocks, count, noise, arms_mm[0])
-    crept_g = creep_g_per_s * float(weights @ blocks[:, 0])
-    weight_g = float(weights @ blocks[:, 1]) - crept_g
+    creep_per_s = _creep_per_s(blocks, count, noise, arms_mm[0])
+    loads = blocks[:, 1:] - np.outer(blocks[:, 0], creep_per_s)
+    weight_g = float(weights @ loads[:, 0])
+    crept_g = float(creep_per_s[0] * (weights @ blocks[:, 0]))
     sd_g = hypot(sd_g, crept_g / 2)
     if not any(arms_mm):
         return Change(weight_g, sd_g)
     weights, sd_g_mm = step_weights(blocks[:, 0], unrest, count, noise.scaled(*arms_mm))
-    x_g_mm, y_g_mm = (weights @ blocks[:, 2:]).tolist()
+    x_g_mm, y_g_mm = (weights @ loads[:, 1:]).tolist()
     return Change(weight_g, sd_g, x_g_mm, y_g_mm, hypot(sd_g_mm, crept_g * arms_mm[0] / 2))
 
 
-def _creep_g_per_s(blocks: Floats, count_before: int, noise: Noise, arm_mm: float) -> float:
-    """The levels' slope, if they have one. A cell drifts for some seconds before it is named."""
+def _creep_per_s(blocks: Floats, count_before: int, noise: Noise, arm_mm: float) -> Floats:
+    """The slopes of weight and moments, if any. A cell drifts for seconds before it is named."""
     times = np.split(blocks[:, 0], [count_before])
     within_s = np.concatenate([part - part.mean() for part in times])
     spread_s2 = within_s @ within_s
     if not spread_s2:
-        return 0.0
+        return np.zeros(3)
     slope_g_per_s, *moments = (within_s @ blocks[:, 1:] / spread_s2).tolist()
     # One cell's drift shows as much in each moment as in the weight. Air and wander do not.
     views = [slope_g_per_s, *(each / arm_mm for each in moments if arm_mm)]
     size_g_per_s = fmean(map(abs, views))
-    least_g_per_s = max(CREEP_G_PER_S + sqrt(noise.air) / 2, 4 * sqrt(noise.white / spread_s2))
-    return copysign(size_g_per_s, slope_g_per_s) if size_g_per_s >= least_g_per_s else 0.0
+    if size_g_per_s < max(CREEP_G_PER_S + sqrt(noise.air) / 2, 4 * sqrt(noise.white / spread_s2)):
+        return np.zeros(3)
+    return np.array([copysign(size_g_per_s, slope_g_per_s), *moments])
 
 
 def table_shook(disturbance: Disturbance, change: Change) -> bool:

@@ -44,6 +44,7 @@ class Features(NamedTuple):
     below_rest_g: float
     # Where
     off_centre: float
+    gain_off_centre: float  # only from near the rim can a piece go over it
     one_cell: float  # near 1 for a corrupt word
     scatter_g: float  # the dip was not where the blow was
     shift_g: float  # nor was the step
@@ -117,6 +118,7 @@ def measure(
     energy = float((jolts**2).sum()) + around.noise_g**2
     place = jolts[:, 0] @ jolts[:, 1:] / (jolts[:, 0] @ jolts[:, 0] + around.noise_g**2)
     before, after = loads[_span(-22, -12)].mean(axis=0), loads[PAST + 3 :].mean(axis=0)
+    gain = after - loads[_span(-16, -9)].mean(axis=0)
     after_g, rest_g = float(after[0]), around.rest_g - window[0, 1]
     lost_g = float(smooth_g[_span(-8, -4)].mean() - smooth_g[_span(3, 5)].mean())
     early = _span(-16, 2)
@@ -134,7 +136,7 @@ def measure(
         sag_g=smooth_g[_span(-14, -7)].mean() - smooth_g[_span(-8, -2)].min(),
         step_g=step_g,
         step_sigmas=step_g / fit.step_sd_g,
-        gain_g=after_g - weight_g[_span(-16, -9)].mean(),
+        gain_g=gain[0],
         repaid=fit.evidence,
         rebound_share=(after_g - weight_g[_span(1, 3)].min())
         / (abs(weight_g[PAST] - after_g) + around.noise_g),
@@ -142,6 +144,7 @@ def measure(
         sudden_share=(weight_g[PAST - 1] - weight_g[PAST + 1]) / (abs(lost_g) + 3 * around.noise_g),
         below_rest_g=rest_g - after_g,
         off_centre=np.abs(place).max(),
+        gain_off_centre=np.abs(gain[1:]).max() / (abs(gain[0]) + 3 * around.noise_g),
         one_cell=((jolts @ layout.cells.T) ** 2).sum(axis=0).max() / energy,
         scatter_g=hypot(*(fit.dip[1:] - dip_g * place)),
         shift_g=hypot(*(fit.step[1:] - step_g * place)),
@@ -165,7 +168,7 @@ def measure(
         is_late=is_late,
         outline_g=_outline(len(loads)) @ steadied_g,
     )
-    missing = -fit.step if features.vanished else fit.dip
+    missing = -gain if features.vanished else fit.dip  # the fit may take a smooth loss for a hand
     lacking_g, x_g_mm, y_g_mm = (missing * layout.scales).tolist()
     shows = lacking_g > 2 * (fit.step_sd_g if features.vanished else fit.dip_sd_g)
     return features, (lacking_g, x_g_mm, y_g_mm) if shows else None

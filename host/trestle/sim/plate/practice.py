@@ -22,7 +22,7 @@ from trestle.sim.plate.room import Room
 
 LENGTH_S = 32.0
 FIRST_ACTION_S = 2.0
-PAD_SHARE = 0.14
+PAD_SHARE = 0.16
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Practice:
             self.lift: 2,
             self.reseat: 1,
             self.touch: 1,
-            self.steady: 5.5,
+            self.steady: 8,
             self.slide: 0.7,
             self.shove: 1.2,
             self.wrist: 1.8,
@@ -108,8 +108,8 @@ class Practice:
         actions = list(verbs)
         shares = np.array(list(verbs.values())) * random.gamma(2, size=len(verbs))  # their habits
         breathy_share = float(random.choice([0, 0.1, 0.5]))
-        fidgety_share = float(random.choice([0, 0, 0.15]))
-        overlap_share = float(random.choice([0.1, 0.2, 0.5]))
+        fidgety_share = float(random.choice([0, 0, 0.25]))
+        overlap_share = float(random.choice([0.1, 0.3, 0.6]))
         at_s = end_s = FIRST_ACTION_S
         while at_s < length_s - 2:
             if random.random() < fall_share:
@@ -141,7 +141,8 @@ class Practice:
                 p=[0.33, 0.23, 0.24, 0.18, 0.02],
             )
         )
-        at_mm, start_s, end_s = self._spot(), at_s, at_s
+        at_mm = self._rim(0.65) if kind == "overboard" else self._spot()
+        start_s = end_s = at_s
         if during == "nudge":
             start_s = self.touch(at_s, near(random, at_mm, 20)) + random.uniform(-0.08, 0.3)
         elif during == "steadying":
@@ -179,7 +180,7 @@ class Practice:
             at_s = max(at_s, self.touch(at_s, at_mm) - random.uniform(0, 0.15))
         mass_g = mass_g or log_uniform(random, 0.3, 12)
         # From a pad, whatever goes faster than this has to count as fallen.
-        lifting_s = log_uniform(random, 0.06 if self._is_pad else 0.04, 0.25)
+        lifting_s = log_uniform(random, 0.06 if self._is_pad else 0.03, 0.25)
         return self._push(at_s, (-mass_g * forces.ramp(lifting_s), at_mm))
 
     def reseat(self, at_s: float) -> float:

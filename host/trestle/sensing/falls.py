@@ -14,6 +14,8 @@ HOPELESS_SCORE = -5.0  # at the first look: such a jolt gets no second
 HASTE = 1.0  # taken off the first look's score, since the second hears more
 # A piece seldom gets over a plate's rim, and a hand that snatches one sounds the same.
 VANISHED_SCORE = 1.0
+# A pad never hears the landing, so it makes more of a likely fall that no finger was near.
+UNAIDED_SCORE, NO_HAND_G = 1.5, 0.6
 QUIET_AGAIN_SHARE = 0.6  # of `Tuning.loud_g`
 KEPT_JOLTS = 400
 
@@ -59,6 +61,8 @@ class Listener:
         score = float(self._model.score(features.row())[0])
         if features.is_plate and features.vanished:
             score = min(score, VANISHED_SCORE)
+        elif features.vanished and score > 0 and abs(features.pressed_g) < NO_HAND_G:
+            score += UNAIDED_SCORE
         check_score, fall_score = self._tuning.thresholds
         if features.is_late:
             score = max(score, self._first_scores.pop(look.at_s, score))

@@ -99,7 +99,7 @@ class Tuning:
 
     sensitivity: Sensitivity = "normal"
     fall_score: Score = 2.8
-    check_score: Score = 0.0
+    check_score: Score = 0.3
     loud_g: Size = 1.0  # a room that keeps shaking the plate by more is too loud to hear falls
 
     @property

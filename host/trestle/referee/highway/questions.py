@@ -1,6 +1,7 @@
 """The one question that the referee may ask, and its second guesses at the newest road."""
 
 from collections.abc import Collection, Iterator
+from math import dist
 
 from trestle.games.highway import City, Road, open_ends, reach_mm
 from trestle.games.highway.words import OBJECT_NAMES, count, road_name, who
@@ -14,6 +15,8 @@ from trestle.referee.highway.search import Beam
 from trestle.referee.highway.surfaces import Surfaces
 
 _UNSURE = 2.0  # odds of less than about 7 to 1
+_BEATEN = 6.0  # and of 400 to 1
+_SAME_END_MM = 30
 _MOST_ALTERNATIVES = 4
 _NEARLY_REACHES_MM = 20
 _ASKS_OWNERS_ROUNDS = 3
@@ -26,19 +29,39 @@ def pad_questions(surfaces: Surfaces) -> Iterator[Json]:
 
 
 def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Json]:
-    """The most pressing comes first."""
-    yield from _ramp_questions(beam[0], city)
+    """The most pressing comes first.
+
+    An answer makes all that stands final, so nothing is asked while an earlier road is in doubt.
+    """
     if city.finished:
+        yield from _ramp_questions(beam[0], city)
         return
-    if rivals := list(_rivals(beam, city, _UNSURE)):
+    roads = len(city.roads)
+    settled = _agree(beam, roads)
+    if settled:
+        yield from _ramp_questions(beam[0], city)
+    if _agree(beam, roads - 1) and (rivals := list(_rivals(beam, city, _UNSURE))):
         road = city.roads[-1]
         answers = [_reading_of(road, road, city), *rivals]
         yield question(f"What did {who(road.player)} build?", place(road.to_mm), answers)
-    yield from _guessed_roads(beam[0], city)
-    if city.settings.missions:
+    yield from _guessed_roads(beam, city)
+    if settled and city.settings.missions:
         yield from _object_questions(beam[0], city, dismissed)
-    if "owners" not in dismissed:
+    last_chance = roads > _ASKS_OWNERS_ROUNDS * city.players
+    if (settled or last_chance) and "owners" not in dismissed:
         yield from _owner_question(beam[0], city)
+
+
+def _agree(beam: Beam, roads: int) -> bool:
+    """Whether every reading that may yet win has the same first so many roads."""
+    best = beam[0].city.roads[:roads]
+    others = (r.city.roads[:roads] for r in beam if r.cost_at_rest < beam[0].cost_at_rest + _BEATEN)
+    return all(len(other) == len(best) and all(map(_is_same, other, best)) for other in others)
+
+
+def _is_same(a: Road, b: Road) -> bool:
+    same_shape = (a.player, a.start, a.to_height) == (b.player, b.start, b.to_height)
+    return same_shape and dist(a.to_mm, b.to_mm) < _SAME_END_MM
 
 
 def _ramp_questions(reading: Reading, city: City) -> Iterator[Json]:
@@ -56,10 +79,11 @@ def _ramp_questions(reading: Reading, city: City) -> Iterator[Json]:
             )
 
 
-def _guessed_roads(reading: Reading, city: City) -> Iterator[Json]:
+def _guessed_roads(beam: Beam, city: City) -> Iterator[Json]:
     """Those of the last round that the plate did not feel being built."""
-    for span, road in list(zip(reading.spans, city.roads, strict=False))[-city.players - 1 :]:
-        if (span.unfelt_stick or span.unfelt_discs) and not (span.vouched or span.entrance):
+    for span, road in list(zip(beam[0].spans, city.roads, strict=False))[-city.players - 1 :]:
+        unfelt = (span.unfelt_stick or span.unfelt_discs) and not (span.vouched or span.entrance)
+        if unfelt and _agree(beam, road.id):
             heights = road.from_height + 1, road.from_height - 1
             others = [height for height in heights if height not in (0, road.to_height)]
             answers = [correction(_height_label(each, False), road, height=each) for each in others]

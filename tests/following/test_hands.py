@@ -3,7 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from tests.bench._following import grade, simulated
+from tests.bench._onlooker import Onlooker
 from tests.following.sitting import Sitting
 from trestle.games.highway import RULES
 from trestle.sensing.rig_file import default_rig, pad_rig
@@ -67,3 +70,11 @@ def test_sticks_that_weigh_as_much_as_discs_are_followed():
     for seed in range(3):
         total.update(grade(simulated("other_set", seed))[0])
     assert total["right"] >= 0.95 * total["roads"]
+
+
+@pytest.mark.parametrize("seed", [112, 20001])
+def test_quick_answers_do_not_make_a_misread_first_round_final(seed):
+    """In these two games the likeliest reading of the first round is wrong for a while."""
+    game = simulated("evening", seed)
+    untapped, seen = grade(game)
+    assert Onlooker(game).watch(seen).counts["watched_right"] >= untapped["right"] - 1

@@ -37,7 +37,7 @@ def known_habits(_context, _parameter, habits):
 @click.argument("habits", nargs=-1, callback=known_habits)
 @click.option("--long", "is_long", is_flag=True, help="Every habit, and more games of the mixes.")
 @click.option("--games", type=click.IntRange(1), help="How many of each habit.")
-@click.option("--seed", default=20_000, type=click.IntRange(0), help="That of the first game.")
+@click.option("--seed", default=30_000, type=click.IntRange(0), help="That of the first game.")
 @click.option(
     "--recorded",
     "folder",

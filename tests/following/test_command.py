@@ -67,24 +67,24 @@ def test_pads_need_their_places_in_the_rig(recording, tmp_path):
     assert "pads.toml: surface[0]" in result.stderr
 
 
-@pytest.mark.parametrize("index", [2, 4])
-def test_recorded_games_with_branches_and_with_corrupt_words(data_dir, index):
+def read_beside_real(data_dir, index, file=None):
+    """Each road of a reference game, as read from its own recording or from `file`."""
     folder = data_dir / "plate"
     game = json.loads((folder / "games" / "truth.jsonl").read_text().splitlines()[index])
-    file, rig = folder / "games" / game["file"], folder / "rig.toml"
+    file, rig = file or folder / "games" / game["file"], folder / "rig.toml"
     lines = follow(file, "--rig", rig, "--players", game["players"], "--json").output.splitlines()
-    pairs = zip(map(json.loads, lines), game["roads"], strict=True)
+    return zip(map(json.loads, lines), game["roads"], strict=True)
+
+
+@pytest.mark.parametrize("index", [2, 4])
+def test_recorded_games_with_branches_and_with_corrupt_words(data_dir, index):
+    pairs = read_beside_real(data_dir, index)
     assert [real for found, real in pairs if not is_right(found, real)] == []
 
 
 def test_real_converters_drift_costs_few_cars(data_dir):
-    folder = data_dir / "plate"
-    games = (folder / "games" / "truth.jsonl").read_text().splitlines()
     right = []
     for index in (0, 4, 6):
-        game = json.loads(games[index])
         file = data_dir / "recordings" / f"game0{index}-with-real-drift.csv.gz"
-        result = follow(file, "--rig", folder / "rig.toml", "--players", game["players"], "--json")
-        pairs = zip(map(json.loads, result.stdout.splitlines()), game["roads"], strict=True)
-        right += [is_right(found, real) for found, real in pairs]
+        right += [is_right(found, real) for found, real in read_beside_real(data_dir, index, file)]
     assert sum(right) >= 0.95 * len(right)

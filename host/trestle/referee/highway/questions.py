@@ -40,7 +40,7 @@ def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Js
     settled = _agree(beam, roads)
     if settled:
         yield from _ramp_questions(beam[0], city)
-    if _agree(beam, roads - 1) and (rivals := list(_rivals(beam, city, _UNSURE))):
+    if (rivals := list(_rivals(beam, city, _UNSURE))) and _agree(beam, roads - 1):
         road = city.roads[-1]
         answers = [_reading_of(road, road, city), *rivals]
         yield question(f"What did {who(road.player)} build?", place(road.to_mm), answers)

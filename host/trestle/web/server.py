@@ -5,7 +5,6 @@ from threading import Thread
 from typing import Any, Self
 
 from flask import Flask
-from waitress import wasyncore
 from waitress.server import create_server
 
 from trestle.tables import exports
@@ -56,8 +55,11 @@ class WebServer:
             # Sockets close on the loop's own thread. The trigger stays for the workers to pull.
             server.trigger.pull_trigger(lambda: self._hang_up(server))
             server.task_dispatcher.shutdown()
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
+            # The loop ends with its last channel. It may do so before this pull has returned,
+            # so the trigger is closed here and not there.
+            server.trigger.pull_trigger(self._channels.clear)
             thread.join()
+            server.close()
         self._socket.close()
 
     def __enter__(self) -> Self:

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from time import process_time
 
-from trestle.games.highway import City, new_city
-from trestle.referee.highway.unattended import follow_game
+from trestle.games.highway.rules import City, new_city
+from trestle.games.highway.referee.unattended import follow_game
 from trestle.sensing.detector import Detector
 from trestle.sensing.recording import Samples, read_recording
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import default_rig, parse_rig
-from trestle.sim.hands import simulate_game
+from trestle.games.highway.sim import simulate_game
 
 END_MM = 50
 HEARD_WITHIN_S = 1.0

@@ -4,10 +4,10 @@ from collections import Counter, deque
 from contextlib import suppress
 
 from tests.bench._following import EARLY_S, as_line, grade_roads, is_in_place, lines_of
-from trestle.games.highway import new_city
-from trestle.games.rules import IllegalMove
-from trestle.referee.highway.unattended import Unattended
-from trestle.sim.hands.proofreading import Screen, answer
+from trestle.games.highway.rules import new_city
+from trestle.sdk.rules import IllegalMove
+from trestle.games.highway.referee.unattended import Unattended
+from trestle.games.highway.sim.proofreading import Screen, answer
 
 STEP_S = 0.1
 GLANCE_S = 1.0

@@ -8,10 +8,10 @@ import json
 import time
 from types import SimpleNamespace
 
-from trestle.cli.games import GAMES
-from trestle.referee.referee import Bench
+from trestle.hosting.plugins import GAMES
+from trestle.sdk.referee import Bench
 from trestle.store.games import Entry, Games
-from trestle.tables.live_game import LiveGame
+from trestle.play.live_game import LiveGame
 
 KINDS = {kind.rules.id: kind for kind in GAMES}
 

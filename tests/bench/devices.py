@@ -13,7 +13,7 @@ from tests.support.evening import Evening
 from tests.support.figures import json_option, report
 from trestle.maker.doctor.examination import REST_S, Plan, examine
 from trestle.maker.feed import Heard
-from trestle.tables.survey import survey
+from trestle.devices.health.survey import survey
 
 FIRST_SEED = 1000  # the tests use none of these
 KITS = {

@@ -12,10 +12,10 @@ import click
 from tests.bench._games import railroad_opening
 from tests.support.figures import json_option, report
 from tests.support.processes import HostProcess
-from trestle.cli.games import GAMES
+from trestle.hosting.plugins import GAMES
 from trestle.store.store import Store
-from trestle.tables.access import OWNER
-from trestle.tables.venue import Venue
+from trestle.play.access import OWNER
+from trestle.play.venue import Venue
 
 LOADS_PER_START = 20
 

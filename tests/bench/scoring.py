@@ -7,10 +7,10 @@ from statistics import median
 
 import click
 
-from tests.railroad import plain
+from tests.games.railroad.rules import plain
 from tests.support import programs
 from tests.support.figures import json_option, report
-from trestle.games.railroad import longest, read_board, score_board
+from trestle.games.railroad.rules import longest, read_board, score_board
 
 SLOW_BOARD_TARGET = 20
 LOOP_RULES = ("path", "trail")

@@ -24,17 +24,17 @@ from tests.support import programs
 from tests.support.figures import json_option, report
 from tests.support.live_room import LiveRoom, set_up_tables
 from tests.support.processes import HostProcess, Mosquitto
-from trestle.cli.games import GAMES
-from trestle.referee.referee import DieStatus, Kit
+from trestle.hosting.plugins import GAMES
+from trestle.sdk.referee import DieStatus, Kit
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import Broker, VirtualNode, VirtualRadio
-from trestle.sim.highway_party import HighwayParty
-from trestle.sim.party import Tablet
+from trestle.games.highway.sim.party import HighwayParty
+from trestle.hosting.tablet import Tablet
 from trestle.sim.plate import VirtualPlate
-from trestle.sim.railroad_party import RailroadParty
+from trestle.games.railroad.sim.party import RailroadParty
 from trestle.store.store import Store
-from trestle.tables.access import OWNER, Caller
-from trestle.tables.venue import Venue
+from trestle.play.access import OWNER, Caller
+from trestle.play.venue import Venue
 
 CORES = sorted(os.sched_getaffinity(0))
 AS_A_SERVICE = {"MALLOC_ARENA_MAX": "2"}  # as trestle.service sets it

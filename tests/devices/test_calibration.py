@@ -15,8 +15,8 @@ from tests.devices.workshop import (
 from trestle.sensing.detector import Detector
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
-from trestle.tables.access import OWNER
-from trestle.tables.calibration import ABANDONED_S, CLEARING_S
+from trestle.play.access import OWNER
+from trestle.devices.calibration.calibrations import ABANDONED_S, CLEARING_S
 
 HIGHWAY = "tokyo-highway"
 

@@ -7,7 +7,7 @@ import pytest
 from tests.devices.workshop import owners_client, plug_in
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.sim.board import VirtualRadio
-from trestle.tables.access import OWNER
+from trestle.play.access import OWNER
 
 ENROLMENT = "/api/v1/tables/1/enrolment"
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from trestle.sensing.rig import DEFAULT_RIG
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
-from trestle.tables.calibration import MAX_RIG_BYTES
+from trestle.devices.calibration.calibrations import MAX_RIG_BYTES
 
 RIG = "/api/v1/tables/1/rig"
 TEXT = "# Café table, 600 × 600\n" + DEFAULT_RIG.read_text("utf-8")

@@ -8,8 +8,8 @@ from tests.devices.workshop import owners_client, play_highway
 from trestle.sensing.detector import Detector
 from trestle.sensing.health import Problem
 from trestle.sensing.rig_file import default_rig
-from trestle.tables import live_game
-from trestle.tables.access import OWNER
+from trestle.play import live_game
+from trestle.play.access import OWNER
 
 RIG = "/api/v1/tables/1/rig"
 PIECES = {

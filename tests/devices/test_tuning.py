@@ -9,7 +9,7 @@ import pytest
 from tests.devices.workshop import act_out, drop_a_stick, owners_client, play_highway
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
-from trestle.tables.access import OWNER
+from trestle.play.access import OWNER
 
 TABLE = "/api/v1/tables/1"
 RIG, TUNING, DETECTOR = (f"{TABLE}/{name}" for name in ("rig", "tuning", "detector"))

@@ -6,11 +6,11 @@ from math import dist
 import numpy as np
 
 from tests.support.live_room import ENTRANCES
-from trestle.cli.games import PAGES
+from trestle.hosting.plugins import PAGES
 from trestle.sensing.detector import Detector
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.plate import VirtualPlate
-from trestle.tables.access import OWNER
+from trestle.play.access import OWNER
 from trestle.web.app import create_app
 
 CALIBRATION = "/api/v1/tables/1/calibration"

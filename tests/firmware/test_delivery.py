@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.firmware.test_cells import unbroken
 from tests.firmware.workbench import Ramps, Workbench, firmware_module, frame
-from trestle.links import wire
+from trestle.protocol import wire
 
 
 def rolls(host):

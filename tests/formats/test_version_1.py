@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from tests.support.evening import Evening, evening  # noqa: F401
-from trestle.links import wire
-from trestle.links.framing import Deframer
+from trestle.protocol import wire
+from trestle.protocol.framing import Deframer
 from trestle.sensing.detector import Detector, detect_recording
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import parse_rig
 from trestle.sim.board import VirtualNode
-from trestle.tables.access import OWNER, Caller
-from trestle.tables.samples import RECORD
+from trestle.play.access import OWNER, Caller
+from trestle.devices.samples import RECORD
 
 SAMPLES = Path(__file__).with_name("v1")
 SCORES = json.loads((SAMPLES / "scores.json").read_text())

@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from tests.support.evening import Evening
-from trestle.tables.access import OWNER
+from trestle.play.access import OWNER
 
 SAMPLES = Path(__file__).with_name("v2")
 

@@ -14,7 +14,7 @@ from hardware import parts, stickers, wiring
 from hardware.catalogue import GENERATED, outputs
 from hardware.output import Output
 from tests.support.programs import ROOT
-from trestle.games.railroad import DICE
+from trestle.games.railroad.rules import DICE
 from trestle.maker.flash import firmware
 from trestle.sensing.calibration import marked_spots
 from trestle.sensing.rig_file import default_rig

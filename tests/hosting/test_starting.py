@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from ifaddr import IP, Adapter
 
 from tests.support.processes import HostProcess
-from trestle.cli import network
+from trestle.hosting import network
 from trestle.cli.main import main
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.support.programs import ROOT
 from trestle.cli.main import COMMANDS, main
-from trestle.links.wire import KINDS_FROM_NODES
-from trestle.tables import reports
+from trestle.protocol.wire import KINDS_FROM_NODES
+from trestle.protocol import messages as reports
 
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 README, PROTOCOL = PAGES[ROOT / "README.md"], PAGES[ROOT / "docs" / "protocol.md"]

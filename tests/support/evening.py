@@ -6,15 +6,15 @@ from random import Random
 
 import pytest
 
-from trestle.cli.games import GAMES, PAGES
+from trestle.hosting.plugins import GAMES, PAGES
 from trestle.links.exchange import Exchange
-from trestle.links.framing import Deframer, frame
+from trestle.protocol.framing import Deframer, frame
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
 from trestle.store.store import Store
-from trestle.tables.access import OWNER, Caller
-from trestle.tables.venue import Venue
+from trestle.play.access import OWNER, Caller
+from trestle.play.venue import Venue
 from trestle.web.app import create_app
 from trestle.web.server import WebServer
 

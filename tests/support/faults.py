@@ -10,10 +10,10 @@ from random import Random
 
 from tests.support.evening import STEP_S, Evening
 from trestle.sensing.rig_file import default_rig
-from trestle.sim.highway_party import HighwayParty
-from trestle.sim.party import Tablet
-from trestle.sim.railroad_party import RailroadParty
-from trestle.tables.access import OWNER
+from trestle.games.highway.sim.party import HighwayParty
+from trestle.hosting.tablet import Tablet
+from trestle.games.railroad.sim.party import RailroadParty
+from trestle.play.access import OWNER
 
 CRASH_STEPS = ("receiving", "before commit", "after commit", "before ack", "after ack")
 EXPANSIONS = ("none", "pluck-man", "tetromino", "galactic-invaders", "rainbow")

@@ -6,7 +6,7 @@ from contextlib import closing
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.store.devices import StoredDie
 from trestle.store.store import Store
-from trestle.tables.dice import PLAIN_FACES
+from trestle.devices.dice import PLAIN_FACES
 
 ENTRANCES = [
     {"type": "entrance", "player": 0, "from_mm": [-250, -200], "to_mm": [-106, -200]},

@@ -14,12 +14,12 @@ from PIL import Image
 from tests.support import programs
 from tests.support.browser import PHONE, TV, browsing, screenshot
 from tests.support.evening import Evening
-from trestle.cli.games import PAGES
+from trestle.hosting.plugins import PAGES
 from trestle.sensing.rig_file import default_rig
-from trestle.sim.highway_party import HighwayParty
-from trestle.sim.party import Tablet
-from trestle.sim.railroad_party import RailroadParty
-from trestle.tables.access import OWNER
+from trestle.games.highway.sim.party import HighwayParty
+from trestle.hosting.tablet import Tablet
+from trestle.games.railroad.sim.party import RailroadParty
+from trestle.play.access import OWNER
 from trestle.web.app import create_app
 from trestle.web.server import WebServer
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.browser import browsing
 from tests.support.evening import evening  # noqa: F401
-from trestle.cli.games import PAGES
+from trestle.hosting.plugins import PAGES
 from trestle.web.app import create_app
 
 

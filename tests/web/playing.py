@@ -4,9 +4,9 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from tests.highway.games import random_game
-from trestle.sim.railroad_player import RailroadPlayer, random_roll
-from trestle.tables.access import OWNER
+from tests.games.highway.rules.games import random_game
+from trestle.games.railroad.sim.player import RailroadPlayer, random_roll
+from trestle.play.access import OWNER
 
 RAILROAD, HIGHWAY = GAMES = ("railroad-ink", "tokyo-highway")
 ROLL = {"type": "roll", "faces": [3, 1, 6, 2]}

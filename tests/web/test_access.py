@@ -3,8 +3,8 @@ import logging
 import pytest
 
 from tests.web.playing import RAILROAD, ROLL
-from trestle.cli.games import PAGES
-from trestle.tables.access import OWNER
+from trestle.hosting.plugins import PAGES
+from trestle.play.access import OWNER
 from trestle.web.access import OWNER_COOKIE, TOKEN_COOKIE, owner_link
 from trestle.web.app import create_app
 from trestle.web.limits import Limits, RateLimiter

@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.web.playing import GAMES, HIGHWAY, RAILROAD, ROLL, play_on
-from trestle.tables import exports
-from trestle.tables.access import OWNER
+from trestle.history import exports
+from trestle.play.access import OWNER
 
 TABLE = "/api/v1/tables/1"
 

@@ -15,9 +15,9 @@ from tests.support.browser import (
     visit,
 )
 from tests.web.playing import HIGHWAY, HOSTILE_NAMES, LONG_NAMES, RAILROAD, play_on
-from trestle.tables.access import OWNER
+from trestle.play.access import OWNER
 from trestle.web.access import OWNER_COOKIE
-from trestle.web.markup import isolating
+from trestle.sdk.templates import isolating
 
 # Each game's tests check its stage in every state, and it is most of what axe-core would read.
 GAMES_OWN = [".stage"]

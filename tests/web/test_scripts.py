@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import TV, live
 from tests.web.playing import HIGHWAY, RAILROAD, ROLL, play_on
-from trestle.tables.access import OWNER
+from trestle.play.access import OWNER
 
 SWAP = """async (html) => {
     const { morph } = await import("/static/shell/morph.js");

@@ -9,8 +9,8 @@ import pytest
 from markupsafe import Markup
 
 from tests.web.playing import RAILROAD, ROLL, play_on
-from trestle.cli.games import PAGES
-from trestle.tables.access import OWNER
+from trestle.hosting.plugins import PAGES
+from trestle.play.access import OWNER
 from trestle.web import streams
 from trestle.web.app import create_app
 from trestle.web.frames import Frame

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from trestle.cli.inputs import BadInput
+from trestle.sdk.inputs import BadInput
 from trestle.cli.options import data_option
 from trestle.store.database import FILE_NAME, StoreError, back_up
 

@@ -10,10 +10,10 @@ from threading import Event, Thread
 
 import click
 
-from trestle.cli.host import TICK_S, Host, HostSettings, running_host
-from trestle.cli.hosting import greet, host_options, stop_signal
+from trestle.hosting.host import TICK_S, Host, HostSettings, running_host
+from trestle.cli.serving import greet, host_options, stop_signal
 from trestle.sim.board import Broker
-from trestle.sim.demo import DemoRoom
+from trestle.hosting.demo import DemoRoom
 
 _YIELD_S = 0.002
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from trestle.cli.inputs import blaming, read_text
+from trestle.sdk.inputs import blaming, read_text
 from trestle.sensing.audit import Audit
 from trestle.sensing.observation import Observation
 from trestle.sensing.report import is_report, open_report

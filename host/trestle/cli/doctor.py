@@ -12,9 +12,9 @@ import click
 import msgspec
 
 from trestle.cli.host_option import host_api, host_option
-from trestle.cli.inputs import BadInput, blaming, read_text
+from trestle.sdk.inputs import BadInput, blaming, read_text
 from trestle.cli.options import data_option
-from trestle.cli.usb_node import UsbNode, usb_node
+from trestle.hosting.usb_node import UsbNode, usb_node
 from trestle.maker.doctor.examination import REST_S, Plan, examine
 from trestle.maker.doctor.findings import Finding, failed, passed, skipped
 from trestle.maker.flash.ports import find_boards

@@ -11,8 +11,8 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from trestle.cli.inputs import BadInput
-from trestle.cli.network import lan_address
+from trestle.sdk.inputs import BadInput
+from trestle.hosting.network import lan_address
 from trestle.cli.options import data_option
 from trestle.maker.flash.board import OTHER_MAIN, has_other_program
 from trestle.maker.flash.errors import FlashFailed, Refused

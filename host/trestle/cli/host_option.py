@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from trestle.cli.inputs import BadInput
+from trestle.sdk.inputs import BadInput
 from trestle.maker.host_api import HostApi
 
 host_option = click.option(

@@ -10,7 +10,7 @@ from threading import Event
 import click
 
 from trestle.cli.host_option import host_api, host_option
-from trestle.cli.inputs import BadInput, blaming
+from trestle.sdk.inputs import BadInput, blaming
 from trestle.cli.options import data_option
 from trestle.maker import recorder
 from trestle.maker.feed import Feed

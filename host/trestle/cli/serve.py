@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from trestle.cli.host import TICK_S, HostSettings, running_host
-from trestle.cli.hosting import greet, host_options, stop_signal
+from trestle.hosting.host import TICK_S, HostSettings, running_host
+from trestle.cli.serving import greet, host_options, stop_signal
 from trestle.cli.options import data_option
 
 

@@ -7,7 +7,7 @@ from typing import get_args
 
 import click
 
-from trestle.cli.inputs import BadInput, blaming, read_text
+from trestle.sdk.inputs import BadInput, blaming, read_text
 from trestle.sensing.rig import Rig, Sensitivity
 from trestle.sensing.rig_file import dump_rig, parse_rig
 from trestle.sensing.takes import Take, read_take, read_takes

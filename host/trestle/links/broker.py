@@ -16,9 +16,9 @@ from amqtt.broker import Broker
 from amqtt.mqtt.connack import NOT_AUTHORIZED, ConnackPacket
 from amqtt.mqtt.connect import ConnectPacket
 
-from trestle.links.allowance import Allowance
+from trestle.rate_limit import Allowance
 from trestle.links.mqtt import HOST_USER
-from trestle.links.wire import MAX_MESSAGE_BYTES
+from trestle.protocol.wire import MAX_MESSAGE_BYTES
 
 MAX_CONNECT_BYTES = 1_024
 MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 256

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Protocol
 
-from trestle.links import wire
-from trestle.links.allowance import MESSAGES_PER_S, Allowance
-from trestle.tables.errors import StorageFailed
-from trestle.tables.reports import Ack, DieEvent, Heartbeat, Sync
-from trestle.tables.venue import Venue
+from trestle.protocol import wire
+from trestle.rate_limit import MESSAGES_PER_S, Allowance
+from trestle.refusals import StorageFailed
+from trestle.protocol.messages import Ack, DieEvent, Heartbeat, Sync
+from trestle.play.venue import Venue
 
 MAX_SENDERS = 1_000
 COMMIT_SAMPLES_S = 0.3

@@ -13,7 +13,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from trestle.links.exchange import Exchange
-from trestle.links.wire import KINDS_FROM_NODES
+from trestle.protocol.wire import KINDS_FROM_NODES
 
 PREFIX = "trestle/v1"
 HOST_USER = "trestle_host"  # no device id has an underscore

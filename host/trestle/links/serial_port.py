@@ -7,7 +7,7 @@ from threading import Event, Lock, Thread
 import serial
 
 from trestle.links.exchange import Exchange
-from trestle.links.framing import Deframer, frame
+from trestle.protocol.framing import Deframer, frame
 
 BAUD = 115_200
 POLL_S = 0.2

@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
-from trestle.tables import samples as raw
-from trestle.tables.survey import Socket, Survey
-from trestle.tables.wiring import between, by_cell
+from trestle.devices import samples as raw
+from trestle.devices.health.survey import Socket, Survey
+from trestle.devices.wiring import between, by_cell
 
 POLL_S = 0.25
 

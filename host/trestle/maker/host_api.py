@@ -13,8 +13,8 @@ import numpy as np
 from trestle.maker.feed import Heard
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
-from trestle.tables.samples import Samples
-from trestle.tables.survey import Survey
+from trestle.devices.samples import Samples
+from trestle.devices.health.survey import Survey
 
 PATIENCE_S = 10.0
 MAX_ANSWER_BYTES = 20_000_000

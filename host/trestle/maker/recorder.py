@@ -11,8 +11,8 @@ from trestle.maker.feed import POLL_S, Feed, Hardware
 from trestle.maker.host_api import HostError
 from trestle.sensing.recording import Samples, write_recording
 from trestle.sensing.rig import Rig
-from trestle.tables.survey import Socket, Survey, sockets
-from trestle.tables.wiring import between
+from trestle.devices.health.survey import Socket, Survey, sockets
+from trestle.devices.wiring import between
 
 GAP_S = 0.5
 GIVE_UP_S = 30.0  # longer than a node can hold its samples

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
-from trestle.tables.access import Caller
+from trestle.play.access import Caller
 from trestle.web.errors import HttpRefusal
 from trestle.web.site import site
 

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from flask import Flask, request
 
-from trestle.tables.checks import MAX_NAME_CHARS
-from trestle.tables.errors import Refusal
-from trestle.tables.venue import Venue
+from trestle.sdk.checks import MAX_NAME_CHARS
+from trestle.refusals import Refusal
+from trestle.play.venue import Venue
 from trestle.web import access
 from trestle.web.api import history as history_api
 from trestle.web.api import tables as tables_api
@@ -17,10 +17,10 @@ from trestle.web.devices import alarms_api
 from trestle.web.devices import api as devices_api
 from trestle.web.devices import pages as devices_pages
 from trestle.web.errors import install_error_handlers
-from trestle.web.game_pages import GamePages
+from trestle.sdk.pages import GamePages
 from trestle.web.guards import install_guards
 from trestle.web.limits import MAX_BODY_BYTES, Limits
-from trestle.web.markup import configure_templates
+from trestle.sdk.templates import configure_templates
 from trestle.web.pages import history as history_pages
 from trestle.web.pages import table as table_pages
 from trestle.web.pages import venue as venue_pages

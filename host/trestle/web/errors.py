@@ -3,8 +3,8 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from trestle.games.rules import IllegalMove
-from trestle.tables.errors import Forbidden, NotFound, Refusal, StorageFailed
+from trestle.sdk.rules import IllegalMove
+from trestle.refusals import Forbidden, NotFound, Refusal, StorageFailed
 
 
 class HttpRefusal(Refusal):

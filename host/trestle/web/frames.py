@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from trestle.games.rules import Json
+from trestle.sdk.rules import Json
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from zlib import crc32
 
 from markupsafe import Markup
 
-from trestle.tables.table import Table
-from trestle.tables.views import GameView, TableView
+from trestle.play.table import Table
+from trestle.sdk.views import GameView, TableView
 from trestle.web.frames import GONE, Frame
-from trestle.web.game_pages import GamePages, Regions
-from trestle.web.markup import render
+from trestle.sdk.pages import GamePages, Regions
+from trestle.sdk.templates import render
 
 Made = TypeVar("Made")
 log = logging.getLogger(__name__)

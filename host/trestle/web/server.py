@@ -7,7 +7,7 @@ from typing import Any, Self
 from flask import Flask
 from waitress.server import create_server
 
-from trestle.tables import exports
+from trestle.history import exports
 from trestle.web.limits import MAX_STREAMS
 from trestle.web.site import EXTENSION, Site
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from flask import current_app, request
 
-from trestle.tables.venue import Venue
+from trestle.play.venue import Venue
 from trestle.web.screens import Screens
 from trestle.web.streams import Streams
 

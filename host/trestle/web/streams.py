@@ -14,8 +14,8 @@ from time import monotonic
 import msgspec
 from flask import Response, request, stream_with_context
 
-from trestle.games.rules import News
-from trestle.tables.views import TableView
+from trestle.sdk.rules import News
+from trestle.sdk.views import TableView
 from trestle.web.errors import HttpRefusal
 from trestle.web.frames import Frame
 from trestle.web.limits import Limits, is_local

@@ -9,8 +9,8 @@ from trestle.maker.doctor.rest import Bench, Rest
 from trestle.maker.doctor.touch import touch
 from trestle.maker.feed import POLL_S, Hardware
 from trestle.sensing.rig import Rig
-from trestle.tables.calibration_steps import first_rig
-from trestle.tables.survey import Survey, TableStatus, sockets
+from trestle.devices.calibration.steps import first_rig
+from trestle.devices.health.survey import Survey, TableStatus, sockets
 
 REST_S = 25  # drift shows after ten seconds, and a draught after twenty
 _CELLS_OF_A_PLATE = 5

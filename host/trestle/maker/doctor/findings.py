@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from trestle.tables.advice import Trouble
+from trestle.devices.health.troubles import Trouble
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trestle.maker.doctor.findings import Finding, failed, passed, troubled, warned
-from trestle.tables import advice
-from trestle.tables.survey import DieStatus, NodeStatus, Survey
+from trestle.devices.health import troubles as advice
+from trestle.devices.health.survey import DieStatus, NodeStatus, Survey
 
 RECENT_LOGIN_S = 60.0  # a refused node tries again every five seconds
 

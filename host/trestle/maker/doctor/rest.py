@@ -13,8 +13,8 @@ from trestle.sensing.converter import NOISY_G
 from trestle.sensing.detector import DRAUGHTY_G, Detector
 from trestle.sensing.health import CellHealth, Health
 from trestle.sensing.rig import Rig
-from trestle.tables.scale import IN_TRANSIT_S
-from trestle.tables.survey import Socket
+from trestle.devices.scale import IN_TRANSIT_S
+from trestle.devices.health.survey import Socket
 
 MAX_WANDER_G = 1.0
 _LEVELS = 8  # two seconds of polls

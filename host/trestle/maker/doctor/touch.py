@@ -12,7 +12,7 @@ from trestle.maker.feed import POLL_S, Feed, Hardware
 from trestle.sensing.recording import Samples
 from trestle.sensing.resonance import MIN_RESONANCE_HZ, tap_resonance_hz
 from trestle.sensing.rig import Cell, Surface
-from trestle.tables.wiring import between, joining
+from trestle.devices.wiring import between, joining
 
 PATIENCE_S = 30.0
 PRESS_G = 5.0

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, request
 
-from trestle.games.rules import Json
-from trestle.tables import exports
+from trestle.sdk.rules import Json
+from trestle.history import exports
 from trestle.web.access import caller, require_owner
 from trestle.web.api.pictures import picture_response
 from trestle.web.api.shapes import game_in_full, summary_json

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from trestle.games.rules import Json, News, Option, Rules
-from trestle.tables.results import Summary
-from trestle.tables.views import GameView, TableView
+from trestle.sdk.rules import Json, News, Option, Rules
+from trestle.history.results import Summary
+from trestle.sdk.views import GameView, TableView
 
 
 def table_json(view: TableView) -> Json:

@@ -5,9 +5,9 @@ from typing import Any
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
-from trestle.games.rules import Json
-from trestle.tables.errors import NotFound, Refusal
-from trestle.tables.table import Table
+from trestle.sdk.rules import Json
+from trestle.refusals import NotFound, Refusal
+from trestle.play.table import Table
 from trestle.web.access import caller
 from trestle.web.api.pictures import picture_response
 from trestle.web.api.shapes import table_in_full, table_json

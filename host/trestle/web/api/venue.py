@@ -5,7 +5,7 @@ from collections import deque
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
-from trestle.games.rules import Json
+from trestle.sdk.rules import Json
 from trestle.web.access import caller
 from trestle.web.api.shapes import news_json, rules_json, table_json
 from trestle.web.api.tables import Named

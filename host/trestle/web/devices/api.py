@@ -7,10 +7,10 @@ from flask import Blueprint, Response, current_app, request
 from flask.blueprints import BlueprintSetupState
 from msgspec import Meta, Struct
 
-from trestle.tables.calibration import MAX_RIG_BYTES, Calibrations, export_rig, import_rig
-from trestle.tables.calibration_steps import Kind
-from trestle.tables.errors import NotFound
-from trestle.tables.survey import survey
+from trestle.devices.calibration.calibrations import MAX_RIG_BYTES, Calibrations, export_rig, import_rig
+from trestle.devices.calibration.steps import Kind
+from trestle.refusals import NotFound
+from trestle.devices.health.survey import survey
 from trestle.web.access import caller, require_owner
 from trestle.web.bodies import read, read_bytes
 from trestle.web.devices.answers import DONE, as_download, as_json

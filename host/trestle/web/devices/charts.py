@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from trestle.tables.traces import TRACE_S, Trace
+from trestle.devices.health.traces import TRACE_S, Trace
 
 WIDTH, HEIGHT = 200, 60
 _SPANS_G = (2, 5, 10, 25, 50, 100, 250, 500, 1000)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from trestle.tables.hearing import HEARD_S, Hearing
+from trestle.devices.health.hearing import HEARD_S, Hearing
 
 # The plots are stretched to fit the page, so every place is in percent.
 _SPANS_G = (2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000)

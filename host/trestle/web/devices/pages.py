@@ -5,14 +5,14 @@ from collections.abc import Callable
 from flask import Blueprint, Response, abort, make_response, redirect, render_template, request
 from werkzeug import Response as AnyResponse
 
-from trestle.games.railroad import DICE
-from trestle.tables import advice
-from trestle.tables.calibration import MAX_MASS_G, MIN_MASS_G
-from trestle.tables.dice import PLAIN_FACES
-from trestle.tables.errors import NotFound
-from trestle.tables.hearing import HEARD_S
-from trestle.tables.survey import survey
-from trestle.tables.traces import traces
+from trestle.games.railroad.rules import DICE
+from trestle.devices.health import troubles as advice
+from trestle.devices.calibration.calibrations import MAX_MASS_G, MIN_MASS_G
+from trestle.devices.dice import PLAIN_FACES
+from trestle.refusals import NotFound
+from trestle.devices.health.hearing import HEARD_S
+from trestle.devices.health.survey import survey
+from trestle.devices.health.traces import traces
 from trestle.web.access import caller, require_owner
 from trestle.web.api.pictures import picture_response
 from trestle.web.devices.api import THREE_EUROS_G, calibrations
@@ -20,8 +20,8 @@ from trestle.web.devices.charts import charts
 from trestle.web.devices.jolt_chart import JoltChart
 from trestle.web.devices.stickers import STICKERS
 from trestle.web.frames import GONE, Frame
-from trestle.web.markup import render
-from trestle.web.railroad.art.dice import face_svg
+from trestle.sdk.templates import render
+from trestle.games.railroad.pages.art.dice import face_svg
 from trestle.web.site import site
 from trestle.web.streams import Listener
 

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, jsonify, render_template, request
 
-from trestle.tables.history import Replay
+from trestle.history.history import Replay
 from trestle.web.bodies import whole_number
 from trestle.web.chart import score_chart
 from trestle.web.frames import Frame

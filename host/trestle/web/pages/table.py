@@ -5,9 +5,9 @@ from collections.abc import Callable
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from trestle.tables.access import Caller
-from trestle.tables.errors import NotFound
-from trestle.tables.table import Table
+from trestle.play.access import Caller
+from trestle.refusals import NotFound
+from trestle.play.table import Table
 from trestle.web.access import caller
 from trestle.web.frames import GONE, Frame
 from trestle.web.site import site

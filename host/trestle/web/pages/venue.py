@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response, abort, render_template
 
-from trestle.tables.access import Caller
+from trestle.play.access import Caller
 from trestle.web.access import caller
 from trestle.web.frames import Frame
-from trestle.web.markup import render
-from trestle.web.seats import colours_css
+from trestle.sdk.templates import render
+from trestle.sdk.seats import colours_css
 from trestle.web.site import site
 from trestle.web.streams import Listener
 

@@ -1,0 +1,203 @@
+"""Taking what nodes send exactly once, and saying how far that has been committed."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from trestle.sensing.observation import Observation
+from trestle.store.devices import StoredBoot, StoredDie
+from trestle.store.spool import SpooledBatch
+from trestle.devices import dice
+from trestle.play.black_box import BlackBox
+from trestle.store.transactions import Changes
+from trestle.devices.inventory import Inventory, Outfit
+from trestle.devices.node_clock import token_at
+from trestle.devices.nodes import Boot, Node
+from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Sync
+from trestle.devices.scale import SPOOL_S, Scale
+from trestle.play.table import Table
+
+BOOTS_KEPT = 8
+RETRY_DISK_S = 2.0
+
+
+class Intake:
+    """Any method may raise StorageFailed. The node then still holds what it sent."""
+
+    def __init__(
+        self,
+        changes: Changes,
+        inventory: Inventory,
+        tables: Mapping[str, Table],
+        black_box: BlackBox,
+    ) -> None:
+        self._black_box = black_box
+        self._changes = changes
+        self._store = changes.store
+        self._inventory = inventory
+        self._tables = tables
+        self._last_sightings: dict[str, dice.Sighting] = {}
+        self._owed_acks: dict[Boot, Node] = {}
+
+    def heartbeat(self, node_id: str, heartbeat: Heartbeat, link: str) -> Sync:
+        with self._changes.step():
+            now_s = self._changes.clock()
+            node = self._inventory.meet(node_id)
+            boot = node.boots.get(heartbeat.boot) or self._new_boot(node, heartbeat, now_s)
+            boot.clock.hear(heartbeat, now_s)
+            if boot is node.newest_boot or not node.online(now_s):
+                node.boots[boot.id] = node.boots.pop(boot.id)
+                node.heartbeat, node.heard_s, node.link = heartbeat, now_s, link
+            for die in heartbeat.dice:
+                enrolled = self._inventory.dice.get(die.die)
+                if enrolled and enrolled.table_id == node.table_id and die.battery is not None:
+                    self._inventory.outfits[enrolled.table_id].batteries[die.die] = die.battery
+            return Sync(token_at(now_s), self._godice_for(node, now_s))
+
+    def event(self, node_id: str, event: DieEvent) -> Ack | None:
+        with self._changes.step():
+            if (found := self._boot_of(node_id, event.boot)) is None:
+                return None
+            node, boot = found
+            if self._is_next(boot, boot.events, event):
+                boot.events = event.seq
+                self._save(node)
+                if node.table_id is not None:
+                    sighting = dice.Sighting(node_id, event, boot.clock.event_time_s(event.t_ms))
+                    self._deliver(self._tables[node.table_id], sighting)
+        return boot.ack  # for repeats too, since acknowledgements get lost
+
+    def samples(self, node_id: str, batch: SampleBatch) -> None:
+        with self._changes.step():
+            if (found := self._boot_of(node_id, batch.boot)) is None:
+                return
+            node, boot = found
+            self._owed_acks[boot] = node
+            if not self._is_next(boot, boot.samples, batch):
+                return
+            boot.samples = batch.seq
+            # A straggler from before a reboot is older than what the detector has seen since.
+            if boot is node.newest_boot:
+                spooled = SpooledBatch(node_id, boot.clock.sample_time_s(batch.t_ms), batch.data)
+                node.recent.append(spooled)
+                if node.table_id is not None:
+                    self._weigh(self._tables[node.table_id], spooled)
+
+    def commit_samples(self) -> list[tuple[str, Ack]]:
+        """Write every waiting batch in one go, and return each node's acknowledgement."""
+        with self._changes.step():
+            owed, self._owed_acks = self._owed_acks, {}
+            for node in owed.values():
+                self._save(node)
+        return [(node.id, boot.ack) for boot, node in owed.items()]
+
+    def _boot_of(self, node_id: str, boot_id: str) -> tuple[Node, Boot] | None:
+        failed_s = self._changes.failed_s
+        if failed_s is not None and 0 <= self._changes.clock() - failed_s < RETRY_DISK_S:
+            return None
+        node = self._inventory.nodes.get(node_id)
+        return (node, node.boots[boot_id]) if node and boot_id in node.boots else None
+
+    def _is_next(self, boot: Boot, taken: int, message: DieEvent | SampleBatch) -> bool:
+        dropped_some = message.seq == message.oldest > taken + 1
+        if dropped_some and taken:
+            boot.gap_s = self._changes.clock()
+        return dropped_some or message.seq == taken + 1
+
+    def _new_boot(self, node: Node, heartbeat: Heartbeat, now_s: float) -> Boot:
+        boot = Boot(StoredBoot(heartbeat.boot, now_s, now_s - heartbeat.t_ms / 1000))
+        node.boots[boot.id] = boot
+        if node.table_id is not None:
+            self._store.devices.save_boot(node.id, boot.saved)
+        if len(node.boots) > BOOTS_KEPT:
+            oldest = node.boots.pop(next(iter(node.boots)))
+            if node.table_id is not None:
+                self._store.devices.forget_boot(node.id, oldest.id)
+        return boot
+
+    def _deliver(self, table: Table, sighting: dice.Sighting) -> None:
+        die = self._inventory.dice.get(sighting.event.die)
+        if die is None:
+            self._enrol_if_wanted(table.id, sighting)
+        elif die.table_id == table.id and not dice.is_echo(
+            sighting, self._last_sightings.get(die.id)
+        ):
+            self._changes.on_commit(partial(self._last_sightings.update, {die.id: sighting}))
+            if table.senses == "dice" and sighting.at_s >= table.started_s:
+                origin = f"{sighting.node_id}/{sighting.event.boot}/{sighting.event.seq}"
+                table.observe(dice.signal(die, sighting), origin)
+
+    def _enrol_if_wanted(self, table_id: str, sighting: dice.Sighting) -> None:
+        outfit = self._inventory.outfits[table_id]
+        wanted = outfit.enrolling(self._changes.clock())
+        if wanted and sighting.event.state == "rolled" and sighting.at_s > wanted.from_s:
+            die = StoredDie(sighting.event.die, table_id, wanted.slot, dice.PLAIN_FACES)
+            self._store.devices.save_die(die)
+            outfit.enrolment = None
+            self._changes.on_commit(self._inventory.load)
+
+    def _godice_for(self, node: Node, now_s: float) -> tuple[str, ...]:
+        if node.table_id is None:
+            return ()
+        outfit = self._inventory.outfits[node.table_id]
+        wanted = [die.id for die in outfit.dice]
+        if outfit.enrolling(now_s):  # a GoDice tells of a roll only over a connection
+            heard = dice.heard_by(outfit.nodes, now_s)
+            strangers = heard.keys() - self._inventory.dice.keys()
+            wanted += sorted(strangers, key=lambda die: (-(heard[die][1].rssi or -100), die))
+        godice = [die_id for die_id in wanted if die_id.startswith("godice-")]
+        outfit.holders = dice.spread(godice, outfit.nodes, outfit.holders, now_s)
+        return tuple(die_id for die_id, holder in outfit.holders.items() if holder == node.id)
+
+    def _weigh(self, table: Table, batch: SpooledBatch) -> None:
+        outfit = self._inventory.outfits[table.id]
+        if outfit.rig is None:
+            return
+        found: list[Observation] = []
+        if outfit.scale is None:
+            outfit.scale = Scale(outfit.rig)
+            found = outfit.scale.replay(self._store.spool.read(table.id))
+        found += outfit.scale.feed([batch])
+        if batch.at_s < outfit.calibrating_until_s:
+            return
+        found = [each for each in found if each.at_s >= outfit.calibrating_until_s]
+        if table.game is None or table.senses != "weight":
+            if table.senses is None:  # another game's dice may be rolling on the plate
+                for observation in found:
+                    self._black_box.hear(table, observation, in_game=False)
+            return
+        outfit.scale.unspooled.append(batch)
+        for observation in found:
+            during_game = observation.at_s >= table.started_s
+            if during_game and not outfit.scale.is_repeat(observation, table.game.last_weighed):
+                # An observation and the samples behind it reach the disk together.
+                self._save(self._inventory.nodes[batch.node_id])
+                self._black_box.hear(table, observation, in_game=True)
+                table.observe(observation)
+
+    def _save(self, sender: Node) -> None:
+        table_id = sender.table_id
+        outfit = self._inventory.outfits[table_id] if table_id else None
+        # The spool is shared by a table's nodes, so their counts must move with it.
+        moved = [
+            (node, boot)
+            for node in (outfit.nodes if outfit else [sender])
+            for boot in node.boots.values()
+            if (boot.events, boot.samples) != (boot.saved.events, boot.saved.samples)
+        ]
+        for _, boot in moved:
+            self._changes.on_commit(boot.mark_saved)
+            self._changes.on_failure(boot.roll_back)
+        if outfit and table_id and moved:
+            self._changes.on_failure(partial(setattr, outfit, "scale", None))
+            for node, boot in moved:
+                self._store.devices.save_boot(node.id, boot.stored())
+            self._spool(table_id, outfit)
+
+    def _spool(self, table_id: str, outfit: Outfit) -> None:
+        if (scale := outfit.scale) and scale.unspooled:
+            batches, scale.unspooled = scale.unspooled, []
+            newest_s = batches[-1].at_s
+            if abs(newest_s - scale.trimmed_s) > SPOOL_S / 3:
+                self._store.spool.trim(table_id, newest_s - SPOOL_S, newest_s + SPOOL_S)
+                scale.trimmed_s = newest_s
+            self._store.spool.add(table_id, batches)

@@ -1,0 +1,5 @@
+"""Tokyo Highway's pages."""
+
+from .pages import PAGES
+
+__all__ = ["PAGES"]

@@ -1,0 +1,122 @@
+"""What the phone's map editor needs to know, so that its script holds no rules."""
+
+import math
+
+from ..rules import OVERRULABLE, City, Piece, Road, builds, open_ends, piece_name, reach_mm, rulings
+from ..rules.geometry import distance_to_line, meet
+from trestle.sdk.rules import Json
+from trestle.sdk.views import GameView, fill_names
+from .layout import Layout
+
+_NEAR_MM = 30
+
+
+def facts(game: GameView) -> Json:
+    city: City = game.state
+    sizes = city.sizes
+    layout = Layout(city)
+    return {
+        "half_mm": layout.half_map_mm,
+        "stick_mm": sizes.stick_mm,
+        "turn": city.turn,
+        "builders": city.builders,
+        "first": city.first if city.begun or city.first_agreed else None,
+        "missions": bool(city.settings.missions),
+        "overrulable": OVERRULABLE,
+        "players": [
+            {
+                "name": player.name,
+                "colour": player.colour.lower(),
+                "plot": layout.plots.get(player.seat),
+            }
+            for player in game.players
+        ],
+        "roads": [_road(game, road) for road in city.roads],
+        "ends": [_end(game, end) for seat in range(city.players) for end in open_ends(city, seat)],
+        "objects": [
+            {"id": t.id, "kind": t.kind, "at": t.at_mm, "size": t.size_mm, "angle": t.angle_deg}
+            for t in city.objects
+        ],
+        "object_mm": {
+            kind: sizes.of_object(kind)
+            for kind in ("building", "tower", "airport", "green", "rainbow", "development")
+        },
+    }
+
+
+def _road(game: GameView, road: Road) -> Json:
+    city: City = game.state
+    return {
+        "id": road.id,
+        "player": road.player,
+        "name": game.with_names(piece_name(city, Piece("road", road.id))),
+        "start": road.start,
+        "from": road.from_mm,
+        "to": road.to_mm,
+        "from_height": road.from_height,
+        "height": road.to_height,
+        "junction": road.junction,
+        "reach": _reach(city, road.from_height, road.to_height),
+        "cars": [car.type for car in road.cars],
+        "passes": [{"road": crossing.road, "side": crossing.side} for crossing in road.crossings],
+        "rulings": [{"road": ruling.road, "side": ruling.side} for ruling in rulings(city, road)],
+        "near": [other.id for other in city.roads[: road.id] if _nearly_crosses(road, other)],
+    }
+
+
+def _nearly_crosses(road: Road, other: Road) -> bool:
+    if road.start in (other.id, other.start) or any(c.road == other.id for c in road.crossings):
+        return False
+    mine, theirs = (road.from_mm, road.to_mm), (other.from_mm, other.to_mm)
+    if math.dist(road.to_mm, other.to_mm) > road.length_mm + other.length_mm + _NEAR_MM:
+        return False
+    gaps = [distance_to_line(end, *theirs) for end in mine]
+    gaps += [distance_to_line(end, *mine) for end in theirs]
+    return min(gaps) < _NEAR_MM or meet(*mine, *theirs) is not None
+
+
+def _end(game: GameView, end: Road) -> Json:
+    city: City = game.state
+    return {
+        "id": end.id,
+        "name": game.with_names(piece_name(city, Piece("column", end.id))),
+        "reach": _reach(city, end.to_height, end.to_height + 1),
+        "builds": [
+            {
+                "height": build.height,
+                "junction": build.junction,
+                "reach": _reach(city, end.to_height, build.height),
+            }
+            for build in builds(city, end.id)
+        ],
+    }
+
+
+def _reach(city: City, from_height: int, to_height: int) -> list[int]:
+    return [round(mm) for mm in reach_mm(city.sizes, from_height, to_height)]
+
+
+def every_piece(game: GameView) -> list[tuple[str, str, Json]]:
+    """What could be marked as fallen, likeliest first."""
+    names = [player.name for player in game.players]
+    return [
+        (
+            piece["id"],
+            fill_names(piece["label"][:1].upper() + piece["label"][1:], names),
+            piece["command"],
+        )
+        for piece in game.referee["alarm"]["pieces"]
+    ]
+
+
+def untyped_car(game: GameView, seat: int) -> tuple[Road, int] | None:
+    """The newest car whose shape this phone should ask for."""
+    city: City = game.state
+    if not any(mission.key == "match" and mission.points for mission in city.settings.missions):
+        return None
+    for road in reversed(city.roads):
+        if road is city.roads[-1] or road.player == seat or not game.players[road.player].claimed:
+            for index, car in enumerate(road.cars):
+                if car.type is None:
+                    return road, index
+    return None

@@ -1,0 +1,105 @@
+"""The taps that the referee understands, and the buttons that carry them."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from ..rules import Road
+from ..rules.moves import Id, Place, Seat, Shape
+from trestle.sdk.rules import IllegalMove, Json
+
+# Moves that a button may carry. The rules check them, and they are played as they are.
+MOVES = ("correct", "object")
+
+Name = Annotated[str, Meta(max_length=64)]
+
+
+class Allow(Shape, frozen=True, tag="allow"):
+    pass
+
+
+class Dismiss(Shape, frozen=True, tag="dismiss"):
+    what: Name
+
+
+class Fell(Shape, frozen=True, tag="fell"):
+    pass
+
+
+class Mark(Shape, frozen=True, tag="mark"):
+    piece: Name
+    fell: bool
+
+
+class Blame(Shape, frozen=True, tag="blame"):
+    player: Seat
+
+
+class Penalty(Shape, frozen=True, tag="penalty"):
+    pass
+
+
+class NoPenalty(Shape, frozen=True, tag="no_penalty"):
+    pass
+
+
+class FalseAlarm(Shape, frozen=True, tag="false_alarm"):
+    pass
+
+
+class Guide(Shape, frozen=True, tag="guide"):
+    step: Id
+    whole: bool
+
+
+class Rebuilt(Shape, frozen=True, tag="rebuilt"):
+    pass
+
+
+class PlacePad(Shape, frozen=True, tag="place_pad"):
+    pad: Name
+    at_mm: Place
+
+
+class AimRamp(Shape, frozen=True, tag="aim_ramp"):
+    road: Id
+    at_mm: Place
+
+
+class PlaceColumn(Shape, frozen=True, tag="place_column"):
+    road: Id
+    at_mm: Place
+
+
+class Claim(Shape, frozen=True, tag="claim"):
+    road: Id
+    player: Seat
+
+
+CollapseCommand = Mark | Blame | Penalty | NoPenalty | FalseAlarm | Guide | Rebuilt
+Command = CollapseCommand | Allow | Dismiss | Fell | PlacePad | PlaceColumn | AimRamp | Claim
+
+
+class _Envelope(Struct):
+    command: Command
+
+
+def read_command(command: Json) -> Command:
+    try:
+        return msgspec.convert({"command": command}, _Envelope).command
+    except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
+        cause = ascii(str(error).replace("$.command.", ""))[1:-1][:160]
+        raise IllegalMove("malformed", f"The referee has no such command: {cause}.") from None
+
+
+def button(label: str, kind: str, /, **fields: object) -> Json:
+    return {"label": label, "command": {"type": kind, **fields}}
+
+
+def correction(label: str, road: Road, **changes: object) -> Json:
+    return button(label, "correct", road=road.id, overrule=True, **changes)
+
+
+def too_late() -> IllegalMove:
+    return IllegalMove("too-late", "That has been settled already. Look at the screen again.")

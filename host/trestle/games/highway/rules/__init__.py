@@ -1,0 +1,54 @@
+"""The rules of Tokyo Highway: the basic game and the mission variant."""
+
+from .building import OVERRULABLE, BrokenRule, Build, builds, open_ends, reach_mm
+from .city import City, Collapse, owner_of
+from .collapses import propose_penalty, rebuild_order
+from .corrections import rulings, types_used
+from .crossings import open_sides
+from .highway_rules import RULES, new_city
+from .missions import Claim
+from .moves import Payment
+from .news import payment_text
+from .pieces import CAR_TYPES, COLOURS, TALLEST, Car, CityObject, Crossing, Fault, Piece, Road, Sizes, Supply
+from .play import preview
+from .settings import Settings, default_options
+from .phrases import explain, explain_unpaid, piece_name
+
+__all__ = [
+    "CAR_TYPES",
+    "COLOURS",
+    "OVERRULABLE",
+    "RULES",
+    "TALLEST",
+    "BrokenRule",
+    "Build",
+    "Car",
+    "City",
+    "CityObject",
+    "Claim",
+    "Collapse",
+    "Crossing",
+    "Fault",
+    "Payment",
+    "Piece",
+    "Road",
+    "Settings",
+    "Sizes",
+    "Supply",
+    "builds",
+    "default_options",
+    "explain",
+    "explain_unpaid",
+    "new_city",
+    "open_ends",
+    "open_sides",
+    "owner_of",
+    "payment_text",
+    "piece_name",
+    "preview",
+    "propose_penalty",
+    "reach_mm",
+    "rebuild_order",
+    "rulings",
+    "types_used",
+]

@@ -1,0 +1,5 @@
+"""Railroad Ink on the TV and on phones."""
+
+from .pages import RailroadPages
+
+PAGES = RailroadPages()

@@ -1,0 +1,47 @@
+"""What the shared pages ask of Railroad Ink."""
+
+from markupsafe import Markup
+
+from ..rules import State
+from trestle.sdk.views import GameView
+from trestle.sdk.pages import Regions
+from . import phone, tv
+from .art.palette import INK
+from .art.picture import Panel, picture
+from .handbook import handbook
+from .sheets import activity, unseen
+from trestle.sdk.seats import SEAT_SHAPES, seat_fill
+
+_TONES = {"Ready": "good", "Drawing": "warn", "Scoring": "warn"}
+
+
+class RailroadPages:
+    slug = "railroad"
+    rules_template = "railroad/rules.html"
+    handbook = staticmethod(handbook)  # for that template
+
+    def tv(self, game: GameView) -> Regions:
+        return tv.tv(game)
+
+    def phone(self, game: GameView, seat: int) -> Regions:
+        return phone.phone(game, seat)
+
+    def badge(self, game: GameView, seat: int) -> Markup:
+        doing = "" if game.finished else activity(game.state, seat)
+        if not doing:
+            return Markup()
+        return Markup('<span class="chip {}">{}</span>').format(_TONES.get(doing, ""), doing)
+
+    def picture(self, game: GameView) -> str:
+        state: State = game.state
+        panels = [
+            Panel(
+                player.name,
+                None if unseen(sheet) else sheet.board,
+                sheet.score,
+                f'<path d="{SEAT_SHAPES[player.seat]}" fill="{seat_fill(player.colour)}"'
+                f' stroke="{INK}"/>',
+            )
+            for player, sheet in zip(game.players, state.sheets, strict=True)
+        ]
+        return picture(panels, state.setup.challenge)

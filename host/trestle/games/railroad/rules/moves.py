@@ -1,0 +1,110 @@
+"""The shapes of moves. They are stored for ever, so a field may be added but never changed."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from .dice import ARCADE_SLOT, FACE_COUNT
+from .goals import GOALS
+from .grid import CELLS, EXITS
+from .notation import MAX_BOARD_CHARS
+from .pad import MOST_GOAL_POINTS
+from trestle.sdk.rules import IllegalMove, Move
+
+if TYPE_CHECKING:
+    CellName = str
+    Card = str
+else:
+    CellName, Card = Literal[CELLS], Literal[tuple(GOALS)]
+
+FaceNumber = Annotated[int, Meta(ge=1, le=FACE_COUNT)]
+Name = Annotated[str, Meta(max_length=40)]
+Exits = Annotated[int, Meta(ge=0, le=len(EXITS))]
+
+
+class _Move(Struct, tag_field="type", forbid_unknown_fields=True, kw_only=True):
+    # The round that the sender saw, so that a late tap cannot land in the next one.
+    round: Annotated[int, Meta(ge=0, le=99)] | None = None
+
+
+class Roll(_Move, tag="roll"):
+    faces: Annotated[tuple[FaceNumber, ...], Meta(max_length=ARCADE_SLOT + 1)]
+    seed: Annotated[int, Meta(ge=0, lt=2**53)] = 0
+
+
+class Correct(_Move, tag="correct"):
+    slot: Annotated[int, Meta(ge=0, le=ARCADE_SLOT)]
+    face: FaceNumber
+
+
+class AboutSeat(_Move):
+    seat: Annotated[int, Meta(ge=0, le=99)]
+
+
+class Skip(AboutSeat, tag="skip"):
+    pass
+
+
+class Return(AboutSeat, tag="return"):
+    pass
+
+
+class BySeat(AboutSeat):
+    """Only the seat itself may make these."""
+
+
+class Draw(BySeat, tag="draw"):
+    use: Name
+    cells: Annotated[tuple[CellName, ...], Meta(min_length=1, max_length=4)]
+    tile: Annotated[str, Meta(min_length=4, max_length=4)] | None = None
+    instead: bool = False
+
+
+class TakeBack(BySeat, tag="take-back"):
+    pass
+
+
+class Done(BySeat, tag="done"):
+    pass
+
+
+class Resume(BySeat, tag="resume"):
+    pass
+
+
+class SwitchBoard(BySeat, tag="board"):
+    real: bool
+
+
+class Claim(BySeat, tag="claim"):
+    card: Card
+    reached: bool = True
+
+
+class HandInPad(BySeat, tag="pad"):
+    networks: Annotated[tuple[Exits, ...], Meta(max_length=len(EXITS))] = ()
+    counts: Annotated[dict[Name, int], Meta(max_length=20)] = msgspec.field(default_factory=dict)
+
+
+class HandInCopy(BySeat, tag="copy"):
+    board: Annotated[str, Meta(max_length=MAX_BOARD_CHARS)] | None = None
+    goals: Annotated[int, Meta(ge=0, le=MOST_GOAL_POINTS)] | None = None
+
+
+SeatMove = Draw | TakeBack | Done | Resume | SwitchBoard | Claim | HandInPad | HandInCopy
+AnyMove = Roll | Correct | Skip | Return | SeatMove
+
+
+class _Envelope(Struct):
+    """msgspec works out a struct's fields once, but a bare union's on every call."""
+
+    move: AnyMove
+
+
+def parse(move: Move) -> AnyMove:
+    try:
+        return msgspec.convert({"move": move}, _Envelope).move
+    except (msgspec.ValidationError, UnicodeError) as error:
+        cause = str(error).replace("$.move", "move")[:200].encode(errors="replace").decode()
+        raise IllegalMove("malformed", f"That is not a Railroad Ink move. {cause}.") from error

@@ -1,0 +1,77 @@
+"""The set-up form."""
+
+from .arcade import EXPANSIONS
+from .goals import GOALS, GOALS_IN_PLAY
+from .state import Setup
+from trestle.sdk.rules import Choice, IllegalMove, Option, Options
+
+_RANDOM = "random"
+_GOAL_KEYS = tuple(f"goal_{number + 1}" for number in range(GOALS_IN_PLAY))
+_GOAL_CHOICES = (
+    Choice(_RANDOM, "Deal one"),
+    *(Choice(card, goal.label) for card, goal in GOALS.items()),
+)
+
+OPTIONS = (
+    Option(
+        "expansion",
+        "Arcade expansion",
+        "Adds a fifth die and one more way to score.",
+        "none",
+        tuple(Choice(kind.id, kind.title) for kind in EXPANSIONS.values()),
+    ),
+    Option(
+        "core",
+        "Core set",
+        "Challenge has other dice, buildings on the board and three goal cards.",
+        "base",
+        (Choice("base", "Deep Blue or Blazing Red"), Choice("challenge", "Challenge")),
+    ),
+    Option(
+        "real_boards",
+        "Start on real boards",
+        "Everyone draws with a marker, and the rounds follow the dice. Anyone can still switch to "
+        "a phone before the first roll.",
+        False,
+    ),
+    Option(
+        "ruleset",
+        "Arcade rules",
+        "By the leaflet, Pluck-Man is compulsory, Tetromino is optional, the Invaders die comes "
+        "last and shields on an Attack, and clouds go left, not right.",
+        "publisher",
+        (Choice("publisher", "Publisher's description"), Choice("leaflet", "Leaflet")),
+        group="Rule variants",
+        confirmed=False,
+    ),
+    Option(
+        "loops",
+        "Loops in a longest line",
+        "A ring of four cells counts 4 if no cell may repeat, and 5 if one may.",
+        "path",
+        (Choice("path", "No cell counts twice"), Choice("trail", "A line may cross itself")),
+        group="Rule variants",
+        confirmed=False,
+    ),
+    *(
+        Option(
+            key,
+            f"Goal {number}",
+            "Challenge only. Name a card from your box, or have one dealt with the first roll.",
+            _RANDOM,
+            _GOAL_CHOICES,
+            group="Challenge goals",
+        )
+        for number, key in enumerate(_GOAL_KEYS, 1)
+    ),
+)
+
+
+def setup_from(options: Options) -> Setup:
+    chosen = {option.key: str(options.get(option.key, option.default)) for option in OPTIONS}
+    challenge = chosen["core"] == "challenge"
+    cards = [None if chosen[key] == _RANDOM else chosen[key] for key in _GOAL_KEYS if challenge]
+    if any(card and cards.count(card) > 1 for card in cards):
+        raise IllegalMove("same-goal", "Pick three different goals.")
+    expansion = EXPANSIONS[chosen["expansion"]](leaflet=chosen["ruleset"] == "leaflet")
+    return Setup(expansion, challenge, chosen["loops"], tuple(cards))

@@ -1,0 +1,99 @@
+"""One game as one JSON file."""
+
+import json
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from trestle.store.games import Entry, StoredGame, StoredPlayer
+from trestle.sdk.game import Catalogue, kind_of
+from trestle.sdk.checks import as_stored, checked_name, checked_names, checked_options
+from trestle.refusals import Refusal
+from trestle.text import decode
+
+FORMAT = "trestle-game"
+VERSION = 1
+MAX_BYTES = 2_000_000
+MAX_MOVES = 5_000
+
+Time = Annotated[float, Meta(ge=0, le=2**35)]
+Shape = TypeVar("Shape")
+
+
+class _Label(Struct):
+    format: str = ""
+    version: int = 0
+
+
+class _Move(Struct):
+    at_s: Time
+    by_hand: bool
+    move: dict[str, Any]
+
+
+class _File(Struct):
+    format: str
+    version: int
+    id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+    game: str
+    table: str
+    started_s: Time
+    ended_s: Time | None
+    options: dict[str, Any]
+    players: list[str]
+    moves: Annotated[list[_Move], Meta(max_length=MAX_MOVES)]
+
+
+def write(game: StoredGame, moves: list[Entry]) -> bytes:
+    file = _File(
+        FORMAT,
+        VERSION,
+        game.id,
+        game.game,
+        game.table_name,
+        game.started_s,
+        game.ended_s,
+        dict(game.options),
+        [player.name for player in game.players],
+        [_Move(entry.at_s, entry.body["by_hand"], entry.body["move"]) for entry in moves],
+    )
+    return json.dumps(msgspec.to_builtins(file)).encode() + b"\n"
+
+
+def read(data: bytes, catalogue: Catalogue) -> tuple[StoredGame, list[Entry]]:
+    """Check the file's shape. Whether its moves are legal is for the rules to say."""
+    if len(data) > MAX_BYTES:
+        raise Refusal("too-large", f"A game file can have up to {MAX_BYTES:,} bytes.")
+    label = _decoded(data, _Label)
+    if label.format != FORMAT or label.version < 1:
+        raise Refusal("bad-game", "This is not a game that Trestle exported.")
+    if label.version > VERSION:
+        raise Refusal(
+            "newer-version",
+            f"This is a version {label.version} game file, and this Trestle reads up to version "
+            f"{VERSION}. Upgrade Trestle.",
+        )
+    file = _decoded(data, _File)
+    rules = kind_of(catalogue, file.game).rules
+    game = StoredGame(
+        id=file.id,
+        game=file.game,
+        options=checked_options(rules, file.options),
+        table_name=checked_name(file.table),
+        started_s=file.started_s,
+        players=tuple(StoredPlayer(name) for name in checked_names(rules, file.players)),
+        ended_s=file.ended_s,
+    )
+    moves = [
+        Entry(each.at_s, "move", {"move": as_stored(each.move), "by_hand": each.by_hand})
+        for each in file.moves
+    ]
+    return game, moves
+
+
+def _decoded(data: bytes, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(json.loads(decode(data)), shape, strict=False)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        raise Refusal("bad-game", f"This game file cannot be read: {error}.") from error

@@ -1,0 +1,164 @@
+"""Past games: lists, replays and records."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from secrets import token_hex
+
+from trestle.sdk.rules import IllegalMove
+from trestle.store.database import StoreError
+from trestle.store.games import Entry, Games, StoredGame
+from trestle.history import exports
+from trestle.play.access import Caller
+from trestle.sdk.game import Catalogue, kind_of
+from trestle.store.transactions import Changes
+from trestle.refusals import NotFound, Refusal, StorageFailed
+from trestle.history.results import CSV_HEADER, Result, Summary, csv_rows
+from trestle.sdk.timeline import Timeline, shown_names, standing_moves
+from trestle.sdk.views import GameView
+
+REPLAYS_KEPT = 8
+CSV_PAGE = 500
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    game: str
+    played: int
+    won: int
+    best: int
+
+
+class Replay:
+    """Step 0 is the empty game and `steps` the last. Moves that were undone are left out."""
+
+    def __init__(self, catalogue: Catalogue, game: StoredGame, moves: list[Entry]) -> None:
+        self.game = game
+        self.timeline = Timeline(kind_of(catalogue, game.game).rules, game)
+        for number, entry in enumerate(moves, 1):
+            try:
+                self.timeline.play(entry.body["move"], entry.body["by_hand"], entry.at_s)
+            except IllegalMove as refusal:
+                raise Refusal("bad-game", f"Move {number} breaks the rules: {refusal}") from refusal
+        self.steps = len(moves)
+        self.times_s = (game.started_s, *(entry.at_s for entry in moves))
+
+    def at(self, step: int) -> GameView:
+        return self.timeline.view(self.game, min(max(step, 0), self.steps), {})
+
+    @property
+    def final(self) -> GameView:
+        return self.at(self.steps)
+
+    @cached_property
+    def scores(self) -> tuple[tuple[int, ...], ...]:
+        states = (self.timeline.first_state, *(step.state for step in self.timeline.steps))
+        return tuple(self.timeline.rules.scores(state) for state in states)
+
+
+class History:
+    def __init__(
+        self, changes: Changes, catalogue: Catalogue, take_off_table: Callable[[str], None]
+    ) -> None:
+        self._changes = changes
+        self._store = changes.store
+        self._catalogue = catalogue
+        self._take_off_table = take_off_table
+        self._replay = lru_cache(REPLAYS_KEPT)(self._replay_afresh)
+
+    def page(self, before: str | None = None, limit: int = 20) -> list[Summary]:
+        """Games that have ended, newest first. `before` is the last id of the previous page."""
+        with self._reading() as games:
+            return [self._summary(game) for game in games.ended(before, limit)]
+
+    def replay(self, game_id: str) -> Replay:
+        """Of any game, ended or not."""
+        with self._reading() as games:
+            game = _found(games, game_id)
+            length = games.length(game_id)
+        return self._replay(game_id, length, game.players)
+
+    def records(self) -> list[Record]:
+        with self._reading() as games:
+            return [Record(*row) for row in games.records()]
+
+    def export(self, game_id: str) -> bytes:
+        with self._reading() as games:
+            return exports.write(_found(games, game_id), standing_moves(games.entries(game_id)))
+
+    def import_game(self, caller: Caller, data: bytes) -> str:
+        """Return the game's id. A game that is here already is not added again."""
+        caller.must_be_owner()
+        game, moves = exports.read(data, self._catalogue)
+        # The scores are worked out again, and outside the step, so that play does not wait.
+        timeline = Replay(self._catalogue, game, moves).timeline
+        game = timeline.result(
+            game,
+            ended_s=game.ended_s or (moves[-1].at_s if moves else game.started_s),
+            stopped=not timeline.rules.finished(timeline.state),
+        )
+        with self._changes.step():
+            games = self._store.games
+            if games.get(game.id):
+                kept = standing_moves(games.entries(game.id))
+                if [entry.body for entry in kept] == [entry.body for entry in moves]:
+                    return game.id
+                game = replace(game, id=token_hex(8))
+            games.add(game)
+            for seq, entry in enumerate(moves):
+                games.append(game.id, seq, entry)
+        return game.id
+
+    def results_csv(self) -> Iterator[str]:
+        yield CSV_HEADER
+        before = None
+        while summaries := self.page(before, CSV_PAGE):
+            before = summaries[-1].id
+            yield csv_rows(summaries)
+
+    def delete(self, caller: Caller, game_id: str) -> None:
+        caller.must_be_owner()
+        with self._changes.step():
+            if _found(self._store.games, game_id).ended_s is None:
+                raise Refusal("game-running", "That game is being played. Stop it first.")
+            self._take_off_table(game_id)
+            self._store.games.delete(game_id)
+        self._replay.cache_clear()
+
+    def _replay_afresh(self, game_id: str, *_all_that_can_change: object) -> Replay:
+        with self._reading() as games:
+            game, entries = _found(games, game_id), games.entries(game_id)
+        return Replay(self._catalogue, game, standing_moves(entries))
+
+    def _summary(self, game: StoredGame) -> Summary:
+        rules = kind_of(self._catalogue, game.game).rules
+        results = tuple(
+            Result(name, colour, player.score, player.won)
+            for name, colour, player in zip(
+                shown_names(rules, game), rules.colours, game.players, strict=False
+            )
+        )
+        ended_s = game.ended_s or game.started_s
+        return Summary(
+            game.id, game.game, game.table_name, game.started_s, ended_s, game.stopped, results
+        )
+
+    @contextmanager
+    def _reading(self) -> Iterator[Games]:
+        try:
+            with self._store.past_games() as games:
+                yield games
+        except StoreError as error:
+            log.warning("%s", error)
+            raise StorageFailed("storage", "Past games cannot be read. Tell the owner.") from error
+
+
+def _found(games: Games, game_id: str) -> StoredGame:
+    if game := games.get(game_id):
+        return game
+    raise NotFound("no-such-game", "There is no such game. It may have been deleted.")

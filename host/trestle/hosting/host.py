@@ -1,0 +1,161 @@
+"""A running host: the store, the tables, the links and the pages, wired together."""
+
+import errno
+import logging
+import os
+import socket
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from threading import Thread
+
+from trestle.hosting.plugins import GAMES, PAGES
+from trestle.sdk.inputs import BadInput
+from trestle.hosting.network import lan_address
+from trestle.hosting.announcer import Announcer
+from trestle.links.broker import EmbeddedBroker
+from trestle.links.exchange import Exchange
+from trestle.links.mqtt import HOST_USER, BrokerAddress, MqttLink
+from trestle.links.serial_port import SerialLink
+from trestle.store.database import StoreError
+from trestle.store.secrets import secret
+from trestle.store.store import Store
+from trestle.play.venue import Venue
+from trestle.sdk.views import Notice
+from trestle.web.access import owner_link
+from trestle.web.app import create_app
+from trestle.web.server import WebServer
+
+TICK_S = 0.1
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer reaches each
+_DAMAGED = Notice("database-damaged", "The host's database is damaged. Tell the owner.")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class HostSettings:
+    bind: str
+    port: int
+    mqtt_port: int
+    broker: BrokerAddress | None = None
+    serial_ports: tuple[str, ...] = ()
+    public_name: str | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    venue: Venue
+    exchange: Exchange
+    announcer: Announcer
+    broker: BrokerAddress
+    url: str  # as phones reach it
+
+    @property
+    def owner_url(self) -> str:
+        return owner_link(self.url, self.venue.owner_token)
+
+    def tick(self) -> None:
+        self.exchange.tick()
+        self.venue.tick()
+        self.announcer.tick()
+
+
+@contextmanager
+def running_host(
+    settings: HostSettings,
+    data_dir: Path,
+    clock: Callable[[], float] = time.time,
+    random: Random | None = None,
+) -> Iterator[Host]:
+    """Whatever stands in the way of starting is one BadInput sentence."""
+    with ExitStack() as opened:
+        try:
+            store = opened.enter_context(closing(Store(data_dir)))
+            venue = Venue(store, GAMES, clock, random)
+            password = secret(data_dir, "broker-password")
+        except StoreError as error:
+            raise BadInput(str(error)) from error
+        exchange = Exchange(venue)
+        with _listening(settings.bind, settings.port, "--port"):
+            web = opened.enter_context(WebServer(settings.bind, settings.port))
+        broker = settings.broker or _embed_broker(settings, password, venue, opened)
+        for path in settings.serial_ports:
+            opened.enter_context(closing(_open_serial(path, exchange)))
+        # Two connections, so that a die never waits in line behind every plate's samples.
+        opened.enter_context(closing(MqttLink(broker, exchange, ["samples"])))
+        mqtt = opened.enter_context(closing(MqttLink(broker, exchange, ["heartbeat", "event"])))
+        announcer = Announcer(mqtt.publish)
+        venue.watch(announcer.watch)
+        url = _url(settings, web.port)
+        web.start(create_app(venue, PAGES, base_url=url, host_names=_host_names(settings)))
+        # Reading every page takes longer with each game stored, so play does not wait for it.
+        Thread(target=_check, args=(store, venue), name="database check", daemon=True).start()
+        yield Host(venue, exchange, announcer, broker, url)
+
+
+def _embed_broker(
+    settings: HostSettings, password: str, venue: Venue, opened: ExitStack
+) -> BrokerAddress:
+    def on_refusal(user: str) -> None:
+        venue.devices.refused_logins.append((user[:40], venue.clock()))
+
+    with _listening(settings.bind, settings.mqtt_port, "--mqtt-port, or use it with --broker"):
+        broker = EmbeddedBroker(
+            settings.bind, settings.mqtt_port, password, on_refusal, venue.clock
+        )
+    opened.callback(broker.close)
+    address = _EVERY_ADDRESS.get(settings.bind, settings.bind)
+    return BrokerAddress(address, broker.port, HOST_USER, password)
+
+
+@contextmanager
+def _listening(bind: str, port: int, flag: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            trouble = f"Port {port} is in use, so stop what has it or choose another with {flag}."
+        elif error.errno == errno.EACCES:
+            trouble = f"Port {port} needs administrator's rights, so choose another with {flag}."
+        else:
+            trouble = f"Cannot listen on {bind}, so give --bind one of this computer's addresses."
+        raise BadInput(trouble) from error
+
+
+def _open_serial(path: str, exchange: Exchange) -> SerialLink:
+    try:
+        return SerialLink(path, exchange)
+    except OSError as error:
+        if error.errno == errno.EACCES:
+            advice = "add yourself to the group that owns it (often dialout)"
+        elif error.errno in (errno.EBUSY, errno.EAGAIN):
+            advice = "close the program that is using it"
+        else:
+            advice = "plug the node in, or name another port with --serial"
+        cause = os.strerror(error.errno) if error.errno else "not a serial port"
+        raise BadInput(f"Cannot open {path} ({cause}), so {advice}.") from error
+
+
+def _url(settings: HostSettings, port: int) -> str:
+    name = settings.public_name or (
+        lan_address() if settings.bind in _EVERY_ADDRESS else settings.bind
+    )
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+
+
+def _host_names(settings: HostSettings) -> list[str]:
+    own = socket.gethostname().lower()
+    names = [own, f"{own.split('.')[0]}.local"]
+    return [*names, settings.public_name.lower()] if settings.public_name else names
+
+
+def _check(store: Store, venue: Venue) -> None:
+    try:
+        store.check()
+    except StoreError as error:
+        log.warning("%s", error)
+        venue.notices = (_DAMAGED,)

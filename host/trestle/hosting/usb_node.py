@@ -1,0 +1,81 @@
+"""A node on USB that no host has, heard by a small host of our own that keeps nothing."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import serial
+
+from trestle.links.exchange import Exchange
+from trestle.protocol.framing import Deframer, frame
+from trestle.links.serial_port import BAUD
+from trestle.maker.feed import Heard
+from trestle.sensing.rig import Rig
+from trestle.store.store import Store
+from trestle.play.access import OWNER
+from trestle.devices.health.survey import Survey, survey
+from trestle.play.venue import Venue
+
+_STEP_S = 0.02
+_READ_BYTES = 65_536
+
+
+class UsbNode:
+    """Only listens until `adopt`: a node that is answered on USB sends there, and not by Wi-Fi."""
+
+    name = "serial"
+
+    def __init__(self, port: serial.Serial, venue: Venue) -> None:
+        self.bytes_heard = 0
+        self._port = port
+        self._venue = venue
+        self._exchange = Exchange(venue)
+        self._deframer = Deframer()
+        self._answering = False
+
+    def adopt(self) -> None:
+        self._answering = True
+        for node in self._venue.devices.nodes():
+            self._venue.devices.adopt(OWNER, node.id, self._venue.tables()[0].id)
+
+    def survey(self) -> Survey:
+        return survey(self._venue)
+
+    def rig(self, table_id: str) -> Rig | None:
+        return None
+
+    def samples(self, node_id: str, after_s: float) -> Heard:
+        samples, after_s = self._venue.devices.samples(node_id, after_s)
+        return Heard(self._venue.clock(), after_s, samples)
+
+    def wait(self, seconds: float) -> None:
+        """Raises OSError if the cable is pulled."""
+        until_s = time.monotonic() + seconds
+        while time.monotonic() < until_s:
+            time.sleep(_STEP_S)
+            while data := self._port.read(_READ_BYTES):
+                self.bytes_heard += len(data)
+                for message in self._deframer.feed(data):
+                    self._exchange.receive(self, *message)
+            self._exchange.tick()
+
+    def send(self, device: str, kind: str, payload: bytes) -> None:
+        if self._answering:
+            with suppress(OSError):  # the next read tells of it
+                self._port.write(frame(device, kind, payload))
+
+    def hush(self, device: str) -> None:
+        """A cable is one node's alone."""
+
+
+@contextmanager
+def usb_node(path: str) -> Iterator[UsbNode]:
+    """Raises OSError if the port cannot be opened."""
+    with (
+        serial.Serial(path, BAUD, timeout=0, write_timeout=0.05, exclusive=True) as port,
+        TemporaryDirectory(prefix="trestle-doctor-") as folder,
+        closing(Store(Path(folder))) as store,
+    ):
+        yield UsbNode(port, Venue(store, (), time.monotonic))

@@ -1,0 +1,89 @@
+"""What nodes and the host say to each other. The bounds hold because nodes are untrusted."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from trestle.sdk.referee import DieState
+from trestle.devices.samples import RECORD
+
+BootId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
+DieId = Annotated[str, Meta(pattern=r"\A(pixels-[0-9a-f]{8}|godice-[0-9a-f]{6})\Z")]
+Count = Annotated[int, Meta(ge=0, lt=2**48)]
+Seq = Annotated[int, Meta(ge=1, lt=2**48)]
+Face = Annotated[int, Meta(ge=1, le=6)]
+Small = Annotated[int, Meta(ge=0, le=255)]
+Dbm = Annotated[int, Meta(ge=-200, le=200)]
+Word = Annotated[str, Meta(max_length=40)]
+
+TOKEN_PERIOD_MS = 2**30  # MicroPython's small integers end here
+
+
+class HeardDie(Struct, frozen=True):
+    die: DieId
+    state: Word | None = None
+    face: Face | None = None
+    battery: Small | None = None
+    rssi: Dbm | None = None
+    age_ms: Count | None = None
+    linked: bool | None = None
+
+
+class Problem(Struct, frozen=True):
+    code: Word
+    text: Annotated[str, Meta(max_length=300)]
+    channel: Small | None = None
+    die: Word | None = None
+
+
+class Heartbeat(Struct, frozen=True):
+    boot: BootId
+    t_ms: Count
+    board: Word = ""
+    firmware: Word = ""
+    channels: Small = 0
+    max_links: Small = 0
+    dice: Annotated[tuple[HeardDie, ...], Meta(max_length=64)] = ()
+    token: Count | None = None
+    token_t_ms: Count | None = None
+    free_bytes: Count | None = None
+    wifi_rssi: Dbm | None = None
+    counters: Annotated[dict[Word, Count], Meta(max_length=64)] = {}
+    problems: Annotated[tuple[Problem, ...], Meta(max_length=64)] = ()
+
+
+class DieEvent(Struct, frozen=True):
+    boot: BootId
+    t_ms: Count
+    seq: Seq
+    oldest: Seq
+    die: DieId
+    state: DieState
+    face: Face | None = None
+
+    def __post_init__(self) -> None:
+        if self.state == "rolled" and self.face is None:
+            raise ValueError("a rolled die needs a face")
+
+
+class SampleBatch(Struct, frozen=True):
+    boot: BootId
+    t_ms: Count
+    seq: Seq
+    oldest: Seq
+    data: bytes
+
+    def __post_init__(self) -> None:
+        if len(self.data) % RECORD.itemsize:
+            raise ValueError(f"data is not a whole number of {RECORD.itemsize}-byte records")
+
+
+class Ack(Struct, frozen=True):
+    boot: str
+    events: int
+    samples: int
+
+
+class Sync(Struct, frozen=True):
+    token: int
+    connect: tuple[str, ...]

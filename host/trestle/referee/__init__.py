@@ -1,1 +1,0 @@
-"""Referees turn what the sensors observe into moves."""

@@ -1,5 +1,0 @@
-"""Turns what the dice say into the rolls of a game of Railroad Ink."""
-
-from trestle.referee.railroad.referee import RailroadReferee
-
-__all__ = ["RailroadReferee"]

@@ -1,0 +1,66 @@
+"""One change at a time, each all or nothing: in memory, on the disk and on the screens."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock
+
+from trestle.store.database import StoreError
+from trestle.store.store import Store
+from trestle.refusals import StorageFailed
+
+Action = Callable[[], None]
+log = logging.getLogger(__name__)
+
+
+class Changes:
+    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
+        self.store = store
+        self.clock = clock
+        self.lock = RLock()
+        self.failed_s: float | None = None  # when a write last failed, until one succeeds
+        self._open = False
+        # Dicts as ordered sets: a table that changes five times in a step is redrawn once.
+        self._on_commit: dict[Action, None] = {}
+        self._on_failure: dict[Action, None] = {}
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """A step inside another is part of it."""
+        with self.lock:
+            if self._open:
+                yield
+                return
+            self._open, self._on_commit, self._on_failure = True, {}, {}
+            try:
+                with self.store.transaction():
+                    yield
+                    wrote = self.store.connection.in_transaction
+            except BaseException as error:
+                self._finish(self._on_failure)
+                if isinstance(error, StoreError):
+                    raise self._refusal(error) from error
+                raise
+            if wrote:
+                self.failed_s = None
+            self._finish(self._on_commit)
+
+    def on_commit(self, action: Action) -> None:
+        self._on_commit[action] = None
+
+    def on_failure(self, action: Action) -> None:
+        """`action` puts memory back in step with the disk."""
+        self._on_failure[action] = None
+
+    def _finish(self, actions: dict[Action, None]) -> None:
+        self._open = False
+        for action in actions:
+            action()
+
+    def _refusal(self, error: StoreError) -> StorageFailed:
+        if self.failed_s is None:
+            log.warning("%s", error)
+        self.failed_s = self.clock()
+        return StorageFailed(
+            "storage", "That could not be saved, so nothing changed. The host's disk may be full."
+        )

@@ -1,0 +1,88 @@
+"""What the pages say and redraw, with no browser."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.games.highway.rules.games import BLUE, PINK, Game, random_game
+from trestle.hosting.plugins import PAGES as EVERY_GAME
+from trestle.games.highway.rules import Piece
+from trestle.play.access import OWNER
+from trestle.web.app import create_app
+from trestle.games.highway.pages import PAGES, diorama, plan, trace
+from trestle.games.highway.pages.layout import Layout
+
+HOSTILE = ["<script>", '"></svg>', "=1+1", "{1} & '"]
+
+
+@pytest.fixture
+def play(evening):
+    def play(*moves):
+        for move in moves:
+            evening.table.play(OWNER, move)
+        return evening.game
+
+    with create_app(evening.venue, EVERY_GAME).app_context():
+        yield play
+
+
+def test_a_collapse_redraws_one_small_region(evening, play):
+    evening.start("tokyo-highway", ["Aiko", "Ben", "Cleo"])
+    before = PAGES.tv(play(*random_game(1, 3, roads=20).moves))
+    after = PAGES.tv(play({"type": "collapse", "at_mm": [0, 0]}))
+    assert [name for name in after if after[name] is not before[name]] == ["referee"]
+    assert len(after["referee"]) < 3000
+
+
+def test_every_step_of_a_game_is_drawn_and_names_stay_text(evening, play):
+    evening.start("tokyo-highway", HOSTILE, variant="missions")
+    moves = random_game(2, 4, roads=12, variant="missions").moves
+    fallen = [{"kind": "column", "id": 5}, {"kind": "car", "id": 1}, {"kind": "object", "id": 0}]
+    moves[15:15] = [
+        {"type": "award", "player": 1, "points": 1, "label": "<script>"},
+        {"type": "collapse", "pieces": fallen},
+        {"type": "penalty", "player": 0, "payments": []},
+        {"type": "rebuilt"},
+    ]
+    for move in [*moves, *({"type": "retire", "player": seat} for seat in range(4))]:
+        game = play(move)
+        html = "".join([*PAGES.tv(game).values(), *PAGES.phone(game, 0).values()])
+        assert "<script" not in html
+        assert html.count("<svg") == html.count("</svg>")
+
+    replay = evening.venue.history.replay(game.id)
+    assert "Collapse!" in PAGES.tv(replay.at(17))["referee"]
+    assert "pays nothing" in PAGES.tv(replay.at(18))["referee"]
+    picture = ElementTree.fromstring(PAGES.picture(game))
+    assert set(HOSTILE) <= set(picture.itertext())
+
+
+def test_a_stopped_game_shows_its_city_and_no_controls(evening, play):
+    evening.start("tokyo-highway", ["Aiko", "Ben"])
+    play(*Game().moves, {"type": "collapse"})
+    evening.table.stop(OWNER)
+    assert not PAGES.tv(evening.game)["referee"]
+    assert list(PAGES.phone(evening.game, 0)) == ["plan"]
+
+
+@pytest.mark.parametrize(("height", "upper"), [(2, 3), (0, 2)])
+def test_the_upper_road_is_drawn_on_top_in_both_views(height, upper):
+    game = Game()
+    game.build(BLUE, (75, 0), 2)
+    (crossing,) = game.build(PINK, (-40, 40), height).crossings
+    layout = Layout(game.city)
+    assert [s.piece for s in plan.shapes(layout) if s.shape == "bridge"] == [Piece("road", upper)]
+
+    def covers_crossing(deck):
+        x, y = crossing.at_mm
+        return abs(deck.place.x - x) + abs(deck.place.y - y) <= deck.size / 2
+
+    decks = [s for s in diorama.slices(layout) if s.shape == "deck" and covers_crossing(s)]
+    assert [deck.piece.id for deck in decks] == [5 - upper, upper]
+
+
+def test_a_signal_is_plotted_from_its_first_level():
+    signal = {"start_s": -0.3, "period_s": 0.1, "weight_g": [7, 7, 5, 15, 7], "reference_g": []}
+    plotted = trace.plot(signal)
+    assert (plotted.weight, plotted.alarm_x) == ("0,88 100,88 200,110 300,0 400,88", 300)
+    assert trace.plot({**signal, "weight_g": []}) is None

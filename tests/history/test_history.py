@@ -1,0 +1,122 @@
+import csv
+import io
+import json
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.evening import Evening
+from tests.play.playing import ROLL, play_to_the_end
+from trestle.play.access import OWNER, Caller
+from trestle.refusals import Forbidden, NotFound, Refusal
+
+NAMES = ["=1+1", "Zoë;@SUM(A1)"]
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    with closing(Evening(tmp_path_factory.mktemp("played"))) as evening:
+        phones = evening.start("railroad-ink", NAMES)
+        evening.table.play(phones[0], ROLL | {"faces": [6, 6, 6, 6]})
+        evening.table.undo(phones[0])
+        play_to_the_end(evening, phones)
+        evening.file = evening.venue.history.export(evening.game.id)
+        yield evening
+
+
+def test_a_replay_leaves_out_what_was_undone_and_ends_on_the_result(played):
+    replay = played.venue.history.replay(played.game.id)
+    assert replay.at(1).state.faces == tuple(ROLL["faces"])
+    assert replay.scores[0] == (0, 0)
+    assert replay.scores[-1] == tuple(player.score for player in played.game.players)
+    assert replay.final.state == played.game.state
+
+
+def test_records_count_finished_games_only(evening):
+    phones = evening.start("railroad-ink", ["Ann", ""])
+    play_to_the_end(evening, phones)
+    score, won = evening.game.players[0].score, 0 in evening.game.winners
+    evening.table.rematch(OWNER)
+    evening.table.stop(OWNER)
+    (record,) = evening.venue.history.records()
+    assert (record.name, record.played, record.won, record.best) == ("Ann", 1, won, score)
+
+
+def test_pages_of_history_miss_no_game_that_started_in_the_same_instant(evening):
+    ids = []
+    for _ in range(5):
+        evening.start("railroad-ink", [""])
+        ids.insert(0, evening.game.id)
+        evening.table.stop(OWNER)
+    first = evening.venue.history.page(limit=2)
+    assert [each.id for each in first + evening.venue.history.page(first[-1].id)] == ids
+
+
+def test_results_are_safe_in_a_spreadsheet_whichever_separator_it_expects(played):
+    text = "".join(played.venue.history.results_csv())
+    rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+    assert [row["player"] for row in rows] == ["'=1+1", "Zoë;'@SUM(A1)"]
+    assert [int(row["score"]) for row in rows] == [each.score for each in played.game.players]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_export_opens_elsewhere_however_an_editor_saved_it(played, evening, encoding):
+    text = json.dumps(json.loads(played.file), indent=4, ensure_ascii=False, sort_keys=True)
+    data = f"\r\n{text}\n\n".replace("\n", "\r\n").encode(encoding)
+    history = evening.venue.history
+    assert history.import_game(OWNER, data) == history.import_game(OWNER, data)
+    assert history.page() == played.venue.history.page()
+    assert json.loads(history.export(played.game.id)) == json.loads(played.file)
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"version": 2, "moves": "new shape"}, "version 2 game file"),
+        ({"format": "other"}, "not a game that Trestle exported"),
+        ({"players": ["Ann"] * 7}, "1 to 6 players"),
+        ({"started_s": "noon"}, "started_s"),
+        ({"moves": [{"at_s": 1, "by_hand": True, "move": ROLL}] * 2}, "Move 2 breaks the rules"),
+        ({"table": "x" * 3_000_000}, "2,000,000 bytes"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause_and_adds_nothing(played, evening, change, named):
+    with pytest.raises(Refusal, match=named):
+        evening.venue.history.import_game(
+            OWNER, json.dumps(json.loads(played.file) | change).encode()
+        )
+    assert evening.venue.history.page() == []
+
+
+def test_a_mangled_file_is_refused_or_replays(played, evening):
+    @given(st.integers(0, len(played.file)), st.integers(0, 8), st.binary(max_size=4))
+    def mangle(start, length, patch):
+        data = played.file[:start] + patch + played.file[start + length :]
+        try:
+            game_id = evening.venue.history.import_game(OWNER, data)
+        except Refusal as refusal:
+            assert refusal.sentence  # noqa: PT017
+        else:
+            assert evening.venue.history.replay(game_id).final.finished
+
+    mangle()
+
+
+def test_only_the_owner_deletes_and_never_a_game_in_play(evening):
+    (ann,) = evening.start("railroad-ink", ["Ann"])
+    game_id, history = evening.game.id, evening.venue.history
+    with pytest.raises(Refusal, match="Stop it first"):
+        history.delete(OWNER, game_id)
+    evening.table.stop(ann)
+    for attempt in (
+        lambda: history.delete(ann, game_id),
+        lambda: history.import_game(Caller(), b""),
+    ):
+        with pytest.raises(Forbidden):
+            attempt()
+    history.delete(OWNER, game_id)
+    assert evening.game is None
+    with pytest.raises(NotFound):
+        history.replay(game_id)

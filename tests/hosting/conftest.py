@@ -1,1 +1,0 @@
-from tests.support.browser import browse  # noqa: F401

@@ -1,1 +1,0 @@
-from tests.support.evening import evening  # noqa: F401

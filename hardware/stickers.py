@@ -3,9 +3,9 @@
 from collections import Counter
 from html import escape
 
+from trestle.games.railroad.pages.art.dice import face_svg
 from trestle.games.railroad.rules import DICE
 from trestle.games.railroad.rules.dice import BASE_DICE, CHALLENGE_DICE, Die, Face
-from trestle.games.railroad.pages.art.dice import face_svg
 
 PAGE_MM = (190, 252)
 SIZES_MM = (12, 15)  # smart dice differ, so each sticker comes in two sizes

@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import programs
 
+pytest_plugins = ["tests.support.browser", "tests.support.clients", "tests.support.evening"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

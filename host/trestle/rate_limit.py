@@ -1,19 +1,18 @@
-"""How much one node may say."""
+"""How much one sender may say."""
 
-# A node sends about 11 a second, and up to 220 a second while it empties a full buffer.
-MESSAGES_PER_S = 100
-BURST = 1_000
+from dataclasses import dataclass
 
 
-class Allowance:
-    def __init__(self, now_s: float) -> None:
-        self._left = float(BURST)
-        self._topped_up_s = now_s
+@dataclass
+class TokenBucket:
+    per_s: float
+    burst: float
+    _spent: float = 0.0
+    _at_s: float = 0.0
 
     def spend(self, now_s: float) -> bool:
-        earned = max(now_s - self._topped_up_s, 0) * MESSAGES_PER_S
-        self._left, self._topped_up_s = min(self._left + earned, BURST), now_s
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
+        earned = max(now_s - self._at_s, 0) * self.per_s
+        self._spent, self._at_s = max(self._spent - earned, 0), now_s
+        allowed = self._spent + 1 <= self.burst
+        self._spent += allowed
+        return allowed

@@ -12,13 +12,13 @@ from threading import Event
 import click
 from flask import Flask, Response
 
-from trestle.protocol import wire
 from trestle.links.broker import EmbeddedBroker
 from trestle.links.mqtt import HOST_USER, BrokerAddress, MqttLink
+from trestle.protocol import wire
+from trestle.protocol.messages import Ack, DieEvent, Heartbeat, Sync
 from trestle.store.games import Entry, StoredGame
 from trestle.store.secrets import secret
 from trestle.store.store import Store
-from trestle.protocol.messages import Ack, DieEvent, Heartbeat, Sync
 from trestle.web.limits import Limits
 from trestle.web.server import WebServer
 from trestle.web.site import EXTENSION, Site

@@ -4,16 +4,18 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import process_time
 
+from msgspec.structs import replace
+
 from trestle.games.highway.rules import City, new_city
-from trestle.games.highway.referee.unattended import follow_game
+from trestle.games.highway.sim import simulate_game
+from trestle.games.highway.unattended import follow_game
 from trestle.sensing.detector import Detector
 from trestle.sensing.recording import Samples, read_recording
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import default_rig, parse_rig
-from trestle.games.highway.sim import simulate_game
 
 END_MM = 50
 HEARD_WITHIN_S = 1.0

@@ -4,11 +4,11 @@ from functools import cache
 from random import Random
 
 from trestle.games.highway import rules as highway
-from trestle.games.railroad import rules as railroad
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim import plan_game
+from trestle.games.railroad import rules as railroad
 from trestle.games.railroad.sim.player import RailroadPlayer, random_roll
 from trestle.sdk.checks import checked_options
+from trestle.sensing.rig_file import default_rig
 
 
 @cache

@@ -4,10 +4,9 @@ from collections import Counter, deque
 from contextlib import suppress
 
 from tests.bench._following import EARLY_S, as_line, grade_roads, is_in_place, lines_of
-from trestle.games.highway.rules import new_city
-from trestle.sdk.rules import IllegalMove
-from trestle.games.highway.referee.unattended import Unattended
+from tests.games.highway.table import HighwayTable
 from trestle.games.highway.sim.proofreading import Screen, answer
+from trestle.sdk import IllegalMove
 
 STEP_S = 0.1
 GLANCE_S = 1.0
@@ -31,12 +30,12 @@ class Onlooker:
     def watch(self, seen):
         """Sit through a game's observations."""
         game, coming = self._game, deque(seen)
-        table = Unattended(new_city(game.city.players), game.rig)
+        table = HighwayTable(game.city.players, game.rig)
         for step in range(round((seen[-1].decided_s + LINGERS_S) / STEP_S)):
             while coming and coming[0].decided_s <= step * STEP_S:
                 table.observe(coming.popleft())
             table.tick(step * STEP_S)
-            if command := self.look(table.now_s, table.city, table.report):
+            if command := self.look(table.now_s, table.city, table.typed_report):
                 with suppress(IllegalMove):
                     table.command(command)
         graded = grade_roads(lines_of(table.city), game.truth["roads"])
@@ -58,9 +57,9 @@ class Onlooker:
                 return None
             self._rebuilding = False
             return {"type": "rebuilt"}
-        if (city.collapse or report["check"]) and self._is_wrecked():
+        if (city.collapse or report.check) and self._is_wrecked():
             return {"type": "no_penalty" if city.collapse else "fell"}
-        if question := report["question"]:
+        if question := report.question:
             self._count(question)
         tap = answer(Screen(city, report), self._game.city, {})
         return tap and tap.body
@@ -88,8 +87,8 @@ class Onlooker:
 
     def _count(self, question):
         """A question is the same one while it has the same words and is about the same road."""
-        commands = [button["command"] for button in question["answers"]]
-        key = question["text"], commands[0].get("road") if commands else None
+        commands = [button.command for button in question.answers]
+        key = question.text, commands[0].get("road") if commands else None
         if key not in self._asked:
             self._asked.add(key)
             is_claim = any(command["type"] == "claim" for command in commands)

@@ -8,21 +8,23 @@ import json
 import time
 from types import SimpleNamespace
 
-from trestle.hosting.plugins import GAMES
-from trestle.sdk.referee import Bench
-from trestle.store.games import Entry, Games
+from tests.support.evening import GAMES
 from trestle.play.live_game import LiveGame
+from trestle.sdk import RefereeContext
+from trestle.store.games import Entry, StoredGames
 
 KINDS = {kind.rules.id: kind for kind in GAMES}
 
 
 class RemoteTable:
-    def __init__(self, host, connection, listed, kit):
+    def __init__(self, host, connection, listed, sensors):
         self.id = listed["id"]
         self._host, self._connection = host, connection
-        games = Games(connection)
+        games = StoredGames(connection)
         stored = games.get(listed["game_id"])
-        self._game = LiveGame(KINDS[stored.game], stored, games, Bench(kit), before_writing=None)
+        self._game = LiveGame(
+            KINDS[stored.game], stored, games, RefereeContext(sensors), before_writing=None
+        )
         self._seq = games.length(stored.id)
 
     @property

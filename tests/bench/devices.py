@@ -11,9 +11,9 @@ import click
 from tests.devices import workshop
 from tests.support.evening import Evening
 from tests.support.figures import json_option, report
+from trestle.devices.health.survey import survey
 from trestle.maker.doctor.examination import REST_S, Plan, examine
 from trestle.maker.feed import Heard
-from trestle.devices.health.survey import survey
 
 FIRST_SEED = 1000  # the tests use none of these
 KITS = {
@@ -32,7 +32,7 @@ class Room:
         self.wait = lambda seconds: evening.advance(seconds + 0.05)
 
     def survey(self):
-        return survey(self._venue)
+        return survey(self._venue.devices)
 
     def samples(self, node_id, after_s):
         samples, after_s = self._venue.devices.samples(node_id, after_s)
@@ -49,7 +49,7 @@ def calibration_errors(seed):
     """The worst errors in millimetres and grams, or None if the fit was refused."""
     with new_evening(seed) as evening:
         plate = workshop.plug_in(evening, seed=seed, gain_error=0.2, corrupt_share=0.005)
-        owner = workshop.owners_client(evening.venue)
+        owner = workshop.owners_client(evening)
         owner.post(workshop.CALIBRATION, json={"kind": "plate"})
         for step in ("reference", *workshop.PIECES_G):
             owner.post(f"{workshop.CALIBRATION}/skip", json={"step": step})

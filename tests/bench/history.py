@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 import click
 
 from tests.bench._games import railroad_opening
+from tests.support.evening import GAMES
 from tests.support.figures import json_option, report
 from tests.support.processes import HostProcess
-from trestle.hosting.plugins import GAMES
-from trestle.store.store import Store
 from trestle.play.access import OWNER
 from trestle.play.venue import Venue
+from trestle.store.store import Store
 
 LOADS_PER_START = 20
 

@@ -22,8 +22,8 @@ from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import Broker, VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
 from trestle.store import database
-from trestle.store.devices import Devices
-from trestle.store.games import Games
+from trestle.store.devices import StoredDevices
+from trestle.store.games import StoredGames
 
 ROUND_S = 0.05
 # Notes each new value of `read`. performance.now() is finer than Date.now(), but has its own zero.
@@ -128,7 +128,10 @@ def highway(chromium, seconds):
         on_tv, on_floor = changes()
         game_id = host.ask("GET", "/tables/1")["game_id"]
         with database.reading(host.folder / "trestle.db") as connection:
-            entries, (boot,) = Games(connection).entries(game_id), Devices(connection).boots("host")
+            entries, (boot,) = (
+                StoredGames(connection).entries(game_id),
+                StoredDevices(connection).boots("host"),
+            )
     falls = [each.body for each in entries if each.kind == "weight" and each.body["kind"] == "fall"]
     batches = [each for each in sent.values() if (each.device, each.kind) == ("host", "samples")]
     latencies_s = []

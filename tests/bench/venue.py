@@ -21,20 +21,21 @@ from tests.bench._pages import open_pages, open_stream
 from tests.bench._remote_table import RemoteTable
 from tests.bench._wiretap import percentile_ms, wiretap
 from tests.support import programs
+from tests.support.evening import GAMES
 from tests.support.figures import json_option, report
 from tests.support.live_room import LiveRoom, set_up_tables
 from tests.support.processes import HostProcess, Mosquitto
-from trestle.hosting.plugins import GAMES
-from trestle.sdk.referee import DieStatus, Kit
-from trestle.sensing.rig_file import default_rig
-from trestle.sim.board import Broker, VirtualNode, VirtualRadio
 from trestle.games.highway.sim.party import HighwayParty
-from trestle.hosting.tablet import Tablet
-from trestle.sim.plate import VirtualPlate
 from trestle.games.railroad.sim.party import RailroadParty
-from trestle.store.store import Store
+from trestle.hosting.tablet import Tablet
 from trestle.play.access import OWNER, Caller
 from trestle.play.venue import Venue
+from trestle.sdk import Sensors
+from trestle.sensing.rig_file import default_rig
+from trestle.sensing.sensors import DieStatus
+from trestle.sim.board import Broker, VirtualNode, VirtualRadio
+from trestle.sim.plate import VirtualPlate
+from trestle.store.store import Store
 
 CORES = sorted(os.sched_getaffinity(0))
 AS_A_SERVICE = {"MALLOC_ARENA_MAX": "2"}  # as trestle.service sets it
@@ -108,7 +109,7 @@ class Cafe:
             n = int(listed["id"])
             statuses = tuple(DieStatus(slot, True, None) for slot in range(len(dice[n])))
             table = RemoteTable(
-                self.host, self.database, listed, Kit(statuses, default_rig(), True)
+                self.host, self.database, listed, Sensors(statuses, default_rig(), True)
             )
             party = (
                 RailroadParty(dice[n], PLAYERS, n, THINKING_S)
@@ -133,7 +134,7 @@ class Cafe:
             under_way = self._seated[: int(self.room.now_s / STAGGER_S)]
             for turn in range(STEPS_PER_THROW):
                 for table, tablet in under_way[turn::STEPS_PER_THROW]:
-                    tablet.step(self.room.now_s, table)
+                    tablet.act(self.room.now_s, table)
                 self.room.step_in_turn(STEP_S)
         return [
             each

@@ -1,12 +1,12 @@
 """`trestle tune`, and what a tuning does for the plate that it was fitted to."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from tests.sensing.listening import RIG, Table, kinds
 from trestle.cli.main import main

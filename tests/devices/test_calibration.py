@@ -1,8 +1,7 @@
 """Calibration through the real firmware and HTTP."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.devices.workshop import (
     CALIBRATION,
@@ -12,11 +11,10 @@ from tests.devices.workshop import (
     errors_on_new_places,
     plug_in,
 )
+from trestle.devices.calibration.calibrations import ABANDONED_S, CLEARING_S
 from trestle.sensing.detector import Detector
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
-from trestle.play.access import OWNER
-from trestle.devices.calibration.calibrations import ABANDONED_S, CLEARING_S
 
 HIGHWAY = "tokyo-highway"
 
@@ -101,7 +99,7 @@ def test_a_misplaced_spot_is_named_and_only_that_one_is_taken_again(evening, own
 
 def test_swapped_cables_are_refused_and_the_old_rig_stays(evening, owner):
     plate = plug_in(evening)
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.set_rig("1", default_rig())
     plate.swap(0, 2)
     begin(owner, "current")
     fault = Hands(evening, plate).work_through(owner)["fault"]
@@ -178,7 +176,7 @@ def test_a_calibration_that_cannot_work_does_not_begin(evening, owner, body, cod
 
 def test_only_the_pieces_can_be_weighed_again(evening, owner):
     plate = plug_in(evening)
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.set_rig("1", default_rig())
     begin(owner, "pieces", skip=("discs", "cars"))
     Hands(evening, plate).work_through(owner)
     for sizes in ({"stick": {"length_mm": -1}}, {"stick": {"colour": 1}}, {"hat": {"size": 7}}):
@@ -195,9 +193,7 @@ def test_the_sensitivity_outlasts_a_calibration_and_a_fit_does_on_the_same_surfa
 ):
     plate = plug_in(evening, pad_rig([None], 1), channels=1)
     (pad,) = plate.rig.surfaces
-    evening.venue.devices.set_rig(
-        OWNER, "1", replace(plate.rig, surfaces=(replace(pad, name="x"),))
-    )
+    evening.venue.devices.set_rig("1", replace(plate.rig, surfaces=(replace(pad, name="x"),)))
     begin(owner, kind, skip=PIECES_G)
     owner.patch("/api/v1/tables/1/rig", json={"tuning": {"sensitivity": "low", "fall_score": 7}})
     Hands(evening, plate).work_through(owner)
@@ -213,7 +209,7 @@ def test_no_calibration_begins_under_a_running_game(evening, owner):
 
 def test_a_game_that_begins_meanwhile_feels_no_coin_and_then_feels_its_pieces(evening, owner):
     plate = plug_in(evening)
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.set_rig("1", default_rig())
     hands = Hands(evening, plate)
     begin(owner, "current", skip=("reference", *PIECES_G))
     evening.start(HIGHWAY, ["Ann", "Bo"])

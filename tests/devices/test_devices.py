@@ -5,9 +5,9 @@ import re
 import pytest
 
 from tests.devices.workshop import owners_client, plug_in
+from trestle.play.access import OWNER
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.sim.board import VirtualRadio
-from trestle.play.access import OWNER
 
 ENROLMENT = "/api/v1/tables/1/enrolment"
 
@@ -46,7 +46,7 @@ def test_a_node_is_adopted_moved_and_forgotten(evening, owner):
         assert surveyed(owner, "nodes")["attic"]["table"] == table
     node.power_off()
     evening.restart_host()
-    owner = owners_client(evening.venue)
+    owner = owners_client(evening)
     remembered = surveyed(owner, "nodes")["attic"]
     assert (remembered["table"], remembered["troubles"][0]["code"]) == (other, "node-offline")
     owner.delete("/api/v1/nodes/attic")
@@ -71,7 +71,7 @@ def test_a_rolled_die_keeps_its_slot_and_faces_over_a_restart(evening, owner, ma
 
     evening.restart_host()
     evening.advance(5)
-    owner = owners_client(evening.venue)
+    owner = owners_client(evening)
     assert places(owner) == {die.id: ("1", 4), bystander.id: (None, None)}
     status = surveyed(owner, "dice")[die.id]
     assert [status[key] for key in ("own_face", "face", "battery", "trouble")] == [2, 5, 80, None]

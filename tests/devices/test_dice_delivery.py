@@ -1,9 +1,9 @@
 import pytest
 
 from tests.play.playing import draw_round, logged, rolls, throw
+from trestle.play.access import OWNER
+from trestle.refusals import Refusal
 from trestle.sim.board import VirtualRadio
-from trestle.play.access import OWNER, Caller
-from trestle.refusals import Forbidden, Refusal
 
 FACES = [3, 5, 2, 6]
 
@@ -53,11 +53,11 @@ def test_a_roll_that_is_delivered_late_cannot_slip_into_the_next_round(evening):
 
 def test_an_unadopted_node_changes_nothing(evening):
     dice = evening.add_dice()
-    evening.venue.devices.forget_node(OWNER, "dice-1")
+    evening.venue.devices.forget_node("dice-1")
     evening.start("railroad-ink", ["Ann"])
     throw(evening, dice, FACES)
     evening.advance(5)
-    evening.venue.devices.adopt(OWNER, "dice-1", "1")
+    evening.venue.devices.adopt("dice-1", "1")
     evening.advance(5)
     assert logged(evening, "die") == []
 
@@ -68,7 +68,7 @@ def test_two_tables_in_radio_range_never_take_each_others_dice(evening):
     ours, theirs = evening.add_dice("1", radio), evening.add_dice(window.id, radio)
     evening.start("railroad-ink", ["Ann"])
     evening.start("railroad-ink", ["Bo"], window.id)
-    evening.venue.devices.enrol_next_roll(OWNER, "1", 4)
+    evening.venue.devices.enrol_next_roll("1", 4)
     throw(evening, theirs, FACES)
     evening.advance(5)
     assert (window.view.game.state.faces, logged(evening, "die")) == (tuple(FACES), [])
@@ -92,21 +92,20 @@ def test_two_nodes_at_one_table_hear_one_roll_and_either_is_enough(evening):
     assert rolls(evening) == [FACES, FACES]
 
 
-def test_a_die_is_enrolled_by_rolling_it_taught_and_remembered(evening):
+def test_a_die_is_enrolled_by_rolling_it_taught_and_remembered(evening, watcher):
     radio = VirtualRadio(seed=1)
     nudged, rolled = radio.add_pixels(), radio.add_pixels()
     evening.add_node("node", radio=radio, channels=0)
     evening.advance(2)
     devices = evening.venue.devices
-    with pytest.raises(Forbidden):
-        devices.enrol_next_roll(Caller("a player"), "1", 2)
-    devices.enrol_next_roll(OWNER, "1", 2)
+    assert watcher.put("/api/v1/tables/1/enrolment", json={"slot": 2}).json["code"] == "owner-only"
+    devices.enrol_next_roll("1", 2)
     nudged.nudge()
     rolled.roll(4, seconds=2)
     evening.advance(4)
     with pytest.raises(Refusal, match="a face of its own"):
-        devices.teach(OWNER, rolled.id, [1, 1, 2, 3, 4, 5])
-    devices.teach(OWNER, rolled.id, [6, 5, 4, 3, 2, 1])
+        devices.teach(rolled.id, [1, 1, 2, 3, 4, 5])
+    devices.teach(rolled.id, [6, 5, 4, 3, 2, 1])
 
     evening.restart_host()
     evening.start("railroad-ink", ["Ann"])
@@ -122,7 +121,7 @@ def test_five_godice_are_spread_over_two_nodes(evening):
     evening.add_node("left", board="esp32s3", radio=radio, channels=0)
     evening.advance_until(lambda: len(evening.venue.devices.dice()) == 5)
     for slot, die in enumerate(dice):
-        evening.venue.devices.enrol(OWNER, die.id, "1", slot)
+        evening.venue.devices.enrol(die.id, "1", slot)
     evening.start("railroad-ink", ["Ann"], expansion="rainbow")
     evening.advance(15)
     assert evening.notices == ["die-no-link"]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from trestle.devices.calibration.calibrations import MAX_RIG_BYTES
 from trestle.sensing.rig import DEFAULT_RIG
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
-from trestle.devices.calibration.calibrations import MAX_RIG_BYTES
 
 RIG = "/api/v1/tables/1/rig"
 TEXT = "# Café table, 600 × 600\n" + DEFAULT_RIG.read_text("utf-8")

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.play.playing import logged
-from trestle.play.access import OWNER
 from trestle.devices.scale import SPOOL_S
+from trestle.play.access import OWNER
 
 
 def weighed(evening):

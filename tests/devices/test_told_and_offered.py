@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from tests.devices.workshop import owners_client, play_highway
+from trestle.play import live_game
+from trestle.play.access import OWNER
 from trestle.sensing.detector import Detector
 from trestle.sensing.health import Problem
 from trestle.sensing.rig_file import default_rig
-from trestle.play import live_game
-from trestle.play.access import OWNER
 
 RIG = "/api/v1/tables/1/rig"
 PIECES = {
@@ -49,7 +50,7 @@ def test_a_loud_room_is_announced_once_a_game_even_over_a_restart(evening, din):
     assert notices_over(evening, 2) == [False] * 2
     evening.restart_host()
     assert notices_over(evening, 4) == [False] * 4
-    assert loud.sentence in owners_client(evening.venue).get("/devices/tables/1").text
+    assert loud.sentence in owners_client(evening).get("/devices/tables/1").text
     evening.table.stop(OWNER)
     evening.table.rematch(OWNER)
     assert notices_over(evening, 7) == [True] * 5 + [False] * 2
@@ -74,7 +75,7 @@ def test_a_measured_set_is_offered_to_the_owner_alone_until_it_is_kept(evening, 
     play_highway(evening)
     evening.table.stop(OWNER)
     evening.restart_host()
-    owner, player = owners_client(evening.venue), owners_client(evening.venue)
+    owner, player = owners_client(evening), owners_client(evening)
     player.environ_base["HTTP_AUTHORIZATION"] = "Bearer phone-0-of-table-1"
 
     def offered(client):
@@ -86,6 +87,6 @@ def test_a_measured_set_is_offered_to_the_owner_alone_until_it_is_kept(evening, 
     assert owner.patch(RIG, json={"pieces": PIECES}).status_code == 204
     assert offered(owner) == [False] * 3
     rig, was = evening.venue.devices.rig("1"), default_rig()
-    assert rig.pieces.stick == replace(was.pieces.stick, mass_g=2.0, length_mm=131)
+    assert rig.pieces.stick == structs.replace(was.pieces.stick, mass_g=2.0, length_mm=131)
     assert (rig.pieces.disc.mass_g, rig.pieces.car.mass_g) == (1.9, 0.55)
-    assert replace(rig, pieces=was.pieces) == was
+    assert structs.replace(rig, pieces=was.pieces) == was

@@ -1,15 +1,14 @@
 """An owner sets a table's sensitivity, tries its detector and tunes it, through the API."""
 
 import io
-from dataclasses import asdict, replace
 from zipfile import ZipFile
 
 import pytest
+from msgspec.structs import asdict, replace
 
 from tests.devices.workshop import act_out, drop_a_stick, owners_client, play_highway
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
-from trestle.play.access import OWNER
 
 TABLE = "/api/v1/tables/1"
 RIG, TUNING, DETECTOR = (f"{TABLE}/{name}" for name in ("rig", "tuning", "detector"))
@@ -43,8 +42,8 @@ def test_the_sensitivity_is_kept_in_the_rig_and_changes_nothing_else(evening, ow
     evening.add_plate()
     tune(owner, sensitivity="low")
     evening.restart_host()
-    exported = parse_rig(owners_client(evening.venue).get(RIG).text)
-    assert owners_client(evening.venue).get(DETECTOR).json["tuning"] == asdict(Tuning("low"))
+    exported = parse_rig(owners_client(evening).get(RIG).text)
+    assert owners_client(evening).get(DETECTOR).json["tuning"] == asdict(Tuning("low"))
     assert exported == replace(default_rig(), tuning=Tuning("low"))
 
 
@@ -60,7 +59,7 @@ def test_the_sensitivity_is_kept_in_the_rig_and_changes_nothing_else(evening, ow
     ],
 )
 def test_a_bad_change_names_its_cause_and_changes_nothing(evening, owner, body, cause):
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.set_rig("1", default_rig())
     answer = owner.patch(RIG, json=body)
     assert (answer.status_code, answer.json["code"]) == (400, "malformed")
     assert cause in answer.json["sentence"]
@@ -74,14 +73,14 @@ def test_changing_the_sensitivity_in_play_loses_no_piece_and_doubles_none(evenin
     for step in range(45):
         tune(owner, sensitivity=("low", "high")[step % 2])
         evening.advance(0.2)
-        assert evening.game.referee["following"]
+        assert evening.report["following"]
     evening.advance(2)
     assert weighed(evening) == ["added"] * 4
     assert len(owner.get(DETECTOR).json["observations"]) == 4
 
 
 def test_the_live_view_shows_the_last_twenty_seconds(evening, owner):
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.set_rig("1", default_rig())
     assert owner.get(DETECTOR).json["problems"][0]["code"] == "no-samples"
     plate = evening.add_plate()
     plate.put_down(evening.now_s + 0.1, 20, (100, -50), press_g=0)
@@ -165,7 +164,7 @@ def test_a_game_and_a_trial_keep_out_of_each_others_way(evening, owner):
 
 def test_trials_of_another_rig_can_be_downloaded_but_not_kept(evening, owner):
     go_through(evening, owner, evening.add_plate(), only={"car-1"})
-    evening.venue.devices.set_rig(OWNER, "1", pad_rig([None]))
+    evening.venue.devices.set_rig("1", pad_rig([None]))
     assert owner.post(f"{TUNING}/save").json["code"] == "rig-changed"
     assert ask(owner, "record", "quiet").json["code"] == "rig-changed"
     with ZipFile(io.BytesIO(owner.get(f"{TUNING}/trials").data)) as archive:

@@ -6,12 +6,10 @@ from math import dist
 import numpy as np
 
 from tests.support.live_room import ENTRANCES
-from trestle.hosting.plugins import PAGES
+from trestle.play.access import OWNER
 from trestle.sensing.detector import Detector
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.plate import VirtualPlate
-from trestle.play.access import OWNER
-from trestle.web.app import create_app
 
 CALIBRATION = "/api/v1/tables/1/calibration"
 COINS_G = 22.5
@@ -19,9 +17,9 @@ PIECES_G = {"discs": 2.1, "sticks": 3.2, "cars": 0.7}  # none is the default
 OFF_THE_MARKS_MM = [(-240, 110), (130, 230), (90, -60), (-110, -235), (235, -150)]
 
 
-def owners_client(venue):
-    client = create_app(venue, PAGES).test_client()
-    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {venue.owner_token}"
+def owners_client(evening):
+    client = evening.app().test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {evening.venue.owner_token}"
     return client
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from tests.firmware.mqtt_session import MqttSession
 from tests.firmware.workbench import Listener
 from tests.support.micropython_node import BOARD_SCRIPTS, install_firmware
-from trestle.sim.board.pixels import pixels_packets
 from trestle.devices.samples import RECORD
+from trestle.sim.board.pixels import pixels_packets
 
 # What a Pico W has free at the REPL. Objects on a 64-bit desktop are up to twice as large.
 PICO_W_HEAP_BYTES = 190_000

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from tests.support.evening import Evening, evening  # noqa: F401
+from trestle.devices.samples import RECORD
+from trestle.play.access import Caller
 from trestle.protocol import wire
 from trestle.protocol.framing import Deframer
 from trestle.sensing.detector import Detector, detect_recording
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import parse_rig
 from trestle.sim.board import VirtualNode
-from trestle.play.access import OWNER, Caller
-from trestle.devices.samples import RECORD
 
 SAMPLES = Path(__file__).with_name("v1")
 SCORES = json.loads((SAMPLES / "scores.json").read_text())
@@ -40,14 +40,14 @@ def test_the_database(tmp_path, caplog):
         assert [node.table_id for node in venue.devices.nodes()] == ["1", "2"]
         assert venue.devices.dice()[4].enrolled.faces == (6, 5, 4, 3, 2, 1)
         assert venue.devices.rig("2") == parse_rig((SAMPLES / "rig.toml").read_text())
-        assert venue.black_box.alarms(OWNER, "2") == []
+        assert venue.black_box.alarms("2") == []
     assert caplog.records == []
 
 
 @pytest.mark.parametrize("game", ["railroad-ink", "tokyo-highway"])
 def test_an_exported_game(evening, game):  # noqa: F811
-    game_id = evening.venue.history.import_game(OWNER, (SAMPLES / f"{game}.json").read_bytes())
-    final = evening.venue.history.replay(game_id).final
+    game_id = evening.history.import_game((SAMPLES / f"{game}.json").read_bytes())
+    final = evening.history.replay(game_id).final
     assert (final.stopped, scores(final)) == (False, SCORES["history"][game_id])
 
 

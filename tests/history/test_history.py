@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.evening import Evening
 from tests.play.playing import ROLL, play_to_the_end
-from trestle.play.access import OWNER, Caller
-from trestle.refusals import Forbidden, NotFound, Refusal
+from tests.support.evening import Evening
+from trestle.play.access import OWNER
+from trestle.refusals import NotFound, Refusal
 
 NAMES = ["=1+1", "Zoë;@SUM(A1)"]
 
@@ -22,12 +22,12 @@ def played(tmp_path_factory):
         evening.table.play(phones[0], ROLL | {"faces": [6, 6, 6, 6]})
         evening.table.undo(phones[0])
         play_to_the_end(evening, phones)
-        evening.file = evening.venue.history.export(evening.game.id)
+        evening.file = evening.history.export(evening.game.id)
         yield evening
 
 
 def test_a_replay_leaves_out_what_was_undone_and_ends_on_the_result(played):
-    replay = played.venue.history.replay(played.game.id)
+    replay = played.history.replay(played.game.id)
     assert replay.at(1).state.faces == tuple(ROLL["faces"])
     assert replay.scores[0] == (0, 0)
     assert replay.scores[-1] == tuple(player.score for player in played.game.players)
@@ -40,7 +40,7 @@ def test_records_count_finished_games_only(evening):
     score, won = evening.game.players[0].score, 0 in evening.game.winners
     evening.table.rematch(OWNER)
     evening.table.stop(OWNER)
-    (record,) = evening.venue.history.records()
+    (record,) = evening.history.records()
     assert (record.name, record.played, record.won, record.best) == ("Ann", 1, won, score)
 
 
@@ -50,12 +50,12 @@ def test_pages_of_history_miss_no_game_that_started_in_the_same_instant(evening)
         evening.start("railroad-ink", [""])
         ids.insert(0, evening.game.id)
         evening.table.stop(OWNER)
-    first = evening.venue.history.page(limit=2)
-    assert [each.id for each in first + evening.venue.history.page(first[-1].id)] == ids
+    first = evening.history.page(limit=2)
+    assert [each.id for each in first + evening.history.page(first[-1].id)] == ids
 
 
 def test_results_are_safe_in_a_spreadsheet_whichever_separator_it_expects(played):
-    text = "".join(played.venue.history.results_csv())
+    text = "".join(played.history.results_csv())
     rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
     assert [row["player"] for row in rows] == ["'=1+1", "Zoë;'@SUM(A1)"]
     assert [int(row["score"]) for row in rows] == [each.score for each in played.game.players]
@@ -65,9 +65,9 @@ def test_results_are_safe_in_a_spreadsheet_whichever_separator_it_expects(played
 def test_an_export_opens_elsewhere_however_an_editor_saved_it(played, evening, encoding):
     text = json.dumps(json.loads(played.file), indent=4, ensure_ascii=False, sort_keys=True)
     data = f"\r\n{text}\n\n".replace("\n", "\r\n").encode(encoding)
-    history = evening.venue.history
-    assert history.import_game(OWNER, data) == history.import_game(OWNER, data)
-    assert history.page() == played.venue.history.page()
+    history = evening.history
+    assert history.import_game(data) == history.import_game(data)
+    assert history.page() == played.history.page()
     assert json.loads(history.export(played.game.id)) == json.loads(played.file)
 
 
@@ -84,10 +84,8 @@ def test_an_export_opens_elsewhere_however_an_editor_saved_it(played, evening, e
 )
 def test_a_bad_file_is_refused_with_its_cause_and_adds_nothing(played, evening, change, named):
     with pytest.raises(Refusal, match=named):
-        evening.venue.history.import_game(
-            OWNER, json.dumps(json.loads(played.file) | change).encode()
-        )
-    assert evening.venue.history.page() == []
+        evening.history.import_game(json.dumps(json.loads(played.file) | change).encode())
+    assert evening.history.page() == []
 
 
 def test_a_mangled_file_is_refused_or_replays(played, evening):
@@ -95,28 +93,27 @@ def test_a_mangled_file_is_refused_or_replays(played, evening):
     def mangle(start, length, patch):
         data = played.file[:start] + patch + played.file[start + length :]
         try:
-            game_id = evening.venue.history.import_game(OWNER, data)
+            game_id = evening.history.import_game(data)
         except Refusal as refusal:
             assert refusal.sentence  # noqa: PT017
         else:
-            assert evening.venue.history.replay(game_id).final.finished
+            assert evening.history.replay(game_id).final.finished
 
     mangle()
 
 
-def test_only_the_owner_deletes_and_never_a_game_in_play(evening):
+def test_only_the_owner_deletes_and_never_a_game_in_play(evening, bearing, watcher):
     (ann,) = evening.start("railroad-ink", ["Ann"])
-    game_id, history = evening.game.id, evening.venue.history
+    game_id, history = evening.game.id, evening.history
     with pytest.raises(Refusal, match="Stop it first"):
-        history.delete(OWNER, game_id)
+        history.delete(game_id)
     evening.table.stop(ann)
     for attempt in (
-        lambda: history.delete(ann, game_id),
-        lambda: history.import_game(Caller(), b""),
+        bearing(ann.token).delete(f"/api/v1/history/{game_id}"),
+        watcher.post("/api/v1/history"),
     ):
-        with pytest.raises(Forbidden):
-            attempt()
-    history.delete(OWNER, game_id)
+        assert attempt.json["code"] == "owner-only"
+    history.delete(game_id)
     assert evening.game is None
     with pytest.raises(NotFound):
         history.replay(game_id)

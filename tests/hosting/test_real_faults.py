@@ -13,7 +13,7 @@ from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import Broker, PtyBridge, VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
 from trestle.store import database
-from trestle.store.games import Games
+from trestle.store.games import StoredGames
 
 FACES = [3, 5, 2, 6]
 MASSES_G = [5, 3]  # together too light for a building, which would be a move
@@ -84,7 +84,9 @@ class Night:
     def logged(self, number, kind):
         game_id = self.table(number)["game_id"]
         with database.reading(self.host.folder / "trestle.db") as connection:
-            return [each.body for each in Games(connection).entries(game_id) if each.kind == kind]
+            return [
+                each.body for each in StoredGames(connection).entries(game_id) if each.kind == kind
+            ]
 
     def play_through(self, fault, repair):
         """Some of the action comes before the fault, and the rest while it lasts."""

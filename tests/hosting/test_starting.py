@@ -6,8 +6,8 @@ from click.testing import CliRunner
 from ifaddr import IP, Adapter
 
 from tests.support.processes import HostProcess
-from trestle.hosting import network
 from trestle.cli.main import main
+from trestle.hosting import network
 
 
 def refusal(folder, *flags):

@@ -4,7 +4,7 @@ import re
 from tests.support.live_room import ENTRANCES
 from tests.support.processes import HostProcess, Mosquitto, wait_for
 from tests.support.programs import ROOT
-from trestle.rate_limit import BURST
+from trestle.protocol.wire import BURST
 
 HEARTBEAT = json.dumps({"v": 1, "boot": "0badcafe", "t_ms": 1})
 

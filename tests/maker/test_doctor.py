@@ -7,11 +7,11 @@ from threading import Thread
 import click
 import pytest
 
-from tests.maker.findings import ailments, finding
 from tests.devices.workshop import obey, plug_in
+from tests.maker.findings import ailments, finding
+from trestle.play.access import OWNER
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
 from trestle.sim.board import VirtualRadio
-from trestle.play.access import OWNER
 
 
 @pytest.fixture
@@ -149,7 +149,7 @@ def test_a_second_godice_on_a_pico_is_named_with_the_way_out(evening, trestle):
     evening.add_node("pico", radio=radio, channels=0)
     evening.advance(3)
     for slot, die in enumerate(dice):
-        evening.venue.devices.enrol(OWNER, die.id, "1", slot)
+        evening.venue.devices.enrol(die.id, "1", slot)
     evening.advance(8)
     result = trestle("doctor", "--json")
     assert ailments(result) == [("die 2", "die-no-link")]
@@ -160,8 +160,8 @@ def test_no_node_a_new_node_and_a_node_that_has_gone(evening, trestle):
     assert ailments(trestle("doctor", "--json")) == [("nodes", "no-node")]
     node = evening.add_node("attic", None, channels=0)
     assert ailments(trestle("doctor", "--json")) == [("attic", "not-adopted")]
-    evening.venue.devices.adopt(OWNER, "attic", "1")
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.adopt("attic", "1")
+    evening.venue.devices.set_rig("1", default_rig())
     node.power_off()
     evening.advance(6)
     assert ailments(trestle("doctor", "--json")) == [("attic", "node-offline"), ("rig", "no-node")]

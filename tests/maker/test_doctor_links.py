@@ -10,9 +10,9 @@ import serial
 from click.testing import CliRunner
 
 from tests.maker.findings import ailments, finding
+from trestle.cli.main import main
 from trestle.hosting import usb_node
 from trestle.hosting.host import HostSettings, running_host
-from trestle.cli.main import main
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import Broker, PtyBridge, VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate

@@ -7,11 +7,10 @@ from click.testing import CliRunner
 
 from tests.devices.workshop import plug_in
 from trestle.cli.main import main
-from trestle.sensing.recording import read_recording
+from trestle.play.access import OWNER
+from trestle.sensing.recording import Samples, read_recording
 from trestle.sensing.rig_file import default_rig, pad_rig
 from trestle.sim.plate import VirtualPlate
-from trestle.play.access import OWNER
-from trestle.devices.wiring import joining
 
 
 def detected(summary):
@@ -36,7 +35,10 @@ def at(evening, trestle, after_s, action):
 
 def assert_every_word_once(path, seed):
     """The same seed gives the same words, so an idle twin of the plate knows what was sent."""
-    rows, sent = joining(list(read_recording(path))), VirtualPlate(default_rig(), seed).samples(90)
+    rows, sent = (
+        Samples.joined(list(read_recording(path))),
+        VirtualPlate(default_rig(), seed).samples(90),
+    )
     for cell in range(5):
         recorded, words = rows.counts[rows.cell == cell], sent.counts[sent.cell == cell]
         assert recorded.tobytes() in words.tobytes()
@@ -59,7 +61,7 @@ def test_detect_reads_what_was_recorded(evening, trestle, tmp_path):
 def test_pads_on_two_nodes_keep_the_rigs_cell_numbers(evening, trestle, tmp_path):
     rig = pad_rig(["east", "west"], 2)
     plate = plug_in(evening, rig, channels=2)
-    evening.venue.devices.set_rig(OWNER, "1", rig)
+    evening.venue.devices.set_rig("1", rig)
     plate.put_down(evening.now_s + 4, 7.0, surface="pad 4")
     (summary,) = trestle("record", tmp_path / "pads.csv", "--seconds", 8, "--json").objects
     assert [(each["kind"], each["surface"]) for each in detected(summary)] == [("added", "pad 4")]
@@ -123,7 +125,7 @@ def test_with_nothing_to_record_it_says_why_and_makes_no_file(evening, trestle, 
     assert "No table has a rig" in refusal()
     assert "no table 7" in refusal("--table", 7)
     assert "not a number" in refusal("--seconds", "nan")
-    evening.venue.devices.set_rig(OWNER, "1", default_rig())
+    evening.venue.devices.set_rig("1", default_rig())
     assert "cell 0 is not online" in refusal()
-    evening.venue.devices.set_rig(OWNER, evening.venue.add_table(OWNER, "").id, default_rig())
+    evening.venue.devices.set_rig(evening.venue.add_table(OWNER, "").id, default_rig())
     assert "Choose one with --table" in refusal()

@@ -2,34 +2,34 @@
 
 import io
 import json
-from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from tests.devices.workshop import drop_a_stick, owners_client, play_highway
 from tests.support.evening import EPOCH_S
 from trestle.cli.main import main
+from trestle.devices import tape
+from trestle.play import black_box
+from trestle.play.access import OWNER
+from trestle.sdk import Observation
 from trestle.sensing.detector import Detector, detect_recording
-from trestle.sensing.observation import Observation
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
-from trestle.play import black_box
-from trestle.devices import tape
-from trestle.play.access import OWNER
 
 ALARMS = "/api/v1/tables/1/alarms"
 
 
 def kept(evening):
     evening.advance(0.1)
-    alarms = owners_client(evening.venue).get(ALARMS).json
+    alarms = owners_client(evening).get(ALARMS).json
     return [(alarm["kind"], alarm["outcome"]) for alarm in alarms]
 
 
 def save_newest(evening):
-    owner = owners_client(evening.venue)
+    owner = owners_client(evening)
     answer = owner.get(f"{ALARMS}/{owner.get(ALARMS).json[0]['id']}/report")
     path = evening.folder.with_name(answer.headers["Content-Disposition"].partition("filename=")[2])
     path.write_bytes(answer.data)
@@ -52,8 +52,8 @@ def answer(evening, kind, **fields):
 def check_this(evening):
     """A doubtful jolt, handed on as the intake does. What makes one depends on the tuning."""
     seen = Observation("check", evening.clock() - 0.5, evening.clock(), "plate")
-    with evening.venue._changes.step():
-        evening.venue.black_box.hear(evening.table, seen, in_game=True)
+    with evening.venue.transactions.begin():
+        evening.venue.black_box.hear("1", seen, in_game=True)
         evening.table.observe(seen)
 
 
@@ -63,7 +63,7 @@ def test_a_report_raises_the_same_alarm_with_the_rig_of_the_time_and_no_names(ev
     fell_s = drop_a_stick(evening, plate)
     answer(evening, "no_penalty")
     evening.advance(7)
-    evening.venue.devices.set_rig(OWNER, "1", pad_rig([None]))
+    evening.venue.devices.set_rig("1", pad_rig([None]))
     evening.restart_host()
     assert kept(evening) == [("fall", "fell")]
 
@@ -146,7 +146,7 @@ def test_each_check_keeps_its_own_answer_and_a_fall_in_the_rebuild_takes_none(ev
 def test_a_collapse_with_no_samples_is_not_kept_and_changes_no_other(evening):
     drop_a_stick(evening, play_highway(evening))
     answer(evening, "false_alarm")
-    evening.venue.devices.set_rig(OWNER, "1", None)
+    evening.venue.devices.set_rig("1", None)
     evening.table.play(OWNER, {"type": "collapse"})
     answer(evening, "no_penalty")
     assert kept(evening) == [("fall", "nothing-fell")]
@@ -164,7 +164,7 @@ def test_only_so_many_alarms_and_bytes_are_kept(evening, monkeypatch):
     for _ in range(2):
         drop_a_stick(evening, plate)
     assert kept(evening) == [("fall", "not-asked"), *[("reported", "nothing-fell")] * 2]
-    owner = owners_client(evening.venue)
+    owner = owners_client(evening)
     assert owner.get(f"{ALARMS}/1/report").json["code"] == "no-such-alarm"
     with ZipFile(io.BytesIO(owner.get(f"{ALARMS}/5/report").data)) as archive:
         assert 900 < archive.read("recording.csv").count(b"\n") <= 1001

@@ -72,5 +72,5 @@ def test_a_removed_table_frees_its_hardware_and_keeps_its_games(evening):
     evening.venue.remove_table(OWNER, window.id)
     evening.advance(2)
     assert [node.table_id for node in evening.venue.devices.nodes()] == [None]
-    assert [game.table_name for game in evening.venue.history.page()] == ["Table 2"]
+    assert [game.table_name for game in evening.history.page()] == ["Table 2"]
     assert evening.venue.add_table(OWNER, "").id == "3"

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.play.playing import ROLL, next_move, play_to_the_end
-from trestle.sdk.rules import IllegalMove
 from trestle.play.access import OWNER, Caller
-from trestle.refusals import Forbidden, Refusal
 from trestle.play.live_game import STATES_KEPT
+from trestle.refusals import Forbidden, Refusal
+from trestle.sdk import IllegalMove
 
 WATCHER = Caller("a passer-by")
 
@@ -102,10 +102,10 @@ def test_undo_reopens_a_game_that_ended_or_was_stopped(evening):
         evening.table.play(ann, ROLL)
     evening.table.undo(ann)
     play_to_the_end(evening, [ann])
-    assert len(evening.venue.history.page()) == 1
+    assert len(evening.history.page()) == 1
     evening.table.undo(ann)
     assert not evening.game.finished
-    assert evening.venue.history.page() == []
+    assert evening.history.page() == []
 
 
 def test_undo_goes_back_through_every_position_to_the_start(evening):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trestle.links.mqtt import BrokerAddress
 from trestle.protocol import wire
 from trestle.protocol.framing import MAX_LINE_BYTES, Deframer, frame
-from trestle.links.mqtt import BrokerAddress
 
 COMMON = {"v": 1, "boot": "0badcafe", "t_ms": 1000}
 GOOD = {

@@ -104,7 +104,7 @@ def test_a_reading_across_a_step_is_refused(table):
 @pytest.mark.parametrize("slip", [{"at_mm": (40.0, 0.0)}, {"mass_g": 15.0}])
 def test_one_bad_weighing_is_named(weighings, slip):
     error = refusal([*weighings[:4], replace(weighings[4], **slip), *weighings[5:]])
-    assert (error.code, error.sentence[:10]) == ("bad-spot", "Weighing 5")
+    assert (error.code, error.weighing, error.sentence[:6]) == ("bad-spot", 4, "Spot 5")
 
 
 def test_something_that_touches_the_plate_is_suspected(weighings):

@@ -1,12 +1,12 @@
 """Fell, check this, or fine. Each claim is a rate over many plates, none of them trained on."""
 
 from collections import Counter
-from dataclasses import replace
 from math import dist
 from statistics import median
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from tests.bench import _episodes
 from tests.bench._following import grade_alarms, simulated

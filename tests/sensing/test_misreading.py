@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from tests.sensing.listening import RIG, Table, only
 from trestle.cli.main import main
+from trestle.sdk import Observation
 from trestle.sensing.ledger import Ledger
-from trestle.sensing.observation import Observation
 from trestle.sensing.recording import Samples, read_recording, write_recording
 from trestle.sensing.rig_file import dump_rig, parse_rig
 

@@ -8,9 +8,9 @@ from zipfile import ZIP_BZIP2, ZipFile
 import numpy as np
 import pytest
 
+from trestle.sdk import Observation
 from trestle.sensing import report
 from trestle.sensing.archive import zipped
-from trestle.sensing.observation import Observation
 from trestle.sensing.recording import Samples, read_recording
 from trestle.sensing.report import KeptAlarm, dump_report, is_report, open_report
 from trestle.sensing.rig_file import default_rig, dump_rig

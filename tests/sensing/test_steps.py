@@ -1,15 +1,15 @@
 """Pieces that come, go and slide."""
 
 import json
-from dataclasses import replace
 
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from tests.sensing.listening import RIG, Table, kinds, only
+from trestle.sdk import Observation
 from trestle.sensing.detector import Detector
-from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import pad_rig
 

@@ -9,8 +9,8 @@ import pytest
 
 from tests.support.programs import ROOT
 from trestle.cli.main import COMMANDS, main
+from trestle.protocol import messages
 from trestle.protocol.wire import KINDS_FROM_NODES
-from trestle.protocol import messages as reports
 
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 README, PROTOCOL = PAGES[ROOT / "README.md"], PAGES[ROOT / "docs" / "protocol.md"]
@@ -47,8 +47,8 @@ def test_each_benchmark_is_described():
 
 
 def test_each_kind_of_message_and_each_of_its_keys_is_described():
-    shapes = (reports.Heartbeat, reports.HeardDie, reports.Problem, reports.DieEvent)
-    shapes += (reports.SampleBatch, reports.Ack, reports.Sync)
+    shapes = (messages.Heartbeat, messages.HeardDie, messages.Problem, messages.DieEvent)
+    shapes += (messages.SampleBatch, messages.Ack, messages.Sync)
     keys = chain.from_iterable(shape.__struct_fields__ for shape in shapes)
     words = (*KINDS_FROM_NODES, "ack", "sync", *keys)
     assert [word for word in words if f"`{word}`" not in PROTOCOL] == []

@@ -6,18 +6,21 @@ from random import Random
 
 import pytest
 
-from trestle.hosting.plugins import GAMES, PAGES
+from trestle.hosting.host import history_of
+from trestle.hosting.plugins import installed_games
 from trestle.links.exchange import Exchange
+from trestle.play.access import OWNER, Caller
+from trestle.play.venue import Venue
 from trestle.protocol.framing import Deframer, frame
+from trestle.sdk import to_json
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
 from trestle.store.store import Store
-from trestle.play.access import OWNER, Caller
-from trestle.play.venue import Venue
 from trestle.web.app import create_app
 from trestle.web.server import WebServer
 
+GAMES = installed_games()
 EPOCH_S = 1_800_000_000.0
 STEP_S = 0.1
 
@@ -49,7 +52,8 @@ class Cable:
 
 
 class Evening:
-    def __init__(self, folder, seed=0):
+    def __init__(self, folder, seed=0, games=GAMES):
+        self.games = games
         self.folder = folder
         self.seed = seed
         self.now_s = 0.0  # the nodes' and plates' time; the host's clock adds EPOCH_S
@@ -72,6 +76,11 @@ class Evening:
         return self.table.view.game
 
     @property
+    def report(self):
+        """The referee's, as the API gives it."""
+        return to_json(self.game.report or {})
+
+    @property
     def notices(self):
         return [notice.code for notice in self.table.view.notices]
 
@@ -90,7 +99,7 @@ class Evening:
         self.cables[name] = Cable(node)
         self.advance_until(lambda: any(each.id == name for each in self.venue.devices.nodes()))
         if table_id:
-            self.venue.devices.adopt(OWNER, name, table_id)
+            self.venue.devices.adopt(name, table_id)
         return node
 
     def add_dice(self, table_id="1", radio=None, count=5):
@@ -101,7 +110,7 @@ class Evening:
         ids = {die.id for die in dice}
         self.advance_until(lambda: ids <= {die.id for die in self.venue.devices.dice()})
         for slot, die in enumerate(dice):
-            self.venue.devices.enrol(OWNER, die.id, table_id, slot)
+            self.venue.devices.enrol(die.id, table_id, slot)
         self.advance(1)
         return dice
 
@@ -110,7 +119,7 @@ class Evening:
         rig = rig or default_rig()
         plate = VirtualPlate(rig, **{"seed": self.seed + int(table_id), **room})
         plate.samples(self.now_s)
-        self.venue.devices.set_rig(OWNER, table_id, rig)
+        self.venue.devices.set_rig(table_id, rig)
         for name in sorted(rig.nodes, key=str):
             cells = plate.wired_to(name) if name else plate
             self.add_node(name or f"plate-{table_id}", table_id, cells=cells, channels=5)
@@ -136,18 +145,22 @@ class Evening:
             assert self.now_s < deadline_s, f"still waiting after {within_s} s of the evening"
             self.advance(STEP_S)
 
+    def app(self, **options):
+        return create_app(self.venue, self.history, **options)
+
     def serve(self):
         """Serve the pages on loopback, at the same address after each restart."""
         self._web = WebServer("127.0.0.1", self._port)
-        self._web.start(create_app(self.venue, PAGES))
+        self._web.start(self.app())
         self._port = self._web.port
         self.url = f"http://127.0.0.1:{self._port}"
         return self.url
 
     def start_host(self):
         self.store = Store(self.folder)
-        self.venue = Venue(self.store, GAMES, self.clock, self._random)
-        self.exchange = Exchange(self.venue)
+        self.venue = Venue(self.store, self.games, self.clock, self._random)
+        self.history = history_of(self.venue)
+        self.exchange = Exchange(self.venue.devices)
         if self.url:
             self.serve()
 

@@ -9,11 +9,11 @@ from itertools import cycle
 from random import Random
 
 from tests.support.evening import STEP_S, Evening
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim.party import HighwayParty
-from trestle.hosting.tablet import Tablet
 from trestle.games.railroad.sim.party import RailroadParty
+from trestle.hosting.tablet import Tablet
 from trestle.play.access import OWNER
+from trestle.sensing.rig_file import default_rig
 
 CRASH_STEPS = ("receiving", "before commit", "after commit", "before ack", "after ack")
 EXPANSIONS = ("none", "pluck-man", "tetromino", "galactic-invaders", "rainbow")
@@ -163,7 +163,7 @@ class StormyEvening(Evening):
             try:
                 self.advance(STEP_S)
                 if self.venue:
-                    tablet.step(self.now_s, self.table)
+                    tablet.act(self.now_s, self.table)
             except Crash:
                 self.stop_host()
                 back_s = self.now_s + self.chance.uniform(0, 4)

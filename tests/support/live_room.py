@@ -3,10 +3,10 @@
 import time
 from contextlib import closing
 
+from trestle.devices.dice import PLAIN_FACES
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.store.devices import StoredDie
 from trestle.store.store import Store
-from trestle.devices.dice import PLAIN_FACES
 
 ENTRANCES = [
     {"type": "entrance", "player": 0, "from_mm": [-250, -200], "to_mm": [-106, -200]},

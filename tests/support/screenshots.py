@@ -14,13 +14,11 @@ from PIL import Image
 from tests.support import programs
 from tests.support.browser import PHONE, TV, browsing, screenshot
 from tests.support.evening import Evening
-from trestle.hosting.plugins import PAGES
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim.party import HighwayParty
-from trestle.hosting.tablet import Tablet
 from trestle.games.railroad.sim.party import RailroadParty
+from trestle.hosting.tablet import Tablet
 from trestle.play.access import OWNER
-from trestle.web.app import create_app
+from trestle.sensing.rig_file import default_rig
 from trestle.web.server import WebServer
 
 IMAGES = programs.ROOT / "docs" / "images"
@@ -33,7 +31,7 @@ GAP_PX = 40
 
 def play_until(evening, table, tablet, condition):
     def step():
-        tablet.step(evening.now_s, table)
+        tablet.act(evening.now_s, table)
         return condition(table.view.game)
 
     evening.advance_until(step, LONGEST_GAME_S)
@@ -92,7 +90,7 @@ def main():
         programs.launch_chromium(executable) as chromium,
         browsing(chromium) as browse,
     ):
-        server.start(create_app(evening.venue, PAGES, base_url=SHOWN_ADDRESS))
+        server.start(evening.app(base_url=SHOWN_ADDRESS))
 
         def shoot(path, size, **options):
             scale = 0.75 if size == TV else 1.25

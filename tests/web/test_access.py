@@ -3,10 +3,8 @@ import logging
 import pytest
 
 from tests.web.playing import RAILROAD, ROLL
-from trestle.hosting.plugins import PAGES
 from trestle.play.access import OWNER
 from trestle.web.access import OWNER_COOKIE, TOKEN_COOKIE, owner_link
-from trestle.web.app import create_app
 from trestle.web.limits import Limits, RateLimiter
 
 TABLE = "/api/v1/tables/1"
@@ -114,16 +112,14 @@ def test_only_our_own_pages_act_with_the_owners_cookie(headers, status, evening,
     ],
 )
 def test_the_host_answers_only_to_its_own_names(host, status, evening):
-    app = create_app(
-        evening.venue, PAGES, base_url="http://games.example:8000", host_names=["shelf.local"]
-    )
+    app = evening.app(base_url="http://games.example:8000", host_names=["shelf.local"])
     for path in ("/", "/api/v1/tables"):
         answer = app.test_client().get(path, environ_overrides={"HTTP_HOST": host})
         assert answer.status_code == status
 
 
 def test_qr_codes_hold_the_lan_address(evening):
-    app = create_app(evening.venue, PAGES, base_url="http://192.0.2.1:8000")
+    app = evening.app(base_url="http://192.0.2.1:8000")
     for path in ("/", "/tables/1/tv"):
         assert "QR code for http://192.0.2.1:8000/tables/1" in app.test_client().get(path).text
 
@@ -138,7 +134,7 @@ def test_pages_and_errors_forbid_inline_code_and_framing(watcher):
 
 def test_one_hasty_address_is_slowed_and_nobody_else(evening):
     limits = Limits(request_burst=3, requests_per_s=1e-9)
-    client = create_app(evening.venue, PAGES, limits=limits).test_client()
+    client = evening.app(limits=limits).test_client()
 
     def ask(address, path=TABLE):
         return client.get(path, environ_overrides={"REMOTE_ADDR": address})

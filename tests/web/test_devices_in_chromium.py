@@ -15,7 +15,6 @@ from tests.devices.workshop import (
 from tests.support.browser import PHONE, assert_accessible, assert_easy_to_tap, assert_fits, live
 from trestle.sensing.rig_file import default_rig, dump_rig, parse_rig
 from trestle.sim.board import VirtualRadio
-from trestle.play.access import OWNER
 
 DESKTOP = (1280, 800)
 
@@ -144,13 +143,13 @@ def test_importing_a_rig_after_mending_it_and_exporting_it(evening, browse, tmp_
 def test_tuning_a_deaf_plate_and_then_trying_it(evening, browse):
     plate, tunings = evening.add_plate(), evening.venue.tunings
     deaf = {"fall_score": 40, "check_score": 40}
-    evening.venue.devices.amend_rig(OWNER, "1", {"tuning": deaf})
+    evening.venue.devices.amend_rig("1", {"tuning": deaf})
     wanted = []
-    for trial in tunings.progress(OWNER, "1").trials:
+    for trial in tunings.progress("1").trials:
         if trial.id in ("quiet", "stick-1"):
             wanted.append(vars(trial))
         else:
-            tunings.skip(OWNER, "1", trial.id)
+            tunings.skip("1", trial.id)
     page = open_as_owner(browse, evening, "/devices/tables/1/tuning")
     for trial in wanted:
         expect(page.locator("#step")).to_have_attribute("data-next", trial["id"])

@@ -3,8 +3,8 @@ import re
 
 from tests.support.programs import ROOT
 from tests.web.playing import RAILROAD
-from trestle.sdk import checks
 from trestle.history import exports
+from trestle.sdk import checks
 from trestle.web.limits import MAX_BODY_BYTES, Limits
 
 API_DOC = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")

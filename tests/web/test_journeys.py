@@ -47,7 +47,7 @@ def test_joining_playing_correcting_reconnecting_and_replaying(game, size, eveni
     url = evening.serve()
     tv = browse(f"{url}/tables/1/tv", size)
     ann = browse(f"{url}/tables/1", size)
-    tap(ann, evening.venue.rules[game].title, "link")
+    tap(ann, evening.venue.games[game].rules.title, "link")
     ann.wait_for_url(f"**/new?game={game}")
     ann.get_by_label("Name of player 1").fill("Ann")
     tap(ann, "Start the game")
@@ -107,7 +107,7 @@ def test_joining_playing_correcting_reconnecting_and_replaying(game, size, eveni
     ann.get_by_role("slider").fill(str(middle - 1))
     tap(ann, "Next move")
     expect(ann.locator("#shown-step")).to_have_text(str(middle))
-    then = evening.venue.history.replay(final.id).scores[middle]
+    then = evening.history.replay(final.id).scores[middle]
     expect(ann.locator(".scores [data-score]")).to_have_text([str(score) for score in then])
     tap(ann, "Play")
     expect(ann.locator("#shown-step")).not_to_have_text(str(middle))

@@ -16,8 +16,8 @@ from tests.support.browser import (
 )
 from tests.web.playing import HIGHWAY, HOSTILE_NAMES, LONG_NAMES, RAILROAD, play_on
 from trestle.play.access import OWNER
-from trestle.web.access import OWNER_COOKIE
 from trestle.sdk.templates import isolating
+from trestle.web.access import OWNER_COOKIE
 
 # Each game's tests check its stage in every state, and it is most of what axe-core would read.
 GAMES_OWN = [".stage"]
@@ -160,7 +160,7 @@ def test_the_overlay_is_transparent_and_follows_the_next_game(evening, browse):
 def test_the_rules_page_lists_every_unconfirmed_option(evening, watcher):
     page = watcher.get(f"/rules/{HIGHWAY}").text
     section = page.partition("Options for rules that no source confirms")[2]
-    options = evening.venue.rules[HIGHWAY].options
+    options = evening.venue.games[HIGHWAY].rules.options
     assert section.count("<dt>") == sum(not option.confirmed for option in options) >= 5
 
 

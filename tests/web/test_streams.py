@@ -2,6 +2,7 @@ import json
 import threading
 from collections import Counter
 from contextlib import ExitStack
+from dataclasses import replace
 from http.client import HTTPConnection
 from time import monotonic
 
@@ -9,10 +10,9 @@ import pytest
 from markupsafe import Markup
 
 from tests.web.playing import RAILROAD, ROLL, play_on
-from trestle.hosting.plugins import PAGES
+from trestle.games.railroad.game import GAME
 from trestle.play.access import OWNER
 from trestle.web import streams
-from trestle.web.app import create_app
 from trestle.web.frames import Frame
 from trestle.web.limits import Limits
 from trestle.web.server import WebServer
@@ -49,9 +49,11 @@ def serve(evening):
     """serve(**app_options) returns read(path), which opens a stream on that server."""
     with ExitStack() as stack:
 
-        def start(pages=PAGES, **options):
+        def start(pages=None, **options):
+            games = evening.venue.games
+            games[RAILROAD] = replace(games[RAILROAD], pages=pages or games[RAILROAD].pages)
             server = stack.enter_context(WebServer("127.0.0.1", 0))
-            server.start(create_app(evening.venue, pages, **options))
+            server.start(evening.app(**options))
 
             def read(path, token=None):
                 reader = Reader(server.port, path, token)
@@ -96,8 +98,8 @@ def test_a_frame_says_when_regions_come_and_go():
 
 def test_viewers_share_one_rendering(evening, serve):
     evening.start(RAILROAD, ["Ann"])
-    pages = Counted(PAGES[RAILROAD])
-    read = serve({RAILROAD: pages})
+    pages = Counted(GAME.pages)
+    read = serve(pages)
     tvs = [read("/tables/1/tv/stream") for _ in range(8)]
     evening.table.play(OWNER, ROLL)
     updates = [[tv.next(), tv.next()] for tv in tvs]
@@ -115,7 +117,7 @@ def test_a_reader_that_stalls_holds_up_nobody_and_then_skips_ahead(evening, serv
         return int(reader.next()["regions"]["stage-moves"].split()[0])
 
     evening.start(RAILROAD, ["Ann", "Bo"])
-    read = serve({RAILROAD: Bulky(PAGES[RAILROAD])})
+    read = serve(Bulky(GAME.pages))
     stalled, keen = read("/tables/1/tv/stream"), read("/tables/1/tv/stream")
     assert moves_shown(keen) == 0
     for moves in range(1, 41):
@@ -180,7 +182,7 @@ def test_streams_are_capped_and_a_closed_one_frees_its_place(serve, monkeypatch)
 
 
 def test_one_address_cannot_take_every_stream(evening):
-    client = create_app(evening.venue, PAGES, limits=Limits(streams_per_address=1)).test_client()
+    client = evening.app(limits=Limits(streams_per_address=1)).test_client()
 
     def ask(address):
         return client.head("/api/v1/events", environ_overrides={"REMOTE_ADDR": address})
@@ -213,7 +215,7 @@ def test_a_bug_in_a_games_pages_leaves_the_shell_working(evening, serve):
             return {"board": Markup(1 // (1 - game.moves))}
 
     [ann] = evening.start(RAILROAD, ["Ann"])
-    phone = serve({RAILROAD: Broken(PAGES[RAILROAD])})("/tables/1/seats/0/stream", ann.token)
+    phone = serve(Broken(GAME.pages))("/tables/1/seats/0/stream", ann.token)
     assert "stage-board" in phone.next()["regions"]
     evening.table.play(ann, ROLL)
     assert "Undo the last move" in phone.next()["regions"]["stage-failed"]

@@ -1,1 +1,1 @@
-"""Commands: the only place that wires the parts together."""
+"""The commands: they parse arguments and print."""

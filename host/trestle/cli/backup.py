@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from trestle.sdk.inputs import BadInput
 from trestle.cli.options import data_option
+from trestle.sdk.inputs import BadInput
 from trestle.store.database import FILE_NAME, StoreError, back_up
 
 

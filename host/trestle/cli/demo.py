@@ -10,10 +10,10 @@ from threading import Event, Thread
 
 import click
 
-from trestle.hosting.host import TICK_S, Host, HostSettings, running_host
 from trestle.cli.serving import greet, host_options, stop_signal
-from trestle.sim.board import Broker
 from trestle.hosting.demo import DemoRoom
+from trestle.hosting.host import TICK_S, Host, HostSettings, running_host
+from trestle.sim.board import Broker
 
 _YIELD_S = 0.002
 
@@ -47,7 +47,7 @@ class _RoomClock:
 def demo(
     settings: HostSettings, data_dir: Path | None, speed: float, seed: int, no_browser: bool
 ) -> None:
-    """Play both games on simulated hardware, and open the lobby."""
+    """Play each game on simulated hardware, and open the lobby."""
     clock = _RoomClock()
     with ExitStack() as opened:
         folder = (data_dir or Path(opened.enter_context(TemporaryDirectory()))) / "demo"

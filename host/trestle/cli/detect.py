@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from trestle.sdk import Observation
 from trestle.sdk.inputs import blaming, read_text
 from trestle.sensing.audit import Audit
-from trestle.sensing.observation import Observation
 from trestle.sensing.report import is_report, open_report
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig

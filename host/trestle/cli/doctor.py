@@ -1,7 +1,5 @@
 """`trestle doctor`: what is wrong with a kit, and what to do about it."""
 
-import errno
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -12,13 +10,14 @@ import click
 import msgspec
 
 from trestle.cli.host_option import host_api, host_option
-from trestle.sdk.inputs import BadInput, blaming, read_text
 from trestle.cli.options import data_option
+from trestle.devices.health.troubles import port_trouble
 from trestle.hosting.usb_node import UsbNode, usb_node
 from trestle.maker.doctor.examination import REST_S, Plan, examine
 from trestle.maker.doctor.findings import Finding, failed, passed, skipped
 from trestle.maker.flash.ports import find_boards
 from trestle.maker.host_api import HostApi, HostError
+from trestle.sdk.inputs import BadInput, blaming, read_text
 from trestle.sensing.rig_file import parse_rig
 
 FIRST_WORD_S = 6.0  # time for a node that was just plugged in to try its Wi-Fi
@@ -107,8 +106,10 @@ def _on_usb(port: str, host: HostApi, plan: Plan) -> Iterator[Finding]:
                 return
         yield skipped(port, "The host hears this node by Wi-Fi, so it is examined there.")
     except OSError as error:
-        if error.errno not in (errno.EBUSY, errno.EAGAIN):
-            yield _no_port(port, error)
+        if (why := port_trouble(error)).code != "port-busy":
+            others = ", ".join(board.device for board in find_boards() if board.device != port)
+            action = f"{why.action} There is a board on {others}." if others else why.action
+            yield failed(port, why.code, f"It cannot be read: {why.evidence}.", action)
             return
         yield skipped(port, "Another program has this port. If that is the host, it is asked.")
     yield from _at_host(host, plan)
@@ -125,17 +126,6 @@ def _no_node(port: str, node: UsbNode) -> Finding:
     heard = f"{node.bytes_heard} bytes and no heartbeat" if node.bytes_heard else "Nothing"
     evidence = f"{heard} came in {FIRST_WORD_S:.0f} s."
     return failed(port, "no-node", evidence, "Put the firmware on it with `trestle flash`.")
-
-
-def _no_port(port: str, error: OSError) -> Finding:
-    if error.errno == errno.EACCES:
-        action = "Add yourself to the group that owns it (often dialout)."
-    elif boards := find_boards():
-        action = f"There is a board on {', '.join(board.device for board in boards)}."
-    else:
-        action = "Plug the node in, with a USB cable that has data lines."
-    cause = os.strerror(error.errno) if error.errno else "it is not a serial port, or was unplugged"
-    return failed(port, "no-port", f"It cannot be read: {cause}.", action)
 
 
 def _as_text(finding: Finding) -> str:

@@ -8,17 +8,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from trestle.sdk.inputs import BadInput
-from trestle.hosting.network import lan_address
 from trestle.cli.options import data_option
+from trestle.hosting.network import lan_address
 from trestle.maker.flash.board import OTHER_MAIN, has_other_program
 from trestle.maker.flash.errors import FlashFailed, Refused
 from trestle.maker.flash.install import Installed, install
 from trestle.maker.flash.ports import Port, choose_port
 from trestle.maker.flash.settings import Broker, Changes, Wifi
+from trestle.sdk.inputs import BadInput
 from trestle.store.database import StoreError
 from trestle.store.secrets import secret
 
@@ -71,20 +69,15 @@ def _pins(text: str) -> tuple[tuple[int, int], ...]:
 
 
 def _install_with_progress(port: Port, changes: Changes) -> Installed:
-    console = Console(stderr=True)
-    columns = (BarColumn(20), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
-    plain = not console.is_terminal
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=plain
-    ) as bar:
-        task = bar.add_task("", total=1)
+    shown = ""
 
-        def show(step: str, share: float) -> None:
-            if plain and step != bar.tasks[0].description:
-                click.echo(step)
-            bar.update(task, description=step, completed=share)
+    def show(doing: str, share: float) -> None:
+        nonlocal shown
+        if doing != shown:
+            click.echo(f"{share:4.0%}  {doing}")
+        shown = doing
 
-        return install(port, changes, show)
+    return install(port, changes, show)
 
 
 def _summarise(done: Installed) -> None:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from trestle.sdk.inputs import BadInput
 from trestle.maker.host_api import HostApi
+from trestle.sdk.inputs import BadInput
 
 host_option = click.option(
     "--host",

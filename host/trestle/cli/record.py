@@ -10,11 +10,11 @@ from threading import Event
 import click
 
 from trestle.cli.host_option import host_api, host_option
-from trestle.sdk.inputs import BadInput, blaming
 from trestle.cli.options import data_option
 from trestle.maker import recorder
 from trestle.maker.feed import Feed
 from trestle.maker.host_api import HostError
+from trestle.sdk.inputs import BadInput, blaming
 from trestle.sensing.rig_file import dump_rig
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from trestle.hosting.host import TICK_S, HostSettings, running_host
-from trestle.cli.serving import greet, host_options, stop_signal
 from trestle.cli.options import data_option
+from trestle.cli.serving import greet, host_options, stop_signal
+from trestle.hosting.host import TICK_S, HostSettings, running_host
 
 
 @click.command()

@@ -12,9 +12,9 @@ from typing import Any
 
 import click
 
-from trestle.hosting.host import Host, HostSettings
-from trestle.sdk.inputs import BadInput
+from trestle.hosting.host import CannotStart, Host, HostSettings
 from trestle.links.mqtt import BrokerAddress
+from trestle.sdk.inputs import BadInput
 
 _PORT = click.IntRange(0, 65535)
 _OPEN_FILES = 2048
@@ -56,7 +56,10 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
         logging.basicConfig(format="%(message)s")
         _allow_many_sockets()
         _tune_python()
-        command(HostSettings(bind, port, mqtt_port, address, serial, name), **others)
+        try:
+            command(HostSettings(bind, port, mqtt_port, address, serial, name), **others)
+        except CannotStart as error:
+            raise BadInput(str(error)) from error
 
     return with_settings
 

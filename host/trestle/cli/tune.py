@@ -1,12 +1,13 @@
 """`trestle tune`: fit a rig's alarms to recordings of its own plate."""
 
 import json
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import get_args
 
 import click
+from msgspec.structs import replace
 
+from trestle.sdk import to_json
 from trestle.sdk.inputs import BadInput, blaming, read_text
 from trestle.sensing.rig import Rig, Sensitivity
 from trestle.sensing.rig_file import dump_rig, parse_rig
@@ -55,15 +56,15 @@ def tune(
         except ValueError as error:
             raise BadInput(str(error)) from error
         tuning, sentences = proposal.tuning, list(proposal.sentences)
-        tallies = {"before": asdict(proposal.before), "after": asdict(proposal.after)}
+        tallies = {"before": to_json(proposal.before), "after": to_json(proposal.after)}
     tuning = replace(tuning, sensitivity=sensitivity or tuning.sensitivity)
     if out:
         with blaming(out), out.open("x", encoding="utf-8") as file:
             file.write(dump_rig(replace(rig, tuning=tuning)))
     if as_json:
-        click.echo(json.dumps({"tuning": asdict(tuning), **tallies, "sentences": sentences}))
+        click.echo(json.dumps({"tuning": to_json(tuning), **tallies, "sentences": sentences}))
         return
-    settings = [f"{key} = {json.dumps(value)}" for key, value in asdict(tuning).items()]
+    settings = [f"{key} = {json.dumps(value)}" for key, value in to_json(tuning).items()]
     ending = f"Wrote {out}." if out else "Put that in the rig, or write a new one with --out."
     blocks = sentences, ["[tuning]", *settings], [ending]
     click.echo("\n\n".join("\n".join(lines) for lines in blocks if lines))

@@ -1,24 +1,25 @@
-"""The owner's view of the hardware, and the owner's say over it."""
+"""The owner's view of the hardware, and the owner's say over it. The caller checks who asks."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from trestle.devices import dice
+from trestle.devices.health.hearing import Hearing, hearing
+from trestle.devices.intake import Intake, Overhear
+from trestle.devices.inventory import Enrolment, Inventory, Recipient, TableHardware
+from trestle.devices.nodes import Node
+from trestle.devices.samples import unpack
+from trestle.protocol.messages import HeardDie, Heartbeat
+from trestle.refusals import NotFound, Refusal
+from trestle.sensing import rig_file
 from trestle.sensing.health import Health
+from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import dump_rig
 from trestle.store.devices import StoredDie
-from trestle.devices import dice
-from trestle.play.access import Caller
-from trestle.devices.calibration.amendments import amended
-from trestle.store.transactions import Action, Changes
-from trestle.refusals import NotFound, Refusal
-from trestle.devices.health.hearing import Hearing, hearing
-from trestle.devices.inventory import Enrolment, Inventory
-from trestle.devices.nodes import Node
-from trestle.protocol.messages import HeardDie, Heartbeat
-from trestle.devices.samples import Samples, unpack
+from trestle.store.transactions import Action, Transactions
 
 ENROLLING_S = 60.0
 
@@ -47,22 +48,33 @@ class DieView:
 class Devices:
     def __init__(
         self,
-        changes: Changes,
-        inventory: Inventory,
-        must_be_table: Callable[[str], object],
+        transactions: Transactions,
+        tables: Mapping[str, Recipient],
+        overhear: Overhear,
         changed: Action,
     ) -> None:
-        self._changes = changes
-        self._stored = changes.store.devices
-        self._inventory = inventory
-        self._must_be_table = must_be_table
+        self.clock = transactions.clock
+        self.lock = transactions.lock
+        self.tables = tables
+        self.inventory = Inventory(transactions.store)
+        self.intake = Intake(transactions, self.inventory, tables, overhear)
+        self._transactions = transactions
+        self._stored = transactions.store.devices
         self._changed = changed
         self.rejected = Counter[str]()  # messages that the links turned away, by reason
         self.refused_logins: deque[tuple[str, float]] = deque(maxlen=20)  # user name and time
 
+    def table(self, table_id: str) -> Recipient:
+        if table := self.tables.get(table_id):
+            return table
+        raise no_such_table()
+
+    def hardware(self, table_id: str) -> TableHardware:
+        return self.inventory.hardware[self.table(table_id).id]
+
     def nodes(self) -> list[NodeView]:
-        with self._changes.lock:
-            now_s = self._changes.clock()
+        with self.lock:
+            now_s = self.clock()
             return [
                 NodeView(
                     each.id,
@@ -72,14 +84,14 @@ class Devices:
                     each.heard_s,
                     each.heartbeat,
                 )
-                for _, each in sorted(self._inventory.nodes.items())
+                for _, each in sorted(self.inventory.nodes.items())
             ]
 
     def dice(self) -> list[DieView]:
         """Enrolled dice by table and slot, then the strangers that are within range."""
-        with self._changes.lock:
-            enrolled = self._inventory.dice
-            heard = dice.heard_by(self._inventory.nodes.values(), self._changes.clock())
+        with self.lock:
+            enrolled = self.inventory.dice
+            heard = dice.heard_by(self.inventory.nodes.values(), self.clock())
             views = []
             for die_id in [*enrolled, *sorted(heard.keys() - enrolled.keys())]:
                 node, report = heard.get(die_id, (None, None))
@@ -87,9 +99,9 @@ class Devices:
                 node_id = node.id if node else None
                 view = DieView(die_id, enrolled.get(die_id), node_id, report, present)
                 if view.enrolled:
-                    outfit = self._inventory.outfits[view.enrolled.table_id]
-                    has_room = die_id in outfit.holders or not die_id.startswith("godice-")
-                    view = replace(view, battery=outfit.batteries.get(die_id), has_room=has_room)
+                    hardware = self.inventory.hardware[view.enrolled.table_id]
+                    has_room = die_id in hardware.holders or not die_id.startswith("godice-")
+                    view = replace(view, battery=hardware.batteries.get(die_id), has_room=has_room)
                 views.append(view)
             return views
 
@@ -98,14 +110,13 @@ class Devices:
 
         Pass the second result as the next `after_s` to get each sample once.
         """
-        with self._changes.lock:
+        with self.lock:
             batches = [batch for batch in self._node(node_id).recent if batch.at_s > after_s]
         return unpack(batches), batches[-1].at_s if batches else after_s
 
     def rig(self, table_id: str) -> Rig | None:
-        self._must_be_table(table_id)
-        with self._changes.lock:
-            return self._inventory.outfits[table_id].rig
+        with self.lock:
+            return self.hardware(table_id).rig
 
     def required_rig(self, table_id: str) -> Rig:
         if rig := self.rig(table_id):
@@ -114,114 +125,119 @@ class Devices:
 
     def health(self, table_id: str) -> Health | None:
         """None until a table with a rig has had samples."""
-        self._must_be_table(table_id)
-        with self._changes.lock:
-            scale = self._inventory.outfits[table_id].scale
-            return scale.health(self._changes.clock()) if scale else None
+        with self.lock:
+            scale = self.hardware(table_id).scale
+            return scale.health(self.clock()) if scale else None
 
     def hearing(self, table_id: str) -> Hearing:
-        with self._changes.lock:
+        with self.lock:
             rig = self.required_rig(table_id)
-            return hearing(rig, self._inventory.outfits[table_id].scale, self._changes.clock())
+            return hearing(rig, self.hardware(table_id).scale, self.clock())
 
     def enrolling(self, table_id: str) -> int | None:
         """The slot that is waiting for a die to be rolled."""
-        self._must_be_table(table_id)
-        with self._changes.lock:
-            enrolment = self._inventory.outfits[table_id].enrolling(self._changes.clock())
+        with self.lock:
+            enrolment = self.hardware(table_id).enrolling(self.clock())
             return enrolment.slot if enrolment else None
 
     def calibrating(self, table_id: str) -> bool:
-        self._must_be_table(table_id)
-        with self._changes.lock:
-            return self._changes.clock() < self._inventory.outfits[table_id].calibrating_until_s
+        with self.lock:
+            return self.clock() < self.hardware(table_id).calibrating_until_s
 
-    def calibrate_for(self, caller: Caller, table_id: str, seconds: float) -> None:
+    def calibrate_for(self, table_id: str, seconds: float) -> None:
         """Keep what the table's cells feel from its games, from now until `seconds` have passed."""
-        caller.must_be_owner()
-        self._must_be_table(table_id)
-        with self._changes.lock:
-            self._inventory.outfits[table_id].calibrating_until_s = self._changes.clock() + seconds
+        with self.lock:
+            self.hardware(table_id).calibrating_until_s = self.clock() + seconds
         self._changed()
 
-    def adopt(self, caller: Caller, node_id: str, table_id: str) -> None:
-        with self._changing(caller, table_id):
+    def adopt(self, node_id: str, table_id: str) -> None:
+        with self._changing(table_id):
             node = self._node(node_id)
             self._stored.adopt(node_id, table_id)
             if node.table_id is None:
                 for boot in node.boots.values():
                     self._stored.save_boot(node_id, boot.saved)
 
-    def forget_node(self, caller: Caller, node_id: str) -> None:
-        with self._changing(caller):
-            if not self._node(node_id).online(self._changes.clock()):
-                self._changes.on_commit(lambda: self._drop(node_id))
+    def forget_node(self, node_id: str) -> None:
+        with self._changing():
+            if not self._node(node_id).online(self.clock()):
+                self._transactions.on_commit(lambda: self._drop(node_id))
             self._stored.forget(node_id)
 
-    def enrol_next_roll(self, caller: Caller, table_id: str, slot: int | None) -> None:
+    def enrol_next_roll(self, table_id: str, slot: int | None) -> None:
         """Give `slot` to the next die rolled here that no table has. None stops waiting."""
-        with self._changing(caller, table_id):
-            now_s = self._changes.clock()
-            self._inventory.outfits[table_id].enrolment = (
+        with self._changing(table_id):
+            now_s = self.clock()
+            self.hardware(table_id).enrolment = (
                 None if slot is None else Enrolment(_checked(slot), now_s, now_s + ENROLLING_S)
             )
 
-    def enrol(self, caller: Caller, die_id: str, table_id: str, slot: int) -> None:
+    def enrol(self, die_id: str, table_id: str, slot: int) -> None:
         """By id, which also moves a die from another table or slot."""
-        with self._changing(caller, table_id):
+        with self._changing(table_id):
             if not any(view.id == die_id for view in self.dice()):
                 raise NotFound("no-such-die", "No node has heard that die. Shake it awake.")
-            known = self._inventory.dice.get(die_id)
+            known = self.inventory.dice.get(die_id)
             faces = known.faces if known else dice.PLAIN_FACES
             self._stored.save_die(StoredDie(die_id, table_id, _checked(slot), faces))
 
-    def teach(self, caller: Caller, die_id: str, faces: Sequence[int]) -> None:
+    def teach(self, die_id: str, faces: Sequence[int]) -> None:
         """`faces[n - 1]` is the number of the sticker on the die's own face `n`."""
-        with self._changing(caller):
+        with self._changing():
             if tuple(sorted(faces)) != dice.PLAIN_FACES:
                 raise Refusal("bad-faces", "Give each of the stickers 1 to 6 a face of its own.")
             self._stored.save_die(replace(self._enrolled(die_id), faces=tuple(faces)))
 
-    def forget_die(self, caller: Caller, die_id: str) -> None:
-        with self._changing(caller):
+    def forget_die(self, die_id: str) -> None:
+        with self._changing():
             self._stored.forget_die(self._enrolled(die_id).id)
 
-    def set_rig(self, caller: Caller, table_id: str, rig: Rig | None) -> None:
-        with self._changing(caller, table_id):
+    def set_rig(self, table_id: str, rig: Rig | None) -> None:
+        with self._changing(table_id):
             self._stored.save_rig(table_id, dump_rig(rig) if rig else None)
-            self._changes.store.spool.clear(table_id)  # or the new rig would find it all again
+            self._transactions.store.spool.clear(table_id)  # or the new rig would find it all again
 
-    def amend_rig(self, caller: Caller, table_id: str, changes: Mapping[str, object]) -> None:
-        with self._changing(caller, table_id):
-            self.set_rig(caller, table_id, amended(self.required_rig(table_id), changes))
+    def amend_rig(self, table_id: str, changes: Mapping[str, object]) -> None:
+        with self._changing(table_id):
+            self.set_rig(table_id, amended(self.required_rig(table_id), changes))
 
     @contextmanager
-    def _changing(self, caller: Caller, table_id: str | None = None) -> Iterator[None]:
-        caller.must_be_owner()
-        with self._changes.step():
+    def _changing(self, table_id: str | None = None) -> Iterator[None]:
+        with self._transactions.begin():
             if table_id is not None:
-                self._must_be_table(table_id)
+                self.table(table_id)
             yield
-            self._changes.on_commit(self._inventory.load)
-            self._changes.on_commit(self._changed)
+            self._transactions.on_commit(self.inventory.load)
+            self._transactions.on_commit(self._changed)
 
     def _node(self, node_id: str) -> Node:
-        if node_id not in self._inventory.nodes:
+        if node_id not in self.inventory.nodes:
             raise NotFound(
                 "no-such-node", "That node has not been heard. Check its power and link."
             )
-        return self._inventory.nodes[node_id]
+        return self.inventory.nodes[node_id]
 
     def _drop(self, node_id: str) -> None:
-        del self._inventory.nodes[node_id]
+        del self.inventory.nodes[node_id]
 
     def _enrolled(self, die_id: str) -> StoredDie:
-        if die_id not in self._inventory.dice:
+        if die_id not in self.inventory.dice:
             raise NotFound("no-such-die", "That die is not enrolled at any table.")
-        return self._inventory.dice[die_id]
+        return self.inventory.dice[die_id]
+
+
+def amended(rig: Rig, changes: Mapping[str, object]) -> Rig:
+    try:
+        return rig_file.amended(rig, changes)
+    except ValueError as error:
+        raise Refusal("malformed", f"That cannot be right: {error}.") from None
+
+
+def no_such_table() -> NotFound:
+    return NotFound("no-such-table", "There is no such table. Choose one in the lobby.")
 
 
 def _checked(slot: int) -> int:
-    if not 0 <= slot < dice.SLOTS:
-        raise Refusal("bad-slot", f"A table has dice slots 0 to {dice.SLOTS - 1}.")
+    if slot not in dice.SLOTS:
+        raise Refusal("bad-slot", f"A table has dice slots 0 to {dice.SLOTS[-1]}.")
     return slot

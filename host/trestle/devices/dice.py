@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from trestle.sdk.referee import DieSignal
-from trestle.store.devices import StoredDie
 from trestle.devices.nodes import Node
 from trestle.protocol.messages import DieEvent, HeardDie
+from trestle.sensing.sensors import DICE_SLOTS, DieSignal
+from trestle.store.devices import StoredDie
 
-SLOTS = 5
+SLOTS = tuple(range(DICE_SLOTS))
 PLAIN_FACES = (1, 2, 3, 4, 5, 6)
 PRESENT_MS = 10_000
 ECHO_S = 1.0
@@ -38,7 +38,7 @@ def signal(die: StoredDie, sighting: Sighting) -> DieSignal:
 
 
 def heard_by(nodes: Iterable[Node], now_s: float) -> dict[str, tuple[Node, HeardDie]]:
-    """The freshest word of each die."""
+    """The freshest report of each die."""
     reports = [
         (node, die)
         for node in nodes

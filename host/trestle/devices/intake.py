@@ -1,23 +1,23 @@
 """Taking what nodes send exactly once, and saying how far that has been committed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
+from trestle.devices import dice
+from trestle.devices.inventory import Inventory, Recipient, TableHardware
+from trestle.devices.node_clock import token_at
+from trestle.devices.nodes import Boot, Node
+from trestle.devices.scale import SPOOL_S, Scale
+from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Sync
 from trestle.sensing.observation import Observation
 from trestle.store.devices import StoredBoot, StoredDie
 from trestle.store.spool import SpooledBatch
-from trestle.devices import dice
-from trestle.play.black_box import BlackBox
-from trestle.store.transactions import Changes
-from trestle.devices.inventory import Inventory, Outfit
-from trestle.devices.node_clock import token_at
-from trestle.devices.nodes import Boot, Node
-from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Sync
-from trestle.devices.scale import SPOOL_S, Scale
-from trestle.play.table import Table
+from trestle.store.transactions import Transactions
 
 BOOTS_KEPT = 8
 RETRY_DISK_S = 2.0
+
+Overhear = Callable[[str, Observation, bool], None]  # a table, and whether its game hears it too
 
 
 class Intake:
@@ -25,22 +25,22 @@ class Intake:
 
     def __init__(
         self,
-        changes: Changes,
+        transactions: Transactions,
         inventory: Inventory,
-        tables: Mapping[str, Table],
-        black_box: BlackBox,
+        tables: Mapping[str, Recipient],
+        overhear: Overhear,
     ) -> None:
-        self._black_box = black_box
-        self._changes = changes
-        self._store = changes.store
+        self._overhear = overhear
+        self._transactions = transactions
+        self._store = transactions.store
         self._inventory = inventory
         self._tables = tables
         self._last_sightings: dict[str, dice.Sighting] = {}
         self._owed_acks: dict[Boot, Node] = {}
 
     def heartbeat(self, node_id: str, heartbeat: Heartbeat, link: str) -> Sync:
-        with self._changes.step():
-            now_s = self._changes.clock()
+        with self._transactions.begin():
+            now_s = self._transactions.clock()
             node = self._inventory.meet(node_id)
             boot = node.boots.get(heartbeat.boot) or self._new_boot(node, heartbeat, now_s)
             boot.clock.hear(heartbeat, now_s)
@@ -50,11 +50,11 @@ class Intake:
             for die in heartbeat.dice:
                 enrolled = self._inventory.dice.get(die.die)
                 if enrolled and enrolled.table_id == node.table_id and die.battery is not None:
-                    self._inventory.outfits[enrolled.table_id].batteries[die.die] = die.battery
+                    self._inventory.hardware[enrolled.table_id].batteries[die.die] = die.battery
             return Sync(token_at(now_s), self._godice_for(node, now_s))
 
     def event(self, node_id: str, event: DieEvent) -> Ack | None:
-        with self._changes.step():
+        with self._transactions.begin():
             if (found := self._boot_of(node_id, event.boot)) is None:
                 return None
             node, boot = found
@@ -67,7 +67,7 @@ class Intake:
         return boot.ack  # for repeats too, since acknowledgements get lost
 
     def samples(self, node_id: str, batch: SampleBatch) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             if (found := self._boot_of(node_id, batch.boot)) is None:
                 return
             node, boot = found
@@ -84,15 +84,15 @@ class Intake:
 
     def commit_samples(self) -> list[tuple[str, Ack]]:
         """Write every waiting batch in one go, and return each node's acknowledgement."""
-        with self._changes.step():
+        with self._transactions.begin():
             owed, self._owed_acks = self._owed_acks, {}
             for node in owed.values():
                 self._save(node)
         return [(node.id, boot.ack) for boot, node in owed.items()]
 
     def _boot_of(self, node_id: str, boot_id: str) -> tuple[Node, Boot] | None:
-        failed_s = self._changes.failed_s
-        if failed_s is not None and 0 <= self._changes.clock() - failed_s < RETRY_DISK_S:
+        failed_s = self._transactions.failed_s
+        if failed_s is not None and 0 <= self._transactions.clock() - failed_s < RETRY_DISK_S:
             return None
         node = self._inventory.nodes.get(node_id)
         return (node, node.boots[boot_id]) if node and boot_id in node.boots else None
@@ -100,7 +100,7 @@ class Intake:
     def _is_next(self, boot: Boot, taken: int, message: DieEvent | SampleBatch) -> bool:
         dropped_some = message.seq == message.oldest > taken + 1
         if dropped_some and taken:
-            boot.gap_s = self._changes.clock()
+            boot.gap_s = self._transactions.clock()
         return dropped_some or message.seq == taken + 1
 
     def _new_boot(self, node: Node, heartbeat: Heartbeat, now_s: float) -> Boot:
@@ -114,87 +114,87 @@ class Intake:
                 self._store.devices.forget_boot(node.id, oldest.id)
         return boot
 
-    def _deliver(self, table: Table, sighting: dice.Sighting) -> None:
+    def _deliver(self, table: Recipient, sighting: dice.Sighting) -> None:
         die = self._inventory.dice.get(sighting.event.die)
         if die is None:
             self._enrol_if_wanted(table.id, sighting)
         elif die.table_id == table.id and not dice.is_echo(
             sighting, self._last_sightings.get(die.id)
         ):
-            self._changes.on_commit(partial(self._last_sightings.update, {die.id: sighting}))
+            self._transactions.on_commit(partial(self._last_sightings.update, {die.id: sighting}))
             if table.senses == "dice" and sighting.at_s >= table.started_s:
                 origin = f"{sighting.node_id}/{sighting.event.boot}/{sighting.event.seq}"
                 table.observe(dice.signal(die, sighting), origin)
 
     def _enrol_if_wanted(self, table_id: str, sighting: dice.Sighting) -> None:
-        outfit = self._inventory.outfits[table_id]
-        wanted = outfit.enrolling(self._changes.clock())
+        hardware = self._inventory.hardware[table_id]
+        wanted = hardware.enrolling(self._transactions.clock())
         if wanted and sighting.event.state == "rolled" and sighting.at_s > wanted.from_s:
             die = StoredDie(sighting.event.die, table_id, wanted.slot, dice.PLAIN_FACES)
             self._store.devices.save_die(die)
-            outfit.enrolment = None
-            self._changes.on_commit(self._inventory.load)
+            hardware.enrolment = None
+            self._transactions.on_commit(self._inventory.load)
 
     def _godice_for(self, node: Node, now_s: float) -> tuple[str, ...]:
         if node.table_id is None:
             return ()
-        outfit = self._inventory.outfits[node.table_id]
-        wanted = [die.id for die in outfit.dice]
-        if outfit.enrolling(now_s):  # a GoDice tells of a roll only over a connection
-            heard = dice.heard_by(outfit.nodes, now_s)
+        hardware = self._inventory.hardware[node.table_id]
+        wanted = [die.id for die in hardware.dice]
+        if hardware.enrolling(now_s):  # a GoDice tells of a roll only over a connection
+            heard = dice.heard_by(hardware.nodes, now_s)
             strangers = heard.keys() - self._inventory.dice.keys()
             wanted += sorted(strangers, key=lambda die: (-(heard[die][1].rssi or -100), die))
         godice = [die_id for die_id in wanted if die_id.startswith("godice-")]
-        outfit.holders = dice.spread(godice, outfit.nodes, outfit.holders, now_s)
-        return tuple(die_id for die_id, holder in outfit.holders.items() if holder == node.id)
+        hardware.holders = dice.spread(godice, hardware.nodes, hardware.holders, now_s)
+        return tuple(die_id for die_id, holder in hardware.holders.items() if holder == node.id)
 
-    def _weigh(self, table: Table, batch: SpooledBatch) -> None:
-        outfit = self._inventory.outfits[table.id]
-        if outfit.rig is None:
+    def _weigh(self, table: Recipient, batch: SpooledBatch) -> None:
+        hardware = self._inventory.hardware[table.id]
+        if hardware.rig is None:
             return
         found: list[Observation] = []
-        if outfit.scale is None:
-            outfit.scale = Scale(outfit.rig)
-            found = outfit.scale.replay(self._store.spool.read(table.id))
-        found += outfit.scale.feed([batch])
-        if batch.at_s < outfit.calibrating_until_s:
+        if hardware.scale is None:
+            hardware.scale = Scale(hardware.rig)
+            found = hardware.scale.replay(self._store.spool.read(table.id))
+        found += hardware.scale.feed([batch])
+        if batch.at_s < hardware.calibrating_until_s:
             return
-        found = [each for each in found if each.at_s >= outfit.calibrating_until_s]
-        if table.game is None or table.senses != "weight":
+        found = [each for each in found if each.at_s >= hardware.calibrating_until_s]
+        if table.senses != "weight":
             if table.senses is None:  # another game's dice may be rolling on the plate
                 for observation in found:
-                    self._black_box.hear(table, observation, in_game=False)
+                    self._overhear(table.id, observation, False)
             return
-        outfit.scale.unspooled.append(batch)
+        hardware.scale.unspooled.append(batch)
         for observation in found:
             during_game = observation.at_s >= table.started_s
-            if during_game and not outfit.scale.is_repeat(observation, table.game.last_weighed):
+            if during_game and not hardware.scale.is_repeat(observation, table.last_weighed):
                 # An observation and the samples behind it reach the disk together.
                 self._save(self._inventory.nodes[batch.node_id])
-                self._black_box.hear(table, observation, in_game=True)
+                self._overhear(table.id, observation, True)
                 table.observe(observation)
 
     def _save(self, sender: Node) -> None:
         table_id = sender.table_id
-        outfit = self._inventory.outfits[table_id] if table_id else None
+        hardware = self._inventory.hardware[table_id] if table_id else None
         # The spool is shared by a table's nodes, so their counts must move with it.
         moved = [
             (node, boot)
-            for node in (outfit.nodes if outfit else [sender])
+            for node in (hardware.nodes if hardware else [sender])
             for boot in node.boots.values()
             if (boot.events, boot.samples) != (boot.saved.events, boot.saved.samples)
         ]
         for _, boot in moved:
-            self._changes.on_commit(boot.mark_saved)
-            self._changes.on_failure(boot.roll_back)
-        if outfit and table_id and moved:
-            self._changes.on_failure(partial(setattr, outfit, "scale", None))
+            self._transactions.on_commit(boot.mark_saved)
+            self._transactions.on_failure(boot.roll_back)
+        if hardware and table_id and moved:
+            self._transactions.on_failure(partial(setattr, hardware, "scale", None))
             for node, boot in moved:
                 self._store.devices.save_boot(node.id, boot.stored())
-            self._spool(table_id, outfit)
+            self._spool(table_id, hardware)
 
-    def _spool(self, table_id: str, outfit: Outfit) -> None:
-        if (scale := outfit.scale) and scale.unspooled:
+    def _spool(self, table_id: str, hardware: TableHardware) -> None:
+        if (scale := hardware.scale) and scale.unspooled:
             batches, scale.unspooled = scale.unspooled, []
             newest_s = batches[-1].at_s
             if abs(newest_s - scale.trimmed_s) > SPOOL_S / 3:

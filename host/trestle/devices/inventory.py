@@ -2,19 +2,45 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from trestle.sensing.rig import Rig
-from trestle.sensing.rig_file import parse_rig
-from trestle.store.devices import StoredDie
-from trestle.store.store import Store
 from trestle.devices.nodes import Boot, Node
 from trestle.devices.scale import Scale, weigh_alike
-from trestle.devices.calibration.trials import Trials
+from trestle.sensing.observation import Observation
+from trestle.sensing.rig import Rig
+from trestle.sensing.rig_file import parse_rig
+from trestle.sensing.sensors import Sense, Signal
+from trestle.store.devices import StoredDie
+from trestle.store.store import Store
 
 MAX_UNADOPTED = 100
 
 log = logging.getLogger(__name__)
+
+
+class Recipient(Protocol):
+    """A table, as its hardware sees it."""
+
+    id: str
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def senses(self) -> Sense | None: ...
+
+    @property
+    def has_weighing_game(self) -> bool: ...
+
+    @property
+    def started_s(self) -> float: ...
+
+    @property
+    def last_weighed(self) -> Mapping[str, Observation]: ...
+
+    def observe(self, signal: Signal, origin: str | None = None) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +53,7 @@ class Enrolment:
 
 
 @dataclass
-class Outfit:
+class TableHardware:
     """One table's hardware."""
 
     nodes: list[Node] = field(default_factory=list)
@@ -36,7 +62,6 @@ class Outfit:
     rig_toml: str | None = None
     scale: Scale | None = None  # made when samples come, and again after a failed commit
     enrolment: Enrolment | None = None
-    trials: Trials | None = None  # of a guided tuning
     holders: dict[str, str] = field(default_factory=dict)  # each GoDice's node
     batteries: dict[str, int] = field(default_factory=dict)  # kept, to tell flat from missing
     calibrating_until_s: float = 0.0  # until then, what the cells feel is no part of a game
@@ -50,7 +75,7 @@ class Inventory:
         self._store = store
         self.nodes: dict[str, Node] = {}
         self.dice: dict[str, StoredDie] = {}
-        self.outfits: defaultdict[str, Outfit] = defaultdict(Outfit)
+        self.hardware: defaultdict[str, TableHardware] = defaultdict(TableHardware)
         self.load()
 
     def load(self) -> None:
@@ -64,15 +89,19 @@ class Inventory:
             node.table_id = adopted.get(node.id)
         self.dice = {die.id: die for die in stored.dice()}
         for table in self._store.settings.tables():
-            outfit = self.outfits[table.id]
-            outfit.nodes = [self.nodes[each] for each in adopted if adopted[each] == table.id]
-            outfit.dice = [die for die in self.dice.values() if die.table_id == table.id]
-            if (toml := stored.rig(table.id)) != outfit.rig_toml:
-                outfit.rig, outfit.rig_toml = _rig(table.id, toml), toml
-                if outfit.scale and outfit.rig and weigh_alike(outfit.rig, outfit.scale.rig):
-                    outfit.scale.retune(outfit.rig)
+            hardware = self.hardware[table.id]
+            hardware.nodes = [self.nodes[each] for each in adopted if adopted[each] == table.id]
+            hardware.dice = [die for die in self.dice.values() if die.table_id == table.id]
+            if (toml := stored.rig(table.id)) != hardware.rig_toml:
+                hardware.rig, hardware.rig_toml = _rig(table.id, toml), toml
+                if (
+                    hardware.scale
+                    and hardware.rig
+                    and weigh_alike(hardware.rig, hardware.scale.rig)
+                ):
+                    hardware.scale.retune(hardware.rig)
                 else:
-                    outfit.scale = None
+                    hardware.scale = None
 
     def meet(self, node_id: str) -> Node:
         if node_id not in self.nodes:

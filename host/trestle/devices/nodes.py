@@ -3,10 +3,10 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from trestle.store.devices import StoredBoot
-from trestle.store.spool import SpooledBatch
 from trestle.devices.node_clock import NodeClock
 from trestle.protocol.messages import Ack, Heartbeat
+from trestle.store.devices import StoredBoot
+from trestle.store.spool import SpooledBatch
 
 ONLINE_S = 4.0
 RECENT_BATCHES = 300  # half a minute

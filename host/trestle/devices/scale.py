@@ -7,14 +7,14 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from trestle.devices.samples import unpack
+from trestle.devices.tape import UNWIRED, Tape
 from trestle.sensing.detector import Detector
 from trestle.sensing.falls import Jolt
 from trestle.sensing.health import Health
 from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
 from trestle.store.spool import SpooledBatch
-from trestle.devices.samples import unpack
-from trestle.devices.tape import UNWIRED, Tape
 
 SPOOL_S = 30.0
 IN_TRANSIT_S = 1.5  # samples this far behind the clock are late, not missing

@@ -8,9 +8,9 @@ from math import inf
 
 import numpy as np
 
+from trestle.devices.samples import RECORD, unpack
 from trestle.sensing.recording import Integers, Samples
 from trestle.store.spool import SpooledBatch
-from trestle.devices.samples import RECORD, unpack
 
 TAPE_S = 70.0
 MAX_SAMPLES = 200_000  # a rig of more than 35 cells gets a shorter tape
@@ -48,15 +48,13 @@ class Tape:
     def between(self, from_s: float, until_s: float = inf) -> Samples:
         """In time order, by the rig's cell numbers."""
         near = (each for each in self._batches if from_s - 1 < each[0].at_s < until_s)
-        parts = [Samples(np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64))]
+        parts = []
         for _, run in groupby(near, key=lambda each: id(each[1])):
             batches, cell_maps = zip(*run, strict=True)
             time_s, channel, counts = unpack(batches)
             parts.append(Samples(time_s, cell_maps[0][channel], counts))
-        time_s, cell, counts = (np.concatenate(column) for column in zip(*parts, strict=True))
-        kept = np.flatnonzero((cell != UNWIRED) & (time_s >= from_s) & (time_s < until_s))
-        kept = kept[np.argsort(time_s[kept], kind="stable")]
-        return Samples(time_s[kept], cell[kept], counts[kept])
+        samples = Samples.joined(parts).between(from_s, until_s)
+        return samples.where(samples.cell != UNWIRED)
 
 
 def to_bytes(samples: Samples) -> bytes:

@@ -1,1 +1,1 @@
-"""The rules of each game: pure functions, with no I/O, clock or randomness."""
+"""The games that come with Trestle. Each is a plug-in, and nothing else imports it."""

@@ -6,10 +6,10 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from trestle.store.games import Entry, StoredGame, StoredPlayer
-from trestle.sdk.game import Catalogue, kind_of
-from trestle.sdk.checks import as_stored, checked_name, checked_names, checked_options
 from trestle.refusals import Refusal
+from trestle.sdk.checks import as_stored, checked_name, checked_names, checked_options
+from trestle.sdk.game import Catalogue, find_game
+from trestle.store.games import Entry, StoredGame, StoredPlayer
 from trestle.text import decode
 
 FORMAT = "trestle-game"
@@ -75,7 +75,7 @@ def read(data: bytes, catalogue: Catalogue) -> tuple[StoredGame, list[Entry]]:
             f"{VERSION}. Upgrade Trestle.",
         )
     file = _decoded(data, _File)
-    rules = kind_of(catalogue, file.game).rules
+    rules = find_game(catalogue, file.game).rules
     game = StoredGame(
         id=file.id,
         game=file.game,

@@ -7,17 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from secrets import token_hex
 
-from trestle.sdk.rules import IllegalMove
-from trestle.store.database import StoreError
-from trestle.store.games import Entry, Games, StoredGame
 from trestle.history import exports
-from trestle.play.access import Caller
-from trestle.sdk.game import Catalogue, kind_of
-from trestle.store.transactions import Changes
-from trestle.refusals import NotFound, Refusal, StorageFailed
 from trestle.history.results import CSV_HEADER, Result, Summary, csv_rows
-from trestle.sdk.timeline import Timeline, shown_names, standing_moves
-from trestle.sdk.views import GameView
+from trestle.history.stand_in import stand_in
+from trestle.refusals import NotFound, Refusal, StorageFailed
+from trestle.sdk import Game, GameView, IllegalMove
+from trestle.sdk.game import Catalogue
+from trestle.sdk.timeline import Timeline, shown_names
+from trestle.store.database import StoreError
+from trestle.store.games import Entry, StoredGame, StoredGames
+from trestle.store.transactions import Transactions
 
 REPLAYS_KEPT = 8
 CSV_PAGE = 500
@@ -35,38 +34,43 @@ class Record:
 
 
 class Replay:
-    """Step 0 is the empty game and `steps` the last. Moves that were undone are left out."""
+    """Move 0 is the empty game and `moves` the last. Moves that were undone are left out."""
 
-    def __init__(self, catalogue: Catalogue, game: StoredGame, moves: list[Entry]) -> None:
-        self.game = game
-        self.timeline = Timeline(kind_of(catalogue, game.game).rules, game)
+    def __init__(self, game: Game, stored: StoredGame, moves: list[Entry]) -> None:
+        self.stored = stored
+        self.pages = game.pages
+        self.timeline = Timeline(game.rules, len(stored.players), stored.options)
         for number, entry in enumerate(moves, 1):
             try:
                 self.timeline.play(entry.body["move"], entry.body["by_hand"], entry.at_s)
             except IllegalMove as refusal:
                 raise Refusal("bad-game", f"Move {number} breaks the rules: {refusal}") from refusal
-        self.steps = len(moves)
-        self.times_s = (game.started_s, *(entry.at_s for entry in moves))
+        self.moves = len(moves)
+        self.times_s = (stored.started_s, *(entry.at_s for entry in moves))
 
-    def at(self, step: int) -> GameView:
-        return self.timeline.view(self.game, min(max(step, 0), self.steps), {})
+    def at(self, moves: int) -> GameView:
+        game, moves = self.stored, min(max(moves, 0), self.moves)
+        return self.timeline.view(game.id, game.players, game.started_s, game.stopped, moves)
 
     @property
     def final(self) -> GameView:
-        return self.at(self.steps)
+        return self.at(self.moves)
 
     @cached_property
     def scores(self) -> tuple[tuple[int, ...], ...]:
-        states = (self.timeline.first_state, *(step.state for step in self.timeline.steps))
+        states = (self.timeline.first_state, *(played.state for played in self.timeline.moves))
         return tuple(self.timeline.rules.scores(state) for state in states)
 
 
 class History:
     def __init__(
-        self, changes: Changes, catalogue: Catalogue, take_off_table: Callable[[str], None]
+        self,
+        transactions: Transactions,
+        catalogue: Catalogue,
+        take_off_table: Callable[[str], None],
     ) -> None:
-        self._changes = changes
-        self._store = changes.store
+        self._transactions = transactions
+        self._store = transactions.store
         self._catalogue = catalogue
         self._take_off_table = take_off_table
         self._replay = lru_cache(REPLAYS_KEPT)(self._replay_afresh)
@@ -89,23 +93,19 @@ class History:
 
     def export(self, game_id: str) -> bytes:
         with self._reading() as games:
-            return exports.write(_found(games, game_id), standing_moves(games.entries(game_id)))
+            return exports.write(_found(games, game_id), games.standing_moves(game_id))
 
-    def import_game(self, caller: Caller, data: bytes) -> str:
+    def import_game(self, data: bytes) -> str:
         """Return the game's id. A game that is here already is not added again."""
-        caller.must_be_owner()
         game, moves = exports.read(data, self._catalogue)
-        # The scores are worked out again, and outside the step, so that play does not wait.
-        timeline = Replay(self._catalogue, game, moves).timeline
-        game = timeline.result(
-            game,
-            ended_s=game.ended_s or (moves[-1].at_s if moves else game.started_s),
-            stopped=not timeline.rules.finished(timeline.state),
-        )
-        with self._changes.step():
+        # The scores are worked out again, and outside the transaction, so that play does not wait.
+        timeline = Replay(self._catalogue[game.game], game, moves).timeline
+        ended_s = game.ended_s or (moves[-1].at_s if moves else game.started_s)
+        game = game.ended(ended_s, not timeline.rules.finished(timeline.state), *timeline.result())
+        with self._transactions.begin():
             games = self._store.games
             if games.get(game.id):
-                kept = standing_moves(games.entries(game.id))
+                kept = games.standing_moves(game.id)
                 if [entry.body for entry in kept] == [entry.body for entry in moves]:
                     return game.id
                 game = replace(game, id=token_hex(8))
@@ -121,9 +121,8 @@ class History:
             before = summaries[-1].id
             yield csv_rows(summaries)
 
-    def delete(self, caller: Caller, game_id: str) -> None:
-        caller.must_be_owner()
-        with self._changes.step():
+    def delete(self, game_id: str) -> None:
+        with self._transactions.begin():
             if _found(self._store.games, game_id).ended_s is None:
                 raise Refusal("game-running", "That game is being played. Stop it first.")
             self._take_off_table(game_id)
@@ -132,15 +131,17 @@ class History:
 
     def _replay_afresh(self, game_id: str, *_all_that_can_change: object) -> Replay:
         with self._reading() as games:
-            game, entries = _found(games, game_id), games.entries(game_id)
-        return Replay(self._catalogue, game, standing_moves(entries))
+            game, moves = _found(games, game_id), games.standing_moves(game_id)
+        if game.game in self._catalogue:
+            return Replay(self._catalogue[game.game], game, moves)
+        return Replay(stand_in(game), game, [])
 
     def _summary(self, game: StoredGame) -> Summary:
-        rules = kind_of(self._catalogue, game.game).rules
+        rules = (self._catalogue.get(game.game) or stand_in(game)).rules
         results = tuple(
             Result(name, colour, player.score, player.won)
             for name, colour, player in zip(
-                shown_names(rules, game), rules.colours, game.players, strict=False
+                shown_names(rules, game.players), rules.colours, game.players, strict=False
             )
         )
         ended_s = game.ended_s or game.started_s
@@ -149,7 +150,7 @@ class History:
         )
 
     @contextmanager
-    def _reading(self) -> Iterator[Games]:
+    def _reading(self) -> Iterator[StoredGames]:
         try:
             with self._store.past_games() as games:
                 yield games
@@ -158,7 +159,7 @@ class History:
             raise StorageFailed("storage", "Past games cannot be read. Tell the owner.") from error
 
 
-def _found(games: Games, game_id: str) -> StoredGame:
+def _found(games: StoredGames, game_id: str) -> StoredGame:
     if game := games.get(game_id):
         return game
     raise NotFound("no-such-game", "There is no such game. It may have been deleted.")

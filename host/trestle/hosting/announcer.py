@@ -6,8 +6,9 @@ from typing import Any
 
 import msgspec
 
+from trestle.play.table import TableView
 from trestle.protocol.wire import VERSION
-from trestle.sdk.views import News, TableView
+from trestle.sdk import News
 
 
 class Announcer:
@@ -15,15 +16,15 @@ class Announcer:
 
     def __init__(self, publish: Callable[[str, bytes], None]) -> None:
         self._publish = publish
-        self._changes: deque[tuple[TableView, tuple[News, ...]]] = deque()
+        self._waiting: deque[tuple[TableView, tuple[News, ...]]] = deque()
         self._last_scores: dict[str, dict[str, Any]] = {}
 
     def watch(self, view: TableView, news: tuple[News, ...]) -> None:
-        self._changes.append((view, news))
+        self._waiting.append((view, news))
 
     def tick(self) -> None:
-        while self._changes:
-            self._announce(*self._changes.popleft())
+        while self._waiting:
+            self._announce(*self._waiting.popleft())
 
     def _announce(self, view: TableView, news: tuple[News, ...]) -> None:
         if (game := view.game) is None:

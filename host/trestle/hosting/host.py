@@ -2,7 +2,6 @@
 
 import errno
 import logging
-import os
 import socket
 import time
 from collections.abc import Callable, Iterator
@@ -12,19 +11,20 @@ from pathlib import Path
 from random import Random
 from threading import Thread
 
-from trestle.hosting.plugins import GAMES, PAGES
-from trestle.sdk.inputs import BadInput
-from trestle.hosting.network import lan_address
+from trestle.devices.health.condition import Notice
+from trestle.devices.health.troubles import port_trouble
+from trestle.history.history import History
 from trestle.hosting.announcer import Announcer
+from trestle.hosting.network import lan_address
+from trestle.hosting.plugins import installed_games
 from trestle.links.broker import EmbeddedBroker
 from trestle.links.exchange import Exchange
 from trestle.links.mqtt import HOST_USER, BrokerAddress, MqttLink
 from trestle.links.serial_port import SerialLink
+from trestle.play.venue import Venue
 from trestle.store.database import StoreError
 from trestle.store.secrets import secret
 from trestle.store.store import Store
-from trestle.play.venue import Venue
-from trestle.sdk.views import Notice
 from trestle.web.access import owner_link
 from trestle.web.app import create_app
 from trestle.web.server import WebServer
@@ -34,6 +34,10 @@ _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer 
 _DAMAGED = Notice("database-damaged", "The host's database is damaged. Tell the owner.")
 
 log = logging.getLogger(__name__)
+
+
+class CannotStart(Exception):
+    """What stands in the way, and what to do about it."""
 
 
 @dataclass(frozen=True)
@@ -71,15 +75,14 @@ def running_host(
     clock: Callable[[], float] = time.time,
     random: Random | None = None,
 ) -> Iterator[Host]:
-    """Whatever stands in the way of starting is one BadInput sentence."""
     with ExitStack() as opened:
         try:
             store = opened.enter_context(closing(Store(data_dir)))
-            venue = Venue(store, GAMES, clock, random)
+            venue = Venue(store, installed_games(), clock, random)
             password = secret(data_dir, "broker-password")
         except StoreError as error:
-            raise BadInput(str(error)) from error
-        exchange = Exchange(venue)
+            raise CannotStart(str(error)) from error
+        exchange = Exchange(venue.devices)
         with _listening(settings.bind, settings.port, "--port"):
             web = opened.enter_context(WebServer(settings.bind, settings.port))
         broker = settings.broker or _embed_broker(settings, password, venue, opened)
@@ -91,10 +94,16 @@ def running_host(
         announcer = Announcer(mqtt.publish)
         venue.watch(announcer.watch)
         url = _url(settings, web.port)
-        web.start(create_app(venue, PAGES, base_url=url, host_names=_host_names(settings)))
+        web.start(
+            create_app(venue, history_of(venue), base_url=url, host_names=_host_names(settings))
+        )
         # Reading every page takes longer with each game stored, so play does not wait for it.
         Thread(target=_check, args=(store, venue), name="database check", daemon=True).start()
         yield Host(venue, exchange, announcer, broker, url)
+
+
+def history_of(venue: Venue) -> History:
+    return History(venue.transactions, venue.games, venue.take_off_table)
 
 
 def _embed_broker(
@@ -123,21 +132,15 @@ def _listening(bind: str, port: int, flag: str) -> Iterator[None]:
             trouble = f"Port {port} needs administrator's rights, so choose another with {flag}."
         else:
             trouble = f"Cannot listen on {bind}, so give --bind one of this computer's addresses."
-        raise BadInput(trouble) from error
+        raise CannotStart(trouble) from error
 
 
 def _open_serial(path: str, exchange: Exchange) -> SerialLink:
     try:
         return SerialLink(path, exchange)
     except OSError as error:
-        if error.errno == errno.EACCES:
-            advice = "add yourself to the group that owns it (often dialout)"
-        elif error.errno in (errno.EBUSY, errno.EAGAIN):
-            advice = "close the program that is using it"
-        else:
-            advice = "plug the node in, or name another port with --serial"
-        cause = os.strerror(error.errno) if error.errno else "not a serial port"
-        raise BadInput(f"Cannot open {path} ({cause}), so {advice}.") from error
+        why = port_trouble(error)
+        raise CannotStart(f"Cannot open {path}: {why.evidence}. {why.action}") from error
 
 
 def _url(settings: HostSettings, port: int) -> str:

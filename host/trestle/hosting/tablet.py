@@ -1,27 +1,12 @@
-"""Virtual people at a table: they watch its screen, touch real pieces and tap their phones."""
+"""Carries virtual people's taps to a table."""
 
 from collections import deque
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Literal, Protocol
 
-from trestle.sdk.rules import IllegalMove, Json
 from trestle.play.access import Caller
-from trestle.refusals import Refusal, StorageFailed
 from trestle.play.table import Table
-from trestle.sdk.views import GameView
-
-
-@dataclass(frozen=True)
-class Tap:
-    kind: Literal["play", "command", "undo"]
-    body: Json
-
-
-class Party(Protocol):
-    def step(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
-        """`warned`: the screen has a notice about the sensors."""
+from trestle.refusals import Refusal, StorageFailed
+from trestle.sdk.demo import Party, Tap
 
 
 class Tablet:
@@ -34,10 +19,10 @@ class Tablet:
         self._unanswered: deque[Tap] = deque()
         self._answered = 0
 
-    def step(self, now_s: float, table: Table) -> None:
+    def act(self, now_s: float, table: Table) -> None:
         view = table.view
         if view.game and not view.game.stopped and not self._unanswered:
-            self._unanswered += self.party.step(now_s, view.game, bool(view.notices))
+            self._unanswered += self.party.act(now_s, view.game, bool(view.notices))
         with suppress(StorageFailed):
             while self._unanswered:
                 self._send(table, self._unanswered[0], f"{self._name}/{self._answered}")
@@ -54,5 +39,5 @@ class Tablet:
                 table.undo(self._caller, tap_id)
         except StorageFailed:
             raise
-        except (IllegalMove, Refusal):
+        except Refusal:
             pass  # the screen moved on meanwhile; they look at it again

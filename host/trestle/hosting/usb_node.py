@@ -8,17 +8,16 @@ from tempfile import TemporaryDirectory
 
 import serial
 
+from trestle.devices.devices import Devices
+from trestle.devices.health.survey import Survey, survey
 from trestle.links.exchange import Exchange
-from trestle.protocol.framing import Deframer, frame
-from trestle.links.serial_port import BAUD
 from trestle.maker.feed import Heard
+from trestle.play.venue import Venue
+from trestle.protocol.framing import BAUD, Deframer, frame
 from trestle.sensing.rig import Rig
 from trestle.store.store import Store
-from trestle.play.access import OWNER
-from trestle.devices.health.survey import Survey, survey
-from trestle.play.venue import Venue
 
-_STEP_S = 0.02
+_POLL_S = 0.02
 _READ_BYTES = 65_536
 
 
@@ -27,34 +26,34 @@ class UsbNode:
 
     name = "serial"
 
-    def __init__(self, port: serial.Serial, venue: Venue) -> None:
+    def __init__(self, port: serial.Serial, devices: Devices) -> None:
         self.bytes_heard = 0
         self._port = port
-        self._venue = venue
-        self._exchange = Exchange(venue)
+        self._devices = devices
+        self._exchange = Exchange(devices)
         self._deframer = Deframer()
         self._answering = False
 
     def adopt(self) -> None:
         self._answering = True
-        for node in self._venue.devices.nodes():
-            self._venue.devices.adopt(OWNER, node.id, self._venue.tables()[0].id)
+        for node in self._devices.nodes():
+            self._devices.adopt(node.id, next(iter(self._devices.tables)))
 
     def survey(self) -> Survey:
-        return survey(self._venue)
+        return survey(self._devices)
 
     def rig(self, table_id: str) -> Rig | None:
         return None
 
     def samples(self, node_id: str, after_s: float) -> Heard:
-        samples, after_s = self._venue.devices.samples(node_id, after_s)
-        return Heard(self._venue.clock(), after_s, samples)
+        samples, after_s = self._devices.samples(node_id, after_s)
+        return Heard(self._devices.clock(), after_s, samples)
 
     def wait(self, seconds: float) -> None:
         """Raises OSError if the cable is pulled."""
         until_s = time.monotonic() + seconds
         while time.monotonic() < until_s:
-            time.sleep(_STEP_S)
+            time.sleep(_POLL_S)
             while data := self._port.read(_READ_BYTES):
                 self.bytes_heard += len(data)
                 for message in self._deframer.feed(data):
@@ -78,4 +77,4 @@ def usb_node(path: str) -> Iterator[UsbNode]:
         TemporaryDirectory(prefix="trestle-doctor-") as folder,
         closing(Store(Path(folder))) as store,
     ):
-        yield UsbNode(port, Venue(store, (), time.monotonic))
+        yield UsbNode(port, Venue(store, (), time.monotonic).devices)

@@ -1,1 +1,1 @@
-"""How nodes reach the host: the wire protocol, MQTT and USB serial."""
+"""How messages reach the host: the MQTT client, the embedded broker and USB serial."""

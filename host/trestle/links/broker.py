@@ -16,9 +16,9 @@ from amqtt.broker import Broker
 from amqtt.mqtt.connack import NOT_AUTHORIZED, ConnackPacket
 from amqtt.mqtt.connect import ConnectPacket
 
-from trestle.rate_limit import Allowance
 from trestle.links.mqtt import HOST_USER
-from trestle.protocol.wire import MAX_MESSAGE_BYTES
+from trestle.protocol.wire import BURST, MAX_MESSAGE_BYTES, MESSAGES_PER_S
+from trestle.rate_limit import TokenBucket
 
 MAX_CONNECT_BYTES = 1_024
 MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 256
@@ -123,13 +123,13 @@ class _WholePackets(ReaderAdapter):  # type: ignore[misc]
     ) -> None:
         """Without a `clock`, there is no limit on the rate."""
         self._clock = clock
-        self._allowance = Allowance(clock() if clock else 0)
+        self._bucket = TokenBucket(MESSAGES_PER_S, BURST)
         self._stream = stream
         self._unread = first_packet
 
     async def read(self, n: int = -1) -> bytes:
         if n and not self._unread:
-            while self._clock and not self._allowance.spend(self._clock()):
+            while self._clock and not self._bucket.spend(self._clock()):
                 await asyncio.sleep(0.05)  # TCP then holds the sender back
             with suppress(TimeoutError, EOFError):  # nothing read is a hang-up
                 self._unread = await _read_packet(self._stream, MAX_PACKET_BYTES, SILENCE_S)

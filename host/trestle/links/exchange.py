@@ -1,4 +1,4 @@
-"""Where every link's messages meet the venue."""
+"""Where every link's messages meet the devices."""
 
 import logging
 from contextlib import suppress
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Protocol
 
+from trestle.devices.devices import Devices
 from trestle.protocol import wire
-from trestle.rate_limit import MESSAGES_PER_S, Allowance
-from trestle.refusals import StorageFailed
 from trestle.protocol.messages import Ack, DieEvent, Heartbeat, Sync
-from trestle.play.venue import Venue
+from trestle.protocol.wire import MESSAGES_PER_S
+from trestle.rate_limit import TokenBucket
+from trestle.refusals import StorageFailed
 
 MAX_SENDERS = 1_000
 COMMIT_SAMPLES_S = 0.3
@@ -32,15 +33,15 @@ class Link(Protocol):
 @dataclass
 class _Sender:
     link: Link
-    allowance: Allowance
+    bucket: TokenBucket
 
 
 class Exchange:
-    def __init__(self, venue: Venue) -> None:
-        self._intake = venue.intake
-        self._clock = venue.clock
-        self._devices = venue.devices
-        self.rejected = venue.devices.rejected
+    def __init__(self, devices: Devices) -> None:
+        self._intake = devices.intake
+        self._clock = devices.clock
+        self._devices = devices
+        self.rejected = devices.rejected
         self._senders: dict[str, _Sender] = {}
         self._complained_s: dict[str, float] = {}
         self._lock = Lock()
@@ -49,21 +50,21 @@ class Exchange:
     def receive(self, link: Link, device: str, kind: str, payload: bytes) -> None:
         """Never raises: one node's bad message must not stop the link that all of them share."""
         now_s = self._clock()
-        sender = self._sender(link, device[:40], now_s)
+        sender = self._sender(link, device[:40])
         try:
-            if not sender.allowance.spend(now_s):
+            if not sender.bucket.spend(now_s):
                 link.hush(device)
                 raise wire.BadMessage("flood", f"more than {MESSAGES_PER_S} messages a second")
             if not wire.DEVICE_ID.fullmatch(device):
                 raise wire.BadMessage("malformed", "a device id has only a-z, 0-9 and -")
-            report = wire.decode(kind, payload)
-            if isinstance(report, Heartbeat):
-                self._reply(link, device, self._intake.heartbeat(device, report, link.name))
-            elif isinstance(report, DieEvent):
-                self._reply(link, device, self._intake.event(device, report))
+            message = wire.decode(kind, payload)
+            if isinstance(message, Heartbeat):
+                self._reply(link, device, self._intake.heartbeat(device, message, link.name))
+            elif isinstance(message, DieEvent):
+                self._reply(link, device, self._intake.event(device, message))
             else:
                 sender.link = link
-                self._intake.samples(device, report)
+                self._intake.samples(device, message)
         except wire.BadMessage as error:
             self.rejected[error.reason] += 1
             if now_s - self._complained_s.get(error.reason, float("-inf")) > COMPLAIN_EVERY_S:
@@ -86,9 +87,11 @@ class Exchange:
     def known_devices(self) -> list[str]:
         return [node.id for node in self._devices.nodes()]
 
-    def _sender(self, link: Link, device: str, now_s: float) -> _Sender:
+    def _sender(self, link: Link, device: str) -> _Sender:
         with self._lock:
-            sender = self._senders.pop(device, None) or _Sender(link, Allowance(now_s))
+            sender = self._senders.pop(device, None) or _Sender(
+                link, TokenBucket(MESSAGES_PER_S, wire.BURST)
+            )
             self._senders[device] = sender  # last, so that the longest silent is first
             if len(self._senders) > MAX_SENDERS:
                 del self._senders[next(iter(self._senders))]

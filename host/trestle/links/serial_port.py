@@ -7,9 +7,8 @@ from threading import Event, Lock, Thread
 import serial
 
 from trestle.links.exchange import Exchange
-from trestle.protocol.framing import Deframer, frame
+from trestle.protocol.framing import BAUD, Deframer, frame
 
-BAUD = 115_200
 POLL_S = 0.2
 REOPEN_S = 0.5
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
+from trestle.devices.health.survey import Survey
+from trestle.devices.samples import Socket, by_cell
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
-from trestle.devices import samples as raw
-from trestle.devices.health.survey import Socket, Survey
-from trestle.devices.wiring import between, by_cell
 
 POLL_S = 0.25
 
@@ -15,7 +14,7 @@ POLL_S = 0.25
 class Heard(NamedTuple):
     now_s: float
     after_s: float  # where to go on from
-    samples: raw.Samples
+    samples: Samples
 
 
 class Hardware(Protocol):
@@ -49,4 +48,4 @@ class Feed:
         self._after_s = {node: each.after_s for node, each in heard.items()}
         self.now_s = max(each.now_s for each in heard.values())
         samples = by_cell({node: each.samples for node, each in heard.items()}, self._sockets)
-        return between(samples, self.start_s)
+        return samples.between(self.start_s)

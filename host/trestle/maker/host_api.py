@@ -10,11 +10,12 @@ from urllib.parse import quote, urlencode, urlsplit
 import msgspec
 import numpy as np
 
+from trestle.devices.health.survey import Survey
 from trestle.maker.feed import Heard
+from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
-from trestle.devices.samples import Samples
-from trestle.devices.health.survey import Survey
+from trestle.text import decode
 
 PATIENCE_S = 10.0
 MAX_ANSWER_BYTES = 20_000_000
@@ -129,6 +130,6 @@ class HostApi:
 def _token(path: Path) -> str | None:
     """Only reads: a token that was made here would be no host's."""
     try:
-        return quote(path.read_text("utf-8-sig", "replace").strip(), safe=punctuation) or None
-    except OSError:
+        return quote(decode(path.read_bytes()).strip(), safe=punctuation) or None
+    except (OSError, ValueError):
         return None

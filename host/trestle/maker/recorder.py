@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from trestle.devices.health.survey import Survey, sockets
+from trestle.devices.samples import Socket
 from trestle.maker.feed import POLL_S, Feed, Hardware
 from trestle.maker.host_api import HostError
 from trestle.sensing.recording import Samples, write_recording
 from trestle.sensing.rig import Rig
-from trestle.devices.health.survey import Socket, Survey, sockets
-from trestle.devices.wiring import between
 
 GAP_S = 0.5
 GIVE_UP_S = 30.0  # longer than a node can hold its samples
@@ -70,7 +70,7 @@ def record(
             except HostError as error:
                 trouble = error.evidence
             else:
-                kept = between(samples, feed.start_s, until_s)
+                kept = samples.between(feed.start_s, until_s)
                 kept = kept._replace(time_s=kept.time_s - feed.start_s)
                 write(*_counted(kept, tally, gaps))
                 # A node that fell silent is waited for, but not for ever.
@@ -95,4 +95,4 @@ def _counted(samples: Samples, tally: Tally, gaps: dict[int, int]) -> Samples:
         tally.newest_s[cell] = float(times_s[-1])
     tally.rows += int(kept.sum())
     tally.gaps = max(gaps.values(), default=0)
-    return Samples(samples.time_s[kept], samples.cell[kept], samples.counts[kept])
+    return samples.where(kept)

@@ -1,1 +1,1 @@
-"""Live tables: take inputs in order, commit, apply, notify."""
+"""Live tables: seats and access, and inputs taken in order, committed and shown."""

@@ -1,29 +1,26 @@
 """The black box: the samples round each alarm, and what the players said of it.
 
-It knows no game. It goes by "collapse" news, and by the optional keys `check`, `alarm` and
-`rebuild` of a referee's report. All writing waits for a tick, so no alarm waits for it.
+It goes by "collapse" news and by the `alarm_stage` of a referee's report. All writing waits for a
+tick, so no alarm waits for it.
 """
 
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from trestle.sdk.rules import News
-from trestle.sensing.observation import Observation
-from trestle.sensing.report import REPORTED_WITHIN_S, SAME_ALARM_S, KeptAlarm, Outcome, dump_report
-from trestle.store.alarms import StoredAlarm
-from trestle.play.access import Caller
-from trestle.store.transactions import Action, Changes
-from trestle.refusals import NotFound
 from trestle.devices.inventory import Inventory
 from trestle.devices.scale import IN_TRANSIT_S
-from trestle.play.table import Table
 from trestle.devices.tape import Tape, from_bytes, to_bytes
-from trestle.sdk.views import TableView
+from trestle.play.table import Table, TableView
+from trestle.refusals import NotFound
+from trestle.sdk import AlarmStage, News, Observation
+from trestle.sensing.report import REPORTED_WITHIN_S, SAME_ALARM_S, KeptAlarm, Outcome, dump_report
+from trestle.store.alarms import StoredAlarm
+from trestle.store.transactions import Action, Transactions
 
 # A detector learns its noise and its room as it goes, and players take a while to report a fall.
 BEFORE_S, AFTER_S = 60.0, 5.0
@@ -47,7 +44,7 @@ class _Scene(NamedTuple):
     """What a table's players are being asked."""
 
     game_id: str | None = None
-    stage: Literal["check", "alarm", "rebuild"] | None = None
+    stage: AlarmStage | None = None
     moves: int = 0
 
 
@@ -61,9 +58,11 @@ class _Clip:
 
 
 class BlackBox:
-    def __init__(self, changes: Changes, inventory: Inventory, tables: Mapping[str, Table]) -> None:
-        self._changes = changes
-        self._stored = changes.store.alarms
+    def __init__(
+        self, transactions: Transactions, inventory: Inventory, tables: Mapping[str, Table]
+    ) -> None:
+        self._transactions = transactions
+        self._stored = transactions.store.alarms
         self._inventory = inventory
         self._tables = tables
         self._scenes = {table.id: _scene(table.view) for table in tables.values()}
@@ -71,32 +70,31 @@ class BlackBox:
         self._unfinished: dict[int, tuple[str, _Clip]] = {}  # the samples after them are to come
         self._unkept: dict[str, str | None] = {}  # the game, if its last collapse had no samples
 
-    def alarms(self, caller: Caller, table_id: str) -> list[AlarmView]:
+    def alarms(self, table_id: str) -> list[AlarmView]:
         """Newest first."""
-        caller.must_be_owner()
-        with self._changes.step():
+        with self._transactions.begin():
             kept = self._stored.of_table(table_id).items()
         return [AlarmView(key, a.kind, a.at_s, a.surface, a.outcome) for key, a in kept]
 
-    def report(self, caller: Caller, table_id: str, alarm_id: int) -> tuple[KeptAlarm, bytes]:
-        caller.must_be_owner()
-        with self._changes.step():
+    def report(self, table_id: str, alarm_id: int) -> tuple[KeptAlarm, bytes]:
+        with self._transactions.begin():
             if (stored := self._stored.of_table(table_id).get(alarm_id)) is None:
                 raise NotFound("no-such-alarm", "That alarm is not kept. Only the newest ones are.")
             rig_toml, packed = self._stored.samples(alarm_id)
         alarm = msgspec.convert(stored, KeptAlarm, from_attributes=True)
         return alarm, dump_report(alarm, rig_toml, from_bytes(packed))
 
-    def hear(self, table: Table, seen: Observation, in_game: bool) -> None:
-        """Call it inside a step, before the table has `seen`."""
+    def hear(self, table_id: str, seen: Observation, in_game: bool) -> None:
+        """Call it inside a transaction, before the table has `seen`."""
         if seen.kind not in ("fall", "check"):
             return
+        table = self._tables[table_id]
         scene, game = _scene(table.view), table.view.game
         asked = in_game and game and not game.finished and scene.stage in (None, "check")
         game_id, outcome = (scene.game_id, "unanswered") if asked else (None, "not-asked")
         alarm = StoredAlarm(table.id, game_id, seen.kind, seen.at_s, seen.surface, outcome)
         job = table.id, partial(self._keep, alarm, self._clip(table.id, seen.at_s))
-        self._changes.on_commit(partial(self._waiting.append, job))
+        self._transactions.on_commit(partial(self._waiting.append, job))
 
     def watch(self, view: TableView, news: tuple[News, ...]) -> None:
         before, now = self._scenes.get(view.id, _Scene()), _scene(view)
@@ -104,7 +102,7 @@ class BlackBox:
         if now.game_id is None or now.game_id != before.game_id:
             return
         if any(each.kind == "collapse" for each in news):
-            now_s = self._changes.clock()
+            now_s = self._transactions.clock()
             alarm = StoredAlarm(view.id, now.game_id, "reported", now_s, None, "unanswered")
             job = partial(self._collapse, alarm, self._clip(view.id, now_s), self._by_hand(view.id))
             self._waiting.append((view.id, job))
@@ -113,34 +111,34 @@ class BlackBox:
 
     def tick(self) -> None:
         """Raises StorageFailed, and then tries again later."""
-        with self._changes.lock:
-            now_s, failed_s = self._changes.clock(), self._changes.failed_s
+        with self._transactions.lock:
+            now_s, failed_s = self._transactions.clock(), self._transactions.failed_s
             if failed_s is not None and 0 <= now_s - failed_s < RETRY_S:
                 return
             while self._waiting:
                 table_id, job = self._waiting[0]
                 if table_id in self._tables:
-                    with self._changes.step():
+                    with self._transactions.begin():
                         job()
                 self._waiting.popleft()
             for alarm_id, (table_id, clip) in list(self._unfinished.items()):
                 if abs(now_s - clip.at_s) > AFTER_S + IN_TRANSIT_S:
-                    with self._changes.step():
+                    with self._transactions.begin():
                         self._save_samples(table_id, alarm_id, clip)
                     del self._unfinished[alarm_id]
 
     def _clip(self, table_id: str, at_s: float) -> _Clip | None:
-        outfit = self._inventory.outfits[table_id]
-        if outfit.scale is None or outfit.rig_toml is None:
+        hardware = self._inventory.hardware[table_id]
+        if hardware.scale is None or hardware.rig_toml is None:
             return None
-        return _Clip(outfit.scale.tape, outfit.rig_toml, at_s)
+        return _Clip(hardware.scale.tape, hardware.rig_toml, at_s)
 
     def _by_hand(self, table_id: str) -> bool:
         """Whether the newest collapse was a player's move, and not the referee's."""
         game = self._tables[table_id].game
-        steps = reversed(game.timeline.steps if game else [])
-        collapses = (step for step in steps if step.announced and step.announced.kind == "collapse")
-        return next((step.by_hand for step in collapses), True)
+        moves = reversed(game.timeline.moves if game else [])
+        collapses = (move for move in moves if move.announced and move.announced.kind == "collapse")
+        return next((move.by_hand for move in collapses), True)
 
     def _keep(self, alarm: StoredAlarm, clip: _Clip | None) -> None:
         for alarm_id, kept in self._stored.of_table(alarm.table_id).items():
@@ -177,7 +175,7 @@ class BlackBox:
             self._unkept.pop(alarm.table_id, None)
         alarm_id = self._stored.save(alarm)
         self._save_samples(alarm.table_id, alarm_id, clip)  # now too, in case the host stops
-        self._changes.on_commit(
+        self._transactions.on_commit(
             partial(self._unfinished.update, {alarm_id: (alarm.table_id, clip)})
         )
 
@@ -191,10 +189,7 @@ class BlackBox:
 def _scene(view: TableView) -> _Scene:
     if (game := view.game) is None:
         return _Scene()
-    for stage in ("rebuild", "alarm", "check"):
-        if game.referee.get(stage):
-            return _Scene(game.id, stage, game.moves)
-    return _Scene(game.id, None, game.moves)
+    return _Scene(game.id, game.report and game.report.alarm_stage, game.moves)
 
 
 def _outcome(before: _Scene, now: _Scene) -> Outcome | None:

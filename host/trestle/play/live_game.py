@@ -1,4 +1,4 @@
-"""A game in play: its log, its timeline and its referee, kept in step."""
+"""A game in play: its log, its timeline and its referee, kept in played."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -7,15 +7,26 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from trestle.sdk.rules import IllegalMove, Json, Move, News
-from trestle.sdk.referee import Bench, Call, DieSignal, Play, Signal
-from trestle.sensing.observation import Observation
-from trestle.store.games import Entry, Games, StoredGame
-from trestle.sdk.game import GameKind
-from trestle.sdk.checks import as_stored
+from trestle.devices.health.condition import Notice
 from trestle.refusals import Refusal
-from trestle.sdk.timeline import Step, Timeline, shown_names, with_names
-from trestle.sdk.views import GameView, Notice
+from trestle.sdk import (
+    Call,
+    DieSignal,
+    Game,
+    GameView,
+    IllegalMove,
+    Json,
+    Move,
+    News,
+    Observation,
+    Play,
+    RefereeContext,
+    Report,
+    Signal,
+)
+from trestle.sdk.checks import as_stored
+from trestle.sdk.timeline import PlayedMove, Timeline, shown_names, with_names
+from trestle.store.games import Entry, StoredGame, StoredGames
 
 MAX_ENTRIES = 100_000
 STATES_KEPT = 16  # undoing further back than this replays the game
@@ -33,25 +44,25 @@ class LiveGame:
 
     def __init__(
         self,
-        kind: GameKind,
+        game: Game,
         stored: StoredGame,
-        games: Games,
-        bench: Bench,
+        games: StoredGames,
+        context: RefereeContext,
         before_writing: Callable[[], None],
     ) -> None:
-        self.kind = kind
+        self.rules, self.senses = game.rules, game.senses
         self.stored = stored
-        self.timeline = Timeline(kind.rules, stored, STATES_KEPT)
+        self.timeline = Timeline(game.rules, len(stored.players), stored.options, STATES_KEPT)
         self.origins: set[str] = set()
         self.last_weighed: dict[str, Observation] = {}  # by surface
         self.logged_s = stored.started_s  # the time of the newest entry
         self._games = games
         self._before_writing = before_writing
-        self._referee = kind.referee(self.timeline.first_state, bench)
+        self._referee = game.referee(self.timeline.first_state, context)
         self._referee_failed = False
         self._length = 0
         self._told: dict[str, tuple[Notice, float]] = {}  # by code, with the time
-        self._unannounced: list[Step] = []
+        self._unannounced: list[PlayedMove] = []
         for entry in games.entries(stored.id):
             self._count(entry)
             self.replay(entry)
@@ -87,30 +98,36 @@ class LiveGame:
     def play(self, move: Move, now_s: float, by_hand: bool, tap: str | None = None) -> None:
         move = as_stored(move)
         self._must_have_room()
-        step = self.timeline.play(move, by_hand, now_s)
+        played = self.timeline.play(move, by_hand, now_s)
         self._write(Entry(now_s, "move", {"move": move, "by_hand": by_hand}, tap))
-        self._unannounced.append(step)
+        self._unannounced.append(played)
         self._guarded(self._referee.played, None, move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)
 
     def strike(self, now_s: float, by_hand: bool, tap: str | None = None) -> None:
-        if not self.timeline.steps:
+        if not self.timeline.moves:
             raise Refusal("nothing-to-undo", "There is no move to undo.")
         self._write(Entry(now_s, "strike", {"by_hand": by_hand}, tap))
-        step = self.timeline.strike()
+        played = self.timeline.strike()
         del self._unannounced[-1:]
-        self._guarded(self._referee.taken_back, None, step.move, by_hand, now_s)
+        self._guarded(self._referee.taken_back, None, played.move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)
 
     def set_stopped(self, stopped: bool, now_s: float, tap: str | None) -> None:
         self._write(Entry(now_s, "stop" if stopped else "resume", {}, tap))
         self._store_result(now_s, stopped)
 
-    def command(self, command: Json, now_s: float, tap: str | None) -> None:
+    def command(
+        self, command: Json, now_s: float, tap: str | None, must_own: Callable[[Move], None]
+    ) -> None:
+        """`must_own` keeps a player from making another's move by way of the referee."""
         command = as_stored(command)
         self._must_have_room()
         calls = self._referee.command(self.timeline.state, command, now_s)
         self._write(Entry(now_s, "command", command, tap))
+        for call in calls:
+            if isinstance(call, Play):
+                must_own(call.move)
         self._carry_out(calls, now_s)  # a refusal here reaches the player, and undoes the lot
 
     def observe(self, signal: Signal, now_s: float, origin: str | None) -> None:
@@ -139,17 +156,19 @@ class LiveGame:
             self._games.update(stored)
             self.stored = stored
 
-    def report(self, now_s: float) -> Json:
-        return self._guarded(self._referee.report, {}, now_s)
+    def report(self, now_s: float) -> Report | None:
+        return self._guarded(self._referee.report, None, now_s)
 
     def view(self, now_s: float) -> GameView:
-        return self.timeline.view(self.stored, len(self.timeline.steps), self.report(now_s))
+        game, moves = self.stored, len(self.timeline.moves)
+        view = self.timeline.view(game.id, game.players, game.started_s, game.stopped, moves)
+        return replace(view, report=self.report(now_s))
 
     def take_news(self) -> tuple[News, ...]:
         """What was played since the last call and still stands."""
-        steps, self._unannounced = self._unannounced, []
-        names = shown_names(self.kind.rules, self.stored)
-        return tuple(with_names(step.announced, names) for step in steps if step.announced)
+        fresh, self._unannounced = self._unannounced, []
+        names = shown_names(self.rules, self.stored.players)
+        return tuple(with_names(played.announced, names) for played in fresh if played.announced)
 
     def _hear(self, signal: Signal, now_s: float) -> Sequence[Call]:
         if isinstance(signal, Observation):
@@ -166,7 +185,7 @@ class LiveGame:
     def _carry_out_proposals(self, calls: Sequence[Call], now_s: float) -> None:
         try:
             self._carry_out(calls, now_s)
-        except (IllegalMove, Refusal) as refusal:
+        except Refusal as refusal:
             log.info("The rules turned down the referee: %s", refusal)
 
     def _guarded(self, method: Callable[..., Result], fallback: Result, *arguments: Any) -> Result:
@@ -197,8 +216,8 @@ class LiveGame:
             self.origins.add(entry.origin)
 
     def _store_result(self, now_s: float, stopped: bool) -> None:
-        if stopped or self.kind.rules.finished(self.timeline.state):
+        if stopped or self.rules.finished(self.timeline.state):
             ended_s = now_s if self.stored.ended_s is None else self.stored.ended_s
-            self.update(self.timeline.result(self.stored, ended_s, stopped))
+            self.update(self.stored.ended(ended_s, stopped, *self.timeline.result()))
         elif self.stored.ended_s is not None:
             self.update(replace(self.stored, ended_s=None, stopped=False))

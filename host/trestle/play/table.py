@@ -3,31 +3,62 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from math import isclose
 from random import Random
 from secrets import token_hex
 
-from trestle.sdk.rules import IllegalMove, Json, Move, News
-from trestle.sdk.referee import Bench, Kit, Signal
+from trestle.devices.health.condition import Notice
+from trestle.play.access import Caller, digest
+from trestle.play.live_game import LiveGame
+from trestle.refusals import Forbidden, NotFound, Refusal
+from trestle.sdk import (
+    GameView,
+    Json,
+    MeasuredSet,
+    Move,
+    News,
+    Observation,
+    RefereeContext,
+    Report,
+    Sensors,
+    Signal,
+)
+from trestle.sdk.checks import checked_name, checked_names, checked_options
+from trestle.sdk.game import Catalogue, find_game
+from trestle.sensing.rig import Rig
+from trestle.sensing.sensors import Sense
 from trestle.store.games import StoredGame, StoredPlayer
 from trestle.store.settings import StoredTable
-from trestle.play.access import Caller, digest
-from trestle.devices.calibration.amendments import set_on_offer
-from trestle.sdk.game import Catalogue, Sense, kind_of
-from trestle.store.transactions import Changes
-from trestle.sdk.checks import checked_name, checked_names, checked_options
-from trestle.refusals import Forbidden, NotFound, Refusal
-from trestle.play.live_game import LiveGame
-from trestle.sdk.views import Notice, TableView
+from trestle.store.transactions import Transactions
 
-Watcher = Callable[[TableView, tuple[News, ...]], None]
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class House:
+class TableView:
+    """Immutable, and so safe to read from any thread."""
+
+    id: str
+    name: str  # users' text
+    version: int  # rises with every change
+    game: GameView | None
+    notices: tuple[Notice, ...] = ()
+    dice: int = 0  # how many electronic dice the table has
+    has_rig: bool = False
+    measured_set: MeasuredSet | None = (
+        None  # the game's pieces, if the owner might keep them in the rig
+    )
+
+
+Watcher = Callable[[TableView, tuple[News, ...]], None]
+
+
+@dataclass(frozen=True)
+class TableServices:
     """What a venue's tables share."""
 
-    changes: Changes
+    transactions: Transactions
     catalogue: Catalogue
     random: Random
     watchers_may_start: Callable[[], bool]
@@ -37,14 +68,14 @@ class House:
 class Table:
     view: TableView
 
-    def __init__(self, stored: StoredTable, house: House, kit: Kit) -> None:
+    def __init__(self, stored: StoredTable, services: TableServices, sensors: Sensors) -> None:
         self.id = stored.id
         self._stored = stored
-        self._house = house
-        self._changes = house.changes
-        self._store = house.changes.store
-        self._clock = house.changes.clock
-        self._bench = Bench(kit, house.random)
+        self._services = services
+        self._transactions = services.transactions
+        self._store = services.transactions.store
+        self._clock = services.transactions.clock
+        self._context = RefereeContext(sensors, services.random)
         self._notices: tuple[Notice, ...] = ()
         self._unopened: tuple[Notice, ...] = ()
         self._rig_changed_s = 0.0  # what players were told before this may no longer hold
@@ -64,18 +95,18 @@ class Table:
         options: Mapping[str, object],
         tap: str | None = None,
     ) -> None:
-        rules = kind_of(self._house.catalogue, game_id).rules
+        rules = find_game(self._services.catalogue, game_id).rules
         players = [StoredPlayer(name) for name in checked_names(rules, names)]
         self._start(caller, game_id, players, checked_options(rules, options), tap)
 
     def rematch(self, caller: Caller, tap: str | None = None) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             last = self._current().stored
             players = [StoredPlayer(each.name, each.token_hash) for each in last.players]
             self._start(caller, last.game, players, last.options, tap)
 
     def stop(self, caller: Caller, tap: str | None = None) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             game, tap = self._game_for(caller), _own(caller, tap)
             if not self._repeats(tap) and game.stored.ended_s is None:
                 game.set_stopped(True, self._clock(), tap)
@@ -90,7 +121,7 @@ class Table:
         return frozenset(seat for seat, player in players if player.token_hash == token_hash)
 
     def claim(self, caller: Caller, seat: int, name: object = None) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             player = self._player(seat)
             if caller.token_hash is None:
                 raise Forbidden("no-token", "Allow cookies for this page, then take a seat.")
@@ -105,12 +136,12 @@ class Table:
             self._seat(seat, StoredPlayer(named, caller.token_hash, player.score, player.won))
 
     def release(self, caller: Caller, seat: int) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             self._game_for(caller)
             self._seat(seat, replace(self._player(seat), token_hash=None))
 
     def rename(self, caller: Caller, seat: int, name: object) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             self._game_for(caller)
             player = self._player(seat)
             if player.token_hash is not None:
@@ -120,41 +151,49 @@ class Table:
     # Playing
 
     def play(self, caller: Caller, move: Move, tap: str | None = None) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             game, tap = self._game_for(caller), _own(caller, tap)
             if not self._repeats(tap):
                 _must_not_be_stopped(game)
                 if not isinstance(move, dict):
                     raise Refusal("malformed", "A move is a JSON object.")
-                self._must_hold(caller, game.kind.rules.owner(move))
+                self._must_own(caller, move)
                 game.play(move, self._clock(), by_hand=True, tap=tap)
 
     def command(self, caller: Caller, command: Json, tap: str | None = None) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             game, tap = self._game_for(caller), _own(caller, tap)
             if not self._repeats(tap):
                 _must_not_be_stopped(game)
-                game.command(command, self._clock(), tap)
+                game.command(command, self._clock(), tap, partial(self._must_own, caller))
 
     def undo(self, caller: Caller, tap: str | None = None) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             game, tap = self._game_for(caller), _own(caller, tap)
             if self._repeats(tap):
                 return
             if game.stored.stopped:
                 game.set_stopped(False, self._clock(), tap)
                 return
-            if steps := game.timeline.steps:
-                self._must_hold(caller, game.kind.rules.owner(steps[-1].move))
+            if moves := game.timeline.moves:
+                self._must_own(caller, moves[-1].move)
             game.strike(self._clock(), by_hand=True, tap=tap)
 
-    # For the venue and its sensors, inside a step
+    # For the venue and its sensors, inside a transaction
+
+    @property
+    def name(self) -> str:
+        return self.view.name
+
+    @property
+    def last_weighed(self) -> Mapping[str, Observation]:
+        return self._current().last_weighed
 
     @property
     def senses(self) -> Sense | None:
         """What the referee is listening to now."""
         game = self.game
-        return game.kind.senses if game and game.listening(self._clock()) else None
+        return game.senses if game and game.listening(self._clock()) else None
 
     @property
     def has_weighing_game(self) -> bool:
@@ -170,21 +209,21 @@ class Table:
         self._current().observe(signal, self._clock(), origin)
 
     def tick(self) -> None:
-        if self.game and self.view.game and self.senses:
+        if self.game and self.view.game and self.game.listening(self._clock()):
             now_s = self._clock()
             self.game.tick(now_s)
             for notice in self._notices:
-                if notice.once and self._changes.failed_s is None:
+                if notice.once and self._transactions.failed_s is None:
                     self.game.tell(notice, now_s)
-            shown = self.view.game.referee, self.view.notices
+            shown = self.view.game.report, self.view.notices
             if (self.game.report(now_s), self._notices_now()) != shown:
-                self._changes.on_commit(self._publish)
+                self._transactions.on_commit(self._publish)
 
-    def equip(self, kit: Kit, notices: tuple[Notice, ...]) -> None:
-        if (kit, notices) != (self._bench.kit, self._notices):
-            if kit.rig != self._bench.kit.rig:
+    def equip(self, sensors: Sensors, notices: tuple[Notice, ...]) -> None:
+        if (sensors, notices) != (self._context.sensors, self._notices):
+            if sensors.rig != self._context.sensors.rig:
                 self._rig_changed_s = self._clock()
-            self._bench.kit, self._notices = kit, notices
+            self._context.sensors, self._notices = sensors, notices
             self._publish()
 
     def set_name(self, name: str) -> None:
@@ -203,7 +242,7 @@ class Table:
         options: Mapping[str, object],
         tap: str | None,
     ) -> None:
-        with self._changes.step():
+        with self._transactions.begin():
             if self._repeats(tap := _own(caller, tap)):
                 return
             self._must_be_allowed_to_start(caller)
@@ -216,14 +255,21 @@ class Table:
                 token_hex(8), game_id, options, self._stored.name, now_s, tuple(players)
             )
             game = self._live(stored)  # first, since the rules may refuse the options
+            self._stop_unopened(now_s)
             self._store.games.add(stored)
             self._update(replace(self._stored, game_id=stored.id))
             game.begin(now_s, tap)
             self._earlier_taps = self.game.origins if self.game else set()
             self.game, self._unopened, self._notices = game, (), _lasting(self._notices)
 
+    def _stop_unopened(self, now_s: float) -> None:
+        """So that it is in the history, from where it can be exported."""
+        last = self._store.games.get(self._stored.game_id or "")
+        if last and last.ended_s is None:
+            self._store.games.update(replace(last, ended_s=now_s, stopped=True))
+
     def _must_be_allowed_to_start(self, caller: Caller) -> None:
-        if not (caller.owner or self._house.watchers_may_start() or self.seats_of(caller)):
+        if not (caller.owner or self._services.watchers_may_start() or self.seats_of(caller)):
             raise Forbidden("owner-starts", "Ask the owner to start a game at this table.")
 
     def _current(self) -> LiveGame:
@@ -240,6 +286,9 @@ class Table:
     def _must_hold(self, caller: Caller, seat: int | None) -> None:
         if seat is not None and not caller.owner and seat not in self.seats_of(caller):
             raise Forbidden("not-your-seat", "That belongs to another player. Ask them to do it.")
+
+    def _must_own(self, caller: Caller, move: Move) -> None:
+        self._must_hold(caller, self._current().rules.owner(move))
 
     def _player(self, seat: int) -> StoredPlayer:
         players = self._current().stored.players
@@ -261,8 +310,8 @@ class Table:
         self._stored = stored
 
     def _touch(self) -> None:
-        self._changes.on_failure(self._reload)
-        self._changes.on_commit(self._publish)
+        self._transactions.on_failure(self._reload)
+        self._transactions.on_commit(self._publish)
 
     def _reload(self) -> None:
         self._stored = next(each for each in self._store.settings.tables() if each.id == self.id)
@@ -272,15 +321,15 @@ class Table:
         stored = self._store.games.get(self._stored.game_id) if self._stored.game_id else None
         try:
             return self._live(stored) if stored else None
-        except (IllegalMove, Refusal, ValueError, LookupError) as error:
+        except (Refusal, ValueError, LookupError) as error:
             log.warning("The game at table %s cannot be replayed: %s", self.id, error)
             text = f"The last game here cannot be opened, and has been kept: {error}"
             self._unopened = (Notice("game-unreadable", text),)
             return None
 
     def _live(self, stored: StoredGame) -> LiveGame:
-        kind = kind_of(self._house.catalogue, stored.game)
-        return LiveGame(kind, stored, self._store.games, self._bench, self._touch)
+        game = find_game(self._services.catalogue, stored.game)
+        return LiveGame(game, stored, self._store.games, self._context, self._touch)
 
     def _look(self) -> TableView:
         self._version += 1
@@ -291,9 +340,9 @@ class Table:
             version=self._version,
             game=game,
             notices=self._notices_now(),
-            dice=len(self._bench.kit.dice),
-            has_rig=self._bench.kit.rig is not None,
-            measured_set=set_on_offer(game.referee, self._bench.kit.rig) if game else None,
+            dice=len(self._context.sensors.dice),
+            has_rig=self._context.sensors.rig is not None,
+            measured_set=_set_on_offer(game.report if game else None, self._context.sensors.rig),
         )
 
     def _notices_now(self) -> tuple[Notice, ...]:
@@ -303,7 +352,19 @@ class Table:
     def _publish(self) -> None:
         view, news = self._look(), self.game.take_news() if self.game else ()
         self.view = view
-        self._house.announce(view, news)
+        self._services.announce(view, news)
+
+
+def _set_on_offer(report: Report | None, rig: Rig | None) -> MeasuredSet | None:
+    """Until the rig has taken it over. No two pieces of one set are within 1 % of each other."""
+    if not (report and rig and (offer := report.set_on_offer)):
+        return None
+    kept = all(
+        isclose(measured, getattr(getattr(rig.pieces, piece), name), rel_tol=0.01)
+        for piece, measures in offer.pieces.items()
+        for name, measured in measures.items()
+    )
+    return None if kept else offer
 
 
 def _lasting(notices: tuple[Notice, ...]) -> tuple[Notice, ...]:

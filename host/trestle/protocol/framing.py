@@ -6,6 +6,7 @@ from zlib import crc32
 
 from trestle.protocol.wire import DEVICE_ID, MAX_MESSAGE_BYTES
 
+BAUD = 115_200
 MAX_LINE_BYTES = MAX_MESSAGE_BYTES + 100
 _HEADER = re.compile(rb"@(%s)/([a-z]{1,16}) " % DEVICE_ID.pattern.encode())
 _MAX_STARTS = 4

@@ -1,11 +1,8 @@
 """What nodes and the host say to each other. The bounds hold because nodes are untrusted."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
-
-from trestle.sdk.referee import DieState
-from trestle.devices.samples import RECORD
 
 BootId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
 DieId = Annotated[str, Meta(pattern=r"\A(pixels-[0-9a-f]{8}|godice-[0-9a-f]{6})\Z")]
@@ -16,6 +13,7 @@ Small = Annotated[int, Meta(ge=0, le=255)]
 Dbm = Annotated[int, Meta(ge=-200, le=200)]
 Word = Annotated[str, Meta(max_length=40)]
 
+RECORD_BYTES = 6  # one sample in a batch
 TOKEN_PERIOD_MS = 2**30  # MicroPython's small integers end here
 
 
@@ -58,7 +56,7 @@ class DieEvent(Struct, frozen=True):
     seq: Seq
     oldest: Seq
     die: DieId
-    state: DieState
+    state: Literal["moving", "rolled", "placed", "cocked", "lost"]
     face: Face | None = None
 
     def __post_init__(self) -> None:
@@ -74,8 +72,8 @@ class SampleBatch(Struct, frozen=True):
     data: bytes
 
     def __post_init__(self) -> None:
-        if len(self.data) % RECORD.itemsize:
-            raise ValueError(f"data is not a whole number of {RECORD.itemsize}-byte records")
+        if len(self.data) % RECORD_BYTES:
+            raise ValueError(f"data is not a whole number of {RECORD_BYTES}-byte records")
 
 
 class Ack(Struct, frozen=True):

@@ -9,9 +9,11 @@ from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Syn
 
 VERSION = 1
 MAX_MESSAGE_BYTES = 16_384
+# A node sends about 11 a second, and up to 220 a second while it empties a full buffer.
+MESSAGES_PER_S, BURST = 100, 1_000
 DEVICE_ID = re.compile(r"[a-z0-9-]{1,32}")
 
-Report = Heartbeat | DieEvent | SampleBatch
+NodeMessage = Heartbeat | DieEvent | SampleBatch
 _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     "heartbeat": msgspec.json.Decoder(Heartbeat),
     "event": msgspec.json.Decoder(DieEvent),
@@ -30,7 +32,7 @@ class BadMessage(ValueError):
         self.reason = reason  # one of a few words, to count under
 
 
-def decode(kind: str, payload: bytes) -> Report:
+def decode(kind: str, payload: bytes) -> NodeMessage:
     if len(payload) > MAX_MESSAGE_BYTES:
         raise BadMessage("too-large", f"a message can have up to {MAX_MESSAGE_BYTES:,} bytes")
     if kind not in _DECODERS:
@@ -38,7 +40,7 @@ def decode(kind: str, payload: bytes) -> Report:
     try:
         version = msgspec.json.decode(payload, type=_Versioned).v
         if version == VERSION:
-            report: Report = _DECODERS[kind].decode(payload)
+            report: NodeMessage = _DECODERS[kind].decode(payload)
             return report
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BadMessage("malformed", f"{kind}: {error}") from error

@@ -1,23 +1,26 @@
-"""Keeping each region's markup until what it shows has changed."""
+"""Keeping what has been drawn until what it shows has changed."""
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from threading import RLock
+from typing import Any, TypeVar
 
-from markupsafe import Markup
+# Fifty tables of six have about 80 regions and pages each.
+_KEPT = 4096
 
-# Fifty tables of six have 61 regions each. A region keeps only its newest markup.
-_REGIONS_KEPT = 3200
-
-
-def remembered(region: Hashable, shown: object, draw: Callable[[], Markup]) -> Markup:
-    """`shown` is all that `draw` depends on. It is compared, so it need not be hashable."""
-    slot = _slot(region)
-    kept = slot[0]
-    if kept is None or kept[0] != shown:
-        kept = slot[0] = (shown, draw())
-    return kept[1]
+Drawn = TypeVar("Drawn")
 
 
-@lru_cache(maxsize=_REGIONS_KEPT)
-def _slot(region: Hashable) -> list[tuple[object, Markup] | None]:
-    return [None]
+def remembered(key: Hashable, shown: object, draw: Callable[[], Drawn]) -> Drawn:
+    """The newest result for `key`, drawn again only if `shown`, all that it depends on, differs."""
+    lock, kept = _slot(key)
+    with lock:  # so that a second viewer waits for the first one's result
+        if kept[:1] != [shown]:
+            kept[:] = shown, draw()
+        drawn: Drawn = kept[1]
+    return drawn
+
+
+@lru_cache(maxsize=_KEPT)
+def _slot(key: Hashable) -> tuple[RLock, list[Any]]:
+    return RLock(), []

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from trestle.sdk.rules import Json, Option, Options, Rules
 from trestle.refusals import Refusal
+from trestle.sdk.rules import Json, Option, Options, Rules
 
 MAX_NAME_CHARS = 60
 MAX_MOVE_BYTES = 16_000

@@ -1,30 +1,59 @@
-"""The games that a venue can referee."""
+"""A game as a plug-in: what its entry point in the group `trestle.games` names."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from trestle.sdk.rules import Rules
-from trestle.sdk.referee import RefereeFactory
 from trestle.refusals import Refusal
-
-Sense = Literal["dice", "weight"]
+from trestle.sdk.pages import Pages
+from trestle.sdk.referee import Referee, RefereeContext
+from trestle.sdk.rules import Rules
+from trestle.sdk.seats import MAX_PLAYERS
+from trestle.sensing.sensors import Sense
 
 
 @dataclass(frozen=True)
-class GameKind:
-    rules: Rules[Any]
-    referee: RefereeFactory[Any]
-    senses: Sense  # its referee hears nothing else, and its players see no other hardware's faults
+class Sticker:
+    label: str
+    svg: str  # a complete document
 
 
-Catalogue = Mapping[str, GameKind]
+@dataclass(frozen=True)
+class StickerSet:
+    """The faces of one kind of die, from 1 to 6, for the pages on which dice are taught."""
+
+    id: str
+    label: str
+    faces: tuple[Sticker, ...]
+    slots: tuple[int, ...]  # in which such a die may sit
+    note: str = ""  # beside the name of its slot
 
 
-def kind_of(catalogue: Catalogue, game_id: str) -> GameKind:
+@dataclass(frozen=True)
+class Game:
+    rules: Rules
+    pages: Pages
+    referee: Callable[[Any, RefereeContext], Referee] = Referee
+    senses: Sense | None = None  # all that its referee hears, and its players are warned of
+    stickers: tuple[StickerSet, ...] = ()
+    demo: str | None = None  # not public: "module:name" of its table in `trestle demo`
+
+    def __post_init__(self) -> None:
+        rules = self.rules
+        for name in (rules.id, self.pages.slug):
+            if not re.fullmatch("[a-z][a-z0-9-]*", name):
+                raise ValueError(f"an id or a slug has only a-z, 0-9 and -, unlike {name!r}")
+        most = min(MAX_PLAYERS, len(rules.colours))
+        if not 1 <= rules.min_players <= rules.max_players <= most:
+            raise ValueError(f"{rules.title} has colours and shapes for 1 to {most} players")
+
+
+Catalogue = Mapping[str, Game]
+
+
+def find_game(catalogue: Catalogue, game_id: str) -> Game:
     if game_id not in catalogue:
-        raise Refusal(
-            "unknown-game",
-            f"There is no game {game_id[:40]!r} here. Choose {' or '.join(catalogue)}.",
-        )
+        choices = f"Choose {' or '.join(catalogue)}." if catalogue else "None is installed."
+        raise Refusal("unknown-game", f"There is no game {game_id[:40]!r} here. {choices}")
     return catalogue[game_id]

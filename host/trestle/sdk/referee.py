@@ -1,29 +1,36 @@
 """What a table expects of a game's referee."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Literal, Protocol, TypeVar
+from typing import Generic, Literal
 
-from trestle.sdk.rules import Json, Move
-from trestle.sensing.observation import Observation
-from trestle.sensing.rig import Rig
+from msgspec import Struct
 
-State = TypeVar("State", contravariant=True)
-DieState = Literal["moving", "rolled", "placed", "cocked", "lost"]
+from trestle.refusals import IllegalMove
+from trestle.sdk.rules import Json, Move, State
+from trestle.sensing.sensors import Sensors, Signal
 
-
-@dataclass(frozen=True)
-class DieSignal:
-    """One of the table's dice changed. "placed" is a position that no roll led to."""
-
-    slot: int  # from 0
-    state: DieState
-    face: int | None  # 1-6, as numbered on the sticker sheet
-    at_s: float  # when it happened, on the host's clock; after an outage, long ago
+AlarmStage = Literal["check", "alarm", "rebuild"]
 
 
-Signal = DieSignal | Observation
+class MeasuredSet(Struct, frozen=True):
+    text: str
+    pieces: dict[str, dict[str, float]]  # as a rig file lays them out
+
+
+class Report(Struct, frozen=True):
+    """What a referee shows of its mind. A subclass's fields are the API's `referee` object."""
+
+    @property
+    def alarm_stage(self) -> AlarmStage | None:
+        """What the players are being asked about a fall, for the black box."""
+        return None
+
+    @property
+    def set_on_offer(self) -> MeasuredSet | None:
+        """The pieces as play has measured them, which the owner may keep in the rig."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -32,38 +39,22 @@ class Play:
 
 
 @dataclass(frozen=True)
-class TakeBack:
+class Undo:
     """Strike the newest move that still stands."""
 
 
-Call = Play | TakeBack
-
-
-@dataclass(frozen=True)
-class DieStatus:
-    slot: int
-    present: bool  # a node has heard it lately
-    battery_percent: int | None
-
-
-@dataclass(frozen=True)
-class Kit:
-    """The hardware that a table has now, and how it is doing."""
-
-    dice: tuple[DieStatus, ...] = ()
-    rig: Rig | None = None
-    weighing: bool = False  # the rig's samples are arriving and can be trusted
+Call = Play | Undo
 
 
 @dataclass
-class Bench:
-    """What a referee works with. The table keeps `kit` up to date."""
+class RefereeContext:
+    """What a referee works with. The table keeps `sensors` up to date."""
 
-    kit: Kit = field(default_factory=Kit)
+    sensors: Sensors = field(default_factory=Sensors)
     random: Random = field(default_factory=Random)
 
 
-class Referee(Protocol[State]):
+class Referee(Generic[State]):
     """Proposes moves for one game. It has no I/O and no clock, and only one thread calls it.
 
     The table carries out the calls in order, and reports each through `played` or `taken_back`,
@@ -74,13 +65,20 @@ class Referee(Protocol[State]):
     what a tick decides must follow again from the moves that it led to.
     """
 
-    def observe(self, state: State, signal: Signal, now_s: float) -> Sequence[Call]: ...
+    def __init__(self, state: State, context: RefereeContext) -> None:
+        """`state` is the game's first. This class itself proposes nothing."""
+        self.context = context
+
+    def observe(self, state: State, signal: Signal, now_s: float) -> Sequence[Call]:
+        return ()
 
     def tick(self, state: State, now_s: float) -> Sequence[Call]:
         """Called about ten times a second. Keep it cheap."""
+        return ()
 
     def command(self, state: State, command: Json, now_s: float) -> Sequence[Call]:
         """A player's (untrusted) tap for the referee. Raises IllegalMove before any change."""
+        raise IllegalMove("malformed", "This game's referee takes no commands.")
 
     def played(self, state: State, move: Move, by_hand: bool, now_s: float) -> None:
         """`move` now stands, and led to `state`."""
@@ -88,13 +86,6 @@ class Referee(Protocol[State]):
     def taken_back(self, state: State, move: Move, by_hand: bool, now_s: float) -> None:
         """`move` was struck, which leaves `state`."""
 
-    def report(self, state: State, now_s: float) -> Json:
-        """What the pages show of the referee's mind. Asked after every input and tick.
-
-        Pages redraw when it differs from the last one, so it holds no running time, and it is
-        never changed once returned.
-        """
-
-
-# Takes the game's first state.
-RefereeFactory = Callable[[State, Bench], Referee[State]]
+    def report(self, state: State, now_s: float) -> Report:
+        """Pages redraw when it differs from the last one, so it holds no running time."""
+        return Report()

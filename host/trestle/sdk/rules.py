@@ -1,25 +1,20 @@
 """What every game's rules offer to the rest of Trestle."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic
+
+import msgspec
+from typing_extensions import TypeVar
+
+from trestle.refusals import IllegalMove
+from trestle.sdk.seats import COLOURS
 
 Json = dict[str, Any]
 # A move is a JSON object with a "type". It is stored for ever, so its shape never changes.
 Move = Json
-State = TypeVar("State")
-
-
-class IllegalMove(Exception):
-    """A refusal: a stable code for programs, and a sentence that a player can act on.
-
-    A move of the wrong shape has the code "malformed".
-    """
-
-    def __init__(self, code: str, sentence: str) -> None:
-        super().__init__(sentence)
-        self.code = code
-        self.sentence = sentence
+State = TypeVar("State", default=Any)
 
 
 @dataclass(frozen=True)
@@ -53,41 +48,71 @@ class News:
     """What a move changed, for the screen and for other programs."""
 
     kind: str  # "collapse" is published on MQTT and can sound
-    text: str  # "{0}" to "{5}" stand for the players' names
+    text: str  # "{0}", "{1}" and so on stand for the players' names
     player: int | None = None
 
 
-class Rules(Protocol[State]):
+class Rules(ABC, Generic[State]):
     """States are immutable, and the same moves always give the same state."""
 
     id: str
     title: str
     min_players: int
     max_players: int
-    colours: tuple[str, ...]  # a name for each seat's colour, and for a player with no name
-    options: tuple[Option, ...]
+    colours: tuple[str, ...] = COLOURS  # each seat's, which also names a player with no name
+    options: tuple[Option, ...] = ()
 
+    @abstractmethod
     def start(self, player_count: int, options: Options) -> State:
-        """`options` holds a checked value for every key. May raise IllegalMove."""
+        """The count and every option have been checked. May raise IllegalMove."""
 
+    @abstractmethod
     def apply(self, state: State, move: Move) -> State:
         """Return the next state, or raise IllegalMove. `move` is untrusted."""
 
-    def owner(self, move: Move) -> int | None:
-        """The only seat that may make this (untrusted) move; None if any seat may."""
-
+    @abstractmethod
     def scores(self, state: State) -> tuple[int, ...]: ...
 
+    @abstractmethod
     def finished(self, state: State) -> bool: ...
+
+    @abstractmethod
+    def status(self, state: State) -> str:
+        """A few words such as "Round 3 of 7". "{0}", "{1}" and so on stand for names."""
+
+    def owner(self, move: Move) -> int | None:
+        """The only seat that may make or undo this (untrusted) move; None if any seat may."""
+        return seat if type(seat := move.get("seat")) is int else None
 
     def winners(self, state: State) -> tuple[int, ...]:
         """The seats that won; empty until the game is finished."""
-
-    def status(self, state: State) -> str:
-        """A few words such as "Round 3 of 7". "{0}" to "{5}" stand for names."""
+        scores = self.scores(state) if self.finished(state) else ()
+        return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
 
     def news(self, before: State, move: Move, after: State) -> News | None:
         """None for a move too small to announce."""
+        return None
 
     def describe(self, state: State) -> Json:
         """The position, for the JSON API."""
+        return to_json(state)
+
+
+def to_json(value: object) -> Json:
+    """A dataclass or Struct, as a program on the network would see it."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=float), type=Json)
+
+
+def decoder(shapes: Any, what: str) -> Callable[[Json], Any]:
+    """Reads untrusted JSON as one of some tagged Structs, or refuses it as not `what`."""
+    # msgspec works out a Struct's fields once, but a bare union's on every call.
+    envelope: Any = msgspec.defstruct("Envelope", [("body", shapes)])
+
+    def decode(message: Json) -> Any:
+        try:
+            return msgspec.convert({"body": message}, envelope).body
+        except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
+            cause = ascii(str(error).replace("$.body", "$"))[1:-1][:160]
+            raise IllegalMove("malformed", f"That is not {what}: {cause}.") from None
+
+    return decode

@@ -1,13 +1,10 @@
-"""Rendering pieces of pages, inside a request or outside any."""
+"""Jinja, set up alike for the shared pages and for each game's."""
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
-from functools import lru_cache
+from pathlib import Path
 
-import segno
-from flask import Flask, current_app
-from jinja2 import StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from trestle.sdk.seats import SEAT_SHAPES, seat_fill
@@ -15,30 +12,26 @@ from trestle.sdk.seats import SEAT_SHAPES, seat_fill
 _LONG_NAME_CHARS = 16
 
 
-def configure_templates(app: Flask) -> None:
-    app.jinja_options = {
-        "autoescape": True,
-        "undefined": StrictUndefined,
-        "trim_blocks": True,
-        "lstrip_blocks": True,
-        "cache_size": -1,  # a plain dict: the default cache has a lock, on which streams queue up
-    }
-    app.jinja_env.globals.update(SEAT_SHAPES=SEAT_SHAPES, seat_fill=seat_fill, qr_code=qr_code)
-    app.jinja_env.filters.update(moment=_moment, isolating=isolating)
+class Templates:
+    """Those in `folders`, escaped. They may import the macros in "trestle/parts.html"."""
 
+    def __init__(self, *folders: Path, **names: object) -> None:
+        """Every template knows `names`."""
+        shared = PrefixLoader({"trestle": FileSystemLoader(Path(__file__).with_name("macros"))})
+        self.jinja = Environment(
+            loader=ChoiceLoader([FileSystemLoader(folders), shared]),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            cache_size=-1,  # a plain dict: the default cache has a lock, on which streams queue up
+        )
+        self.jinja.globals.update(names, SEAT_SHAPES=SEAT_SHAPES, seat_fill=seat_fill)
+        self.jinja.filters.update(isolating=isolating)
 
-def render(template: str, /, **context: object) -> Markup:
-    """Skips Flask's signals and context processors, since every live update comes this way."""
-    return Markup(current_app.jinja_env.get_template(template).render(context))
-
-
-@lru_cache(maxsize=256)
-def qr_code(url: str) -> Markup:
-    code = segno.make(url, error="m", micro=False)
-    drawing = code.svg_inline(omitsize=True, border=3, dark="#101828", light="#fff", svgclass=None)
-    return Markup('<span class="qr" role="img" aria-label="QR code for {}">{}</span>').format(
-        url, Markup(drawing)
-    )
+    def render(self, template: str, /, **context: object) -> Markup:
+        return Markup(self.jinja.get_template(template).render(context))
 
 
 def isolating(sentence: str, names: Iterable[str]) -> Markup:
@@ -55,9 +48,4 @@ def _isolated(name: str) -> Markup:
     return Markup(tag).format(name)
 
 
-def _moment(epoch_s: float) -> Markup:
-    """In UTC, which the page's script turns into the reader's own time."""
-    at = datetime.fromtimestamp(epoch_s, UTC)
-    return Markup('<time data-when datetime="{}">{}</time>').format(
-        at.isoformat(timespec="seconds"), f"{at:%Y-%m-%d %H:%M} UTC"
-    )
+render = Templates().render

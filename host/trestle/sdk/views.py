@@ -1,14 +1,16 @@
-"""Immutable pictures of a table, safe to read from any thread."""
+"""Immutable pictures of a game, safe to read from any thread."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic
 
-from trestle.sdk.rules import Json, Options, Rules
-from trestle.sdk.rules import News as News  # the links announce it, and know no game
+from typing_extensions import TypeVar
 
-_SEAT = re.compile(r"\{(\d)\}")
+from trestle.sdk.rules import News, Options, Rules, State
+
+Shown = TypeVar("Shown", default=Any)
+_SEAT = re.compile(r"\{(\d\d?)\}")
 
 
 @dataclass(frozen=True)
@@ -21,21 +23,21 @@ class Player:
 
 
 @dataclass(frozen=True)
-class GameView:
-    """A game at one moment: live, or a step of a replay."""
+class GameView(Generic[State, Shown]):
+    """A game at one moment: live, or a move of a replay."""
 
     id: str
-    rules: Rules[Any]
+    rules: Rules[State]
     options: Options
     players: tuple[Player, ...]
-    state: Any
+    state: State
     moves: int  # how many stand
     started_s: float
     finished: bool  # played to its end, or stopped
     stopped: bool = False  # ended early by the players
     winners: tuple[int, ...] = ()
     news: tuple[News, ...] = ()  # the latest few, oldest first, with the names filled in
-    referee: Json = field(default_factory=dict)  # the referee's report; empty in a replay
+    report: Shown | None = None  # the referee's; None in a replay, or if the referee has failed
 
     @property
     def status(self) -> str:
@@ -47,27 +49,6 @@ class GameView:
         return fill_names(text, [player.name for player in self.players])
 
 
-@dataclass(frozen=True)
-class Notice:
-    """Something about the hardware that players should know."""
-
-    code: str
-    text: str
-    once: bool = False  # shown for a short while, the first time that it comes up in a game
-
-
-@dataclass(frozen=True)
-class TableView:
-    id: str
-    name: str  # users' text
-    version: int  # rises with every change
-    game: GameView | None
-    notices: tuple[Notice, ...] = ()
-    dice: int = 0  # how many electronic dice the table has
-    has_rig: bool = False
-    measured_set: Json | None = None  # the game's pieces, if the owner might keep them in the rig
-
-
 def fill_names(text: str, names: Sequence[str]) -> str:
-    """Put names in place of "{0}" to "{5}", in one pass, so that a name is never expanded."""
+    """Put names in place of "{0}", "{1}" and so on. One pass, so no name is expanded."""
     return _SEAT.sub(lambda match: names[int(match[1])], text)

@@ -1,10 +1,11 @@
 """From known masses on marked spots to a rig's gains, and the masses of its pieces."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from trestle.sensing.converter import NOISE_PER_MEDIAN_STEP, RAILS
 from trestle.sensing.observation import Point
@@ -30,10 +31,11 @@ Counts = Mapping[int, float]  # by cell
 class BadCalibration(ValueError):
     """Says the likely cause and what to do."""
 
-    def __init__(self, code: str, sentence: str) -> None:
+    def __init__(self, code: str, sentence: str, weighing: int | None = None) -> None:
         super().__init__(sentence)
         self.code = code
         self.sentence = sentence
+        self.weighing = weighing  # the index of the one to repeat, if one is to blame
 
 
 @dataclass(frozen=True)
@@ -158,7 +160,9 @@ def _responses(cells: Sequence[int], weighings: Sequence[Weighing]) -> tuple[Flo
     sensitivity = np.abs(counts / masses_g[:, None])
     for index in np.flatnonzero(sensitivity.max(axis=1) < MIN_COUNTS_PER_G).tolist():
         raise BadCalibration(
-            "no-mass", f"Nothing was added in weighing {index + 1}. Put the mass on and repeat it."
+            "no-mass",
+            f"Nothing was added in weighing {index + 1}. Put the mass on and repeat it.",
+            index,
         )
     for index in np.flatnonzero(sensitivity.max(axis=0) < 0.05 * sensitivity.max()).tolist():
         raise BadCalibration(
@@ -201,8 +205,9 @@ def _fit_plate(
             if _fits(*_errors(nominal_mm, *others), masses_g):
                 raise BadCalibration(
                     "bad-spot",
-                    f"Weighing {out + 1} disagrees with the others. "
+                    f"Spot {out + 1} disagrees with the others. "
                     "Put the same mass squarely on its mark and repeat it.",
+                    int(out),
                 )
         _check_weights(errors_g, masses_g)
         raise BadCalibration(

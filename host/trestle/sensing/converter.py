@@ -10,7 +10,7 @@ import numpy as np
 
 from trestle.sensing.health import CellCode
 from trestle.sensing.noise import JOLT_TAPS
-from trestle.sensing.recording import HIGHEST_COUNT, LOWEST_COUNT
+from trestle.sensing.recording_text import HIGHEST_COUNT, LOWEST_COUNT
 
 RAILS = (LOWEST_COUNT, HIGHEST_COUNT)
 # What a badly timed read gives: all zeros, all ones, or ones from some bit downwards.

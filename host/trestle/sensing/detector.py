@@ -11,7 +11,8 @@ from trestle.sensing.converter import CLOCK_JUMP_S, Converter
 from trestle.sensing.falls import Jolt
 from trestle.sensing.health import CellCode, CellHealth, Health, Problem, describe
 from trestle.sensing.observation import Observation
-from trestle.sensing.recording import MAX_TIME_S, read_recording
+from trestle.sensing.recording import read_recording
+from trestle.sensing.recording_text import MAX_TIME_S
 from trestle.sensing.rig import Rig
 from trestle.sensing.watch import Watch
 

@@ -1,7 +1,7 @@
 """Recordings: CSV of `time_s,cell,counts`, plain or gzipped, with a row for each conversion."""
 
 import gzip
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,35 +9,17 @@ from math import inf
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from trestle.sensing.recording_text import (
     COLUMNS,
-    HIGHEST_COUNT,
-    LOWEST_COUNT,
-    MAX_TIME_S,
     Row,
     Rows,
     open_text,
 )
-
-__all__ = [
-    "COLUMNS",
-    "HIGHEST_COUNT",
-    "LOWEST_COUNT",
-    "MAX_TIME_S",
-    "Floats",
-    "Integers",
-    "Pace",
-    "Recording",
-    "Samples",
-    "open_recording",
-    "read_recording",
-    "write_recording",
-]
 
 MAX_CHARACTERS = 2_000_000_000  # unpacked; about two days of a five-cell plate
 BATCH_ROWS = 4096
@@ -50,6 +32,19 @@ class Samples(NamedTuple):
     time_s: Floats
     cell: Integers
     counts: Integers
+
+    @staticmethod
+    def joined(parts: Iterable["Samples"]) -> "Samples":
+        """In time order."""
+        nothing = np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64)
+        all_ = Samples(*(np.concatenate(column) for column in zip(nothing, *parts, strict=True)))
+        return all_.where(np.argsort(all_.time_s, kind="stable"))
+
+    def where(self, chosen: NDArray[Any]) -> "Samples":
+        return Samples(self.time_s[chosen], self.cell[chosen], self.counts[chosen])
+
+    def between(self, from_s: float, until_s: float = inf) -> "Samples":
+        return self.where((self.time_s >= from_s) & (self.time_s < until_s))
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """The text of a recording, as loggers and spreadsheets save it."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -14,12 +13,14 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from trestle.sensing.rig import MAX_CELL
+from trestle.text import recognise
 
 COLUMNS = ("time_s", "cell", "counts")
 LOWEST_COUNT, HIGHEST_COUNT = -0x800000, 0x7FFFFF
 MAX_LINE_CHARACTERS = 1000
 MAX_TIME_S = 1e11
 MAX_TITLE_LINES = 20
+_HEAD_BYTES = 4096
 UNIT_ADVICE = "If the times are not seconds, name their column time_ms, time_us or time_min"
 
 _UNITS = {
@@ -133,9 +134,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
         try:
             if file.peek(2).startswith(b"\x1f\x8b"):
                 file = stack.enter_context(gzip.GzipFile(fileobj=file))
-            wide = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            # Only a title can hold anything but ASCII, so its encoding does not matter.
-            encoding = "utf-16" if wide else "utf-8-sig"
+            head = file.peek(_HEAD_BYTES)
+            encoding = recognise(head[: len(head) // 4 * 4]).encoding  # whole characters of UTF-16
             yield stack.enter_context(io.TextIOWrapper(file, encoding, errors="replace"))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"the gzip data is damaged or cut short ({error})") from error

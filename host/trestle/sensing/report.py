@@ -13,7 +13,8 @@ from msgspec import Meta
 
 from trestle.sensing.archive import is_zip, naming, open_zip, read_member, zipped
 from trestle.sensing.observation import Observation
-from trestle.sensing.recording import COLUMNS, MAX_TIME_S, Samples
+from trestle.sensing.recording import Samples
+from trestle.sensing.recording_text import COLUMNS, MAX_TIME_S
 from trestle.sensing.rig import Name, Rig
 from trestle.sensing.rig_file import MAX_RIG_CHARACTERS, parse_rig
 from trestle.text import decode
@@ -75,7 +76,7 @@ class KeptAlarm:
 
 
 @dataclass(frozen=True)
-class Report:
+class AlarmReport:
     alarm: KeptAlarm  # on the recording's clock
     rig: Rig
     recording: Path
@@ -120,7 +121,7 @@ def is_report(path: Path) -> bool:
 
 
 @contextmanager
-def open_report(path: Path) -> Iterator[Report]:
+def open_report(path: Path) -> Iterator[AlarmReport]:
     """Raises ValueError with the place and the cause. The recording lasts until the exit."""
     parts = _read_folder(path) if path.is_dir() else _unpack(path)
     with naming(SUMMARY):
@@ -132,7 +133,7 @@ def open_report(path: Path) -> Iterator[Report]:
     with TemporaryDirectory() as folder, naming(RECORDING):
         recording = Path(folder, RECORDING)
         recording.write_bytes(parts[RECORDING])
-        yield Report(alarm, rig, recording)
+        yield AlarmReport(alarm, rig, recording)
 
 
 def _read_summary(text: str) -> KeptAlarm:

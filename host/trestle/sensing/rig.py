@@ -1,15 +1,13 @@
 """A rig: surfaces on load cells, and the pieces that stand on them."""
 
 import tomllib
-from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from math import inf
 from typing import Annotated, Literal
 
 import msgspec
-import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
 MAX_CELL = 9999
 DEFAULT_RIG = files("trestle.sensing") / "default_rig.toml"
@@ -27,8 +25,11 @@ Sensitivity = Literal["off", "low", "normal", "high"]
 _SCORE_SHIFTS = {"off": inf, "low": 2.0, "normal": 0.0, "high": -1.5}
 
 
-@dataclass(frozen=True)
-class Cell:
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    """Of a rig file, where a misspelt key must not fall back on its default."""
+
+
+class Cell(Section, frozen=True, omit_defaults=True):
     cell: CellNumber  # unique in the rig; the `cell` column of a recording
     counts_per_g: Gain  # negative if the cell is wired or mounted the other way round
     at_mm: tuple[Coordinate, Coordinate] = (0.0, 0.0)
@@ -36,8 +37,7 @@ class Cell:
     channel: Channel | None = None  # on that node; None: the same as `cell`
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Section, frozen=True, omit_defaults=True):
     """A cell under a fixed mass, which therefore feels only the table."""
 
     cell: CellNumber
@@ -47,8 +47,7 @@ class Reference:
     channel: Channel | None = None
 
 
-@dataclass(frozen=True)
-class Surface:
+class Surface(Section, frozen=True):
     name: Name
     size_mm: tuple[Size, Size]
     cells: Annotated[tuple[Cell, ...], Meta(min_length=1, max_length=16)]
@@ -56,32 +55,29 @@ class Surface:
     @property
     def locates(self) -> bool:
         """Whether it can tell where a weight is, which takes three cells that are not in line."""
-        places = np.array([cell.at_mm for cell in self.cells])
-        return int(np.linalg.matrix_rank(places - places[0], tol=1.0)) == 2
+        places = [complex(*cell.at_mm) - complex(*self.cells[0].at_mm) for cell in self.cells]
+        # Twice the square of their narrowest spread, in millimetres.
+        return sum(abs(at) ** 2 for at in places) - abs(sum(at**2 for at in places)) > 2
 
 
-@dataclass(frozen=True)
-class Disc:
+class Disc(Section, frozen=True):
     mass_g: Size
     diameter_mm: Size
     height_mm: Size
 
 
-@dataclass(frozen=True)
-class Stick:
+class Stick(Section, frozen=True):
     mass_g: Size
     length_mm: Size
     width_mm: Size
     height_mm: Size
 
 
-@dataclass(frozen=True)
-class Car:
+class Car(Section, frozen=True):
     mass_g: Size
 
 
-@dataclass(frozen=True)
-class Pieces:
+class Pieces(Section, frozen=True):
     disc: Disc
     stick: Stick
     car: Car
@@ -93,8 +89,7 @@ def default_pieces() -> Pieces:
     return msgspec.convert(tomllib.loads(DEFAULT_RIG.read_text("utf-8"))["pieces"], Pieces)
 
 
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(Section, frozen=True):
     """When to raise an alarm. Every jolt gets a score, which is higher the more like a fall."""
 
     sensitivity: Sensitivity = "normal"
@@ -109,8 +104,7 @@ class Tuning:
         return min(self.check_score, self.fall_score) + shift, self.fall_score + shift
 
 
-@dataclass(frozen=True)
-class Rig:
+class Rig(Section, frozen=True):
     surfaces: tuple[Surface, ...]
     reference: Reference | None = None
     pieces: Pieces = field(default_factory=default_pieces)

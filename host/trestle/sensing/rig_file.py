@@ -2,8 +2,7 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -15,6 +14,7 @@ from trestle.sensing.rig import (
     Pieces,
     Reference,
     Rig,
+    Section,
     Surface,
     Tuning,
     channel_of,
@@ -27,13 +27,12 @@ MIN_COUNTS_PER_G = 0.01
 PAD_SIZE_MM = (30.0, 30.0)
 
 
-@dataclass(frozen=True)
-class _File:
+class _RigFile(Section, frozen=True, omit_defaults=True):
+    version: Annotated[int, msgspec.Meta(ge=1)]
     surface: Annotated[tuple[Surface, ...], msgspec.Meta(min_length=1, max_length=200)]
     pieces: Pieces
     reference: Reference | None = None
-    version: int = VERSION
-    tuning: Tuning = field(default_factory=Tuning)
+    tuning: Tuning | None = None
 
 
 def parse_rig(text: str) -> Rig:
@@ -41,31 +40,43 @@ def parse_rig(text: str) -> Rig:
     if len(text) > MAX_RIG_CHARACTERS:
         raise ValueError(f"longer than the limit of {MAX_RIG_CHARACTERS:,} characters")
     try:
-        document = tomllib.loads(text.removeprefix("\ufeff"))
+        document = tomllib.loads(text)
     except RecursionError:
         raise ValueError("nested too deeply to be a rig") from None
-    _check_version(document.get("version", 1))
-    document["pieces"] = _over(msgspec.to_builtins(default_pieces()), document.get("pieces", {}))
-    # msgspec would leave a default on the class, and then out of any JSON.
-    document["tuning"] = _over(asdict(Tuning()), document.get("tuning", {}))
+    if type(version := document.get("version")) is int and version > VERSION:
+        raise ValueError(
+            f"version: this rig is version {version}, and this Trestle reads up to version "
+            f"{VERSION}. Upgrade Trestle."
+        )
+    return _rig_from(
+        _over({"version": 1, "pieces": msgspec.to_builtins(default_pieces())}, document)
+    )
+
+
+def amended(rig: Rig, changes: Mapping[str, object]) -> Rig:
+    """With other pieces or tuning, laid out as in a file: {"pieces": {"car": {"mass_g": 1}}}."""
+    if others := changes.keys() - {"pieces", "tuning"}:
+        raise ValueError(f"{min(others)[:40]} cannot be set. Choose from pieces, tuning")
+    return _rig_from(_over(tomllib.loads(dump_rig(rig)), changes))
+
+
+def _rig_from(document: dict[str, Any]) -> Rig:
     try:
-        file = msgspec.convert(document, _File)
+        file = msgspec.convert(document, _RigFile)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         raise ValueError(f"{place.rstrip('`') or 'top level'}: {cause}") from None
-    _refuse_unknown_keys(document, msgspec.to_builtins(file), "")
-    rig = Rig(file.surface, file.reference, file.pieces, file.tuning)
+    rig = Rig(file.surface, file.reference, file.pieces, file.tuning or Tuning())
     _check_surfaces(rig)
     _check_cells(rig)
     return rig
 
 
 def dump_rig(rig: Rig) -> str:
-    document = msgspec.to_builtins(_File(rig.surfaces, rig.pieces, rig.reference))
-    # Only what the owner changed, so that an untuned rig also opens in the first release.
-    usual = document["tuning"]
-    tuned = {key: value for key, value in asdict(rig.tuning).items() if value != usual[key]}
-    return tomli_w.dumps(_without_none(document | {"tuning": tuned or None}))
+    # Only if the owner changed it, so that an untuned rig also opens in the first release.
+    tuning = None if rig.tuning == Tuning() else rig.tuning
+    file = _RigFile(VERSION, rig.surfaces, rig.pieces, rig.reference, tuning)
+    return tomli_w.dumps(msgspec.to_builtins(file))
 
 
 def default_rig() -> Rig:
@@ -85,41 +96,10 @@ def pad_rig(nodes: Sequence[str | None], pads_per_node: int = 5) -> Rig:
     )
 
 
-def _check_version(version: object) -> None:
-    if type(version) is not int or version < 1:
-        raise ValueError("version: expected a whole number from 1")
-    if version > VERSION:
-        raise ValueError(
-            f"version: this rig is version {version}, and this Trestle reads up to version "
-            f"{VERSION}. Upgrade Trestle."
-        )
-
-
 def _over(defaults: Any, given: Any) -> Any:
     if not (isinstance(defaults, dict) and isinstance(given, dict)):
         return given
     return defaults | {key: _over(defaults.get(key), value) for key, value in given.items()}
-
-
-def _without_none(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_none(item) for key, item in value.items() if item is not None}
-    if isinstance(value, tuple | list):
-        return [_without_none(item) for item in value]
-    return value
-
-
-def _refuse_unknown_keys(given: Any, understood: Any, place: str) -> None:
-    """A misspelt key would otherwise fall back on its default without a word."""
-    if isinstance(given, list):
-        for index, item in enumerate(given):
-            _refuse_unknown_keys(item, understood[index], f"{place}[{index}]")
-    elif isinstance(given, dict):
-        for key, item in given.items():
-            inner = f"{place}.{key}" if place else key
-            if key not in understood:
-                raise ValueError(f"{inner}: unknown key; expected one of {', '.join(understood)}")
-            _refuse_unknown_keys(item, understood[key], inner)
 
 
 def _check_surfaces(rig: Rig) -> None:

@@ -1,10 +1,11 @@
 """Fitting the alarms' thresholds to one plate, from recordings of falls and of ordinary play."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 
 import numpy as np
+from msgspec.structs import replace
 
 from trestle.sensing.detector import Detector
 from trestle.sensing.falls import Jolt

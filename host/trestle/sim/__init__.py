@@ -1,1 +1,1 @@
-"""A virtual world (dice, plate, radio, players) that drives the real firmware."""
+"""A virtual world (boards, dice, radio and plate) that drives the real firmware."""

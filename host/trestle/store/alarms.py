@@ -17,7 +17,7 @@ class StoredAlarm:
 _ALARM = "SELECT id, CAST(table_id AS TEXT), game_id, kind, at_s, surface, outcome FROM alarms"
 
 
-class Alarms:
+class StoredAlarms:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
 

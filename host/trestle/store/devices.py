@@ -23,7 +23,7 @@ class StoredDie:
     faces: tuple[int, ...]  # the sticker number on each of the die's own faces
 
 
-class Devices:
+class StoredDevices:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
 

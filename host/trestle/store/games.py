@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -22,6 +22,10 @@ class StoredPlayer:
     score: int = 0  # with `won`, a copy of the log's result that lists read without a replay
     won: bool = False
 
+    @property
+    def claimed(self) -> bool:
+        return self.token_hash is not None
+
 
 @dataclass(frozen=True)
 class StoredGame:
@@ -34,12 +38,21 @@ class StoredGame:
     ended_s: float | None = None
     stopped: bool = False
 
+    def ended(
+        self, at_s: float, stopped: bool, scores: Sequence[int], winners: Sequence[int]
+    ) -> "StoredGame":
+        players = tuple(
+            replace(player, score=scores[seat], won=seat in winners)
+            for seat, player in enumerate(self.players)
+        )
+        return replace(self, players=players, ended_s=at_s, stopped=stopped)
+
 
 _GAME = "SELECT number, id, game, options, table_name, started_s, ended_s, stopped FROM games"
 _NUMBER = "(SELECT number FROM games WHERE id = ?)"
 
 
-class Games:
+class StoredGames:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
 
@@ -83,6 +96,15 @@ class Games:
             (game_id,),
         )
         return [Entry(at_s, kind, json.loads(body), origin) for at_s, kind, body, origin in rows]
+
+    def standing_moves(self, game_id: str) -> list[Entry]:
+        standing = []
+        for entry in self.entries(game_id):
+            if entry.kind == "move":
+                standing.append(entry)
+            elif entry.kind == "strike":
+                standing.pop()
+        return standing
 
     def length(self, game_id: str) -> int:
         query = f"SELECT count(*) FROM entries WHERE game_number = {_NUMBER}"

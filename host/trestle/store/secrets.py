@@ -6,13 +6,14 @@ import tempfile
 from pathlib import Path
 
 from trestle.store.database import explaining
+from trestle.text import decode
 
 
 def secret(folder: Path, name: str) -> str:
     """Return the secret called `name`, making it on first use. Delete its file to change it."""
     path = folder / name
     with explaining(path):
-        if path.exists() and (kept := path.read_text("utf-8-sig", errors="replace").strip()):
+        if path.exists() and (kept := decode(path.read_bytes()).strip()):
             return kept
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         made = secrets.token_urlsafe(18)

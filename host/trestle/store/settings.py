@@ -12,7 +12,7 @@ class StoredTable:
     game_id: str | None = None
 
 
-class Settings:
+class StoredSettings:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from trestle.store import database
-from trestle.store.alarms import Alarms
+from trestle.store.alarms import StoredAlarms
 from trestle.store.database import StoreError, explaining
-from trestle.store.devices import Devices
-from trestle.store.games import Games
-from trestle.store.settings import Settings
+from trestle.store.devices import StoredDevices
+from trestle.store.games import StoredGames
+from trestle.store.settings import StoredSettings
 from trestle.store.spool import Spool
 
 
@@ -31,11 +31,11 @@ class Store:
                 ) from None
             self.connection = opened.enter_context(database.writing(self.path))
             self._opened = opened.pop_all()
-        self.games = Games(self.connection)
-        self.settings = Settings(self.connection)
-        self.devices = Devices(self.connection)
+        self.games = StoredGames(self.connection)
+        self.settings = StoredSettings(self.connection)
+        self.devices = StoredDevices(self.connection)
         self.spool = Spool(self.connection)
-        self.alarms = Alarms(self.connection)
+        self.alarms = StoredAlarms(self.connection)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -44,9 +44,9 @@ class Store:
             yield
 
     @contextmanager
-    def past_games(self) -> Iterator[Games]:
+    def past_games(self) -> Iterator[StoredGames]:
         with database.reading(self.path) as connection:
-            yield Games(connection)
+            yield StoredGames(connection)
 
     def check(self) -> None:
         database.check(self.path)

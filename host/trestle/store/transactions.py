@@ -1,32 +1,32 @@
-"""One change at a time, each all or nothing: in memory, on the disk and on the screens."""
+"""One transaction at a time, each all or nothing: in memory, on the disk and on the screens."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import RLock
 
+from trestle.refusals import StorageFailed
 from trestle.store.database import StoreError
 from trestle.store.store import Store
-from trestle.refusals import StorageFailed
 
 Action = Callable[[], None]
 log = logging.getLogger(__name__)
 
 
-class Changes:
+class Transactions:
     def __init__(self, store: Store, clock: Callable[[], float]) -> None:
         self.store = store
         self.clock = clock
         self.lock = RLock()
         self.failed_s: float | None = None  # when a write last failed, until one succeeds
         self._open = False
-        # Dicts as ordered sets: a table that changes five times in a step is redrawn once.
+        # Dicts as ordered sets: a table that changes five times in one is redrawn once.
         self._on_commit: dict[Action, None] = {}
         self._on_failure: dict[Action, None] = {}
 
     @contextmanager
-    def step(self) -> Iterator[None]:
-        """A step inside another is part of it."""
+    def begin(self) -> Iterator[None]:
+        """A transaction inside another is part of it."""
         with self.lock:
             if self._open:
                 yield

@@ -1,14 +1,14 @@
 """The Flask application."""
 
 import mimetypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from flask import Flask, request
+from flask import Blueprint, Flask, request
 
-from trestle.sdk.checks import MAX_NAME_CHARS
-from trestle.refusals import Refusal
+from trestle.history.history import History
 from trestle.play.venue import Venue
+from trestle.refusals import Refusal
 from trestle.web import access
 from trestle.web.api import history as history_api
 from trestle.web.api import tables as tables_api
@@ -17,15 +17,14 @@ from trestle.web.devices import alarms_api
 from trestle.web.devices import api as devices_api
 from trestle.web.devices import pages as devices_pages
 from trestle.web.errors import install_error_handlers
-from trestle.sdk.pages import GamePages
 from trestle.web.guards import install_guards
 from trestle.web.limits import MAX_BODY_BYTES, Limits
-from trestle.sdk.templates import configure_templates
+from trestle.web.markup import TEMPLATES
 from trestle.web.pages import history as history_pages
 from trestle.web.pages import table as table_pages
 from trestle.web.pages import venue as venue_pages
 from trestle.web.screens import Screens
-from trestle.web.site import EXTENSION, Site
+from trestle.web.site import EXTENSION, Site, site
 from trestle.web.streams import Streams
 
 THEME_COOKIE = "trestle_theme"
@@ -47,7 +46,7 @@ _BLUEPRINTS = (
 
 def create_app(
     venue: Venue,
-    pages: Mapping[str, GamePages],
+    history: History,
     *,
     base_url: str | None = None,
     host_names: Iterable[str] = (),
@@ -64,8 +63,10 @@ def create_app(
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _STATIC_FRESH_S
-    site = app.extensions[EXTENSION] = Site(venue, Screens(pages), Streams(limits), base_url)
-    venue.watch(site.streams.announce)
+    app.extensions[EXTENSION] = Site(
+        venue, history, Screens(venue.games), Streams(limits), base_url
+    )
+    venue.watch(app.extensions[EXTENSION].streams.announce)
 
     own_name = urlsplit(base_url or "").hostname or "localhost"
     install_guards(app, [own_name, *host_names], limits)
@@ -73,21 +74,24 @@ def create_app(
     for blueprint in _BLUEPRINTS:
         app.register_blueprint(blueprint)
 
-    configure_templates(app)
-    app.jinja_env.globals.update(
-        MAX_NAME_CHARS=MAX_NAME_CHARS,
-        GAMES=venue.rules,
-        address=site.address,
-        has_devices_page="devices" in app.blueprints,
-    )
-    app.context_processor(_about_the_viewer)
+    for pages in (game.pages for game in venue.games.values() if game.pages.static):
+        name, path = f"static-{pages.slug}", f"/static/{pages.slug}"
+        app.register_blueprint(Blueprint(name, __name__, pages.static, path))
+    app.jinja_env = TEMPLATES.jinja  # type: ignore[assignment]
+    app.context_processor(_about_the_request)
     return app
 
 
-def _about_the_viewer() -> dict[str, object]:
+def _about_the_request() -> dict[str, object]:
     theme = request.cookies.get(THEME_COOKIE)
     try:
         is_owner = access.caller().owner
     except Refusal:
         is_owner = False  # the page being rendered may be that very refusal
-    return {"is_owner": is_owner, "theme": theme if theme in ("light", "dark") else None}
+    return {
+        "request": request,
+        "is_owner": is_owner,
+        "theme": theme if theme in ("light", "dark") else None,
+        "address": site().address,
+        "GAMES": {game_id: game.rules for game_id, game in site().venue.games.items()},
+    }

@@ -3,7 +3,6 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from trestle.sdk.rules import IllegalMove
 from trestle.refusals import Forbidden, NotFound, Refusal, StorageFailed
 
 
@@ -27,11 +26,10 @@ _HEADINGS = {403: "Not allowed", 404: "End of the line", 429: "One moment", 503:
 
 def install_error_handlers(app: Flask) -> None:
     app.register_error_handler(Refusal, _refused)
-    app.register_error_handler(IllegalMove, _refused)
     app.register_error_handler(HTTPException, _failed)
 
 
-def _refused(error: Refusal | IllegalMove) -> Response:
+def _refused(error: Refusal) -> Response:
     if isinstance(error, HttpRefusal):
         status = error.status
     elif error.code.startswith("bad-"):
@@ -54,8 +52,9 @@ def _answer(status: int, code: str, sentence: str) -> Response:
         response = jsonify(code=code, sentence=sentence)
     else:
         heading = _HEADINGS.get(status, "That did not work")
-        page = render_template("shell/error.html", heading=heading, sentence=sentence)
-        response = make_response(page)
+        response = make_response(
+            render_template("shell/error.html", heading=heading, sentence=sentence)
+        )
     response.status_code = status
     if status in (429, 503):
         response.headers["Retry-After"] = "2"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from trestle.sdk.rules import Json
+from trestle.sdk import Json
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from threading import Lock
 
+from trestle.rate_limit import TokenBucket
+
 MAX_BODY_BYTES = 64_000  # an imported game has its own, larger limit
 MAX_STREAMS = 450
 _ADDRESSES_REMEMBERED = 4096
@@ -35,16 +37,14 @@ class RateLimiter:
         self._limits = limits
         self._clock = clock
         self._lock = Lock()
-        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._buckets: OrderedDict[str, TokenBucket] = OrderedDict()
 
     def allows(self, address: str) -> bool:
         if is_local(address):
             return True
-        burst, now_s = self._limits.request_burst, self._clock()
         with self._lock:
-            left, then_s = self._buckets.pop(address, (burst, now_s))
-            left = min(burst, left + (now_s - then_s) * self._limits.requests_per_s)
-            self._buckets[address] = (left - 1 if left >= 1 else left, now_s)
+            fresh = TokenBucket(self._limits.requests_per_s, self._limits.request_burst)
+            bucket = self._buckets[address] = self._buckets.pop(address, fresh)
             if len(self._buckets) > _ADDRESSES_REMEMBERED:
                 self._buckets.popitem(last=False)
-        return left >= 1
+            return bucket.spend(self._clock())

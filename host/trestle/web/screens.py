@@ -2,39 +2,25 @@
 
 import logging
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
-from threading import RLock
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TypeVar
 from zlib import crc32
 
 from markupsafe import Markup
 
-from trestle.play.table import Table
-from trestle.sdk.views import GameView, TableView
+from trestle.play.table import Table, TableView
+from trestle.sdk import GameView, Pages, Regions, remembered
+from trestle.sdk.game import Catalogue
 from trestle.web.frames import GONE, Frame
-from trestle.sdk.pages import GamePages, Regions
-from trestle.sdk.templates import render
+from trestle.web.markup import render
 
 Made = TypeVar("Made")
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Shelf:
-    """What has been made from one view of a table."""
-
-    view: TableView
-    made: dict[Hashable, Any] = field(default_factory=dict)
-    # Held while rendering, so that a second viewer waits for the first one's result.
-    lock: RLock = field(default_factory=RLock)
-
-
 class Screens:
-    def __init__(self, pages: Mapping[str, GamePages]) -> None:
-        self.pages = pages
-        self._shelves: WeakKeyDictionary[Table, _Shelf] = WeakKeyDictionary()
+    def __init__(self, games: Catalogue) -> None:
+        self._games = games
 
     def tv(self, table: Table) -> Frame:
         return self._shared(table, "tv", self._tv)
@@ -61,29 +47,12 @@ class Screens:
             table, "picture", lambda v: self.of(v.game).picture(v.game) if v.game else None
         )
 
-    def of(self, game: GameView) -> GamePages:
-        return self.pages[game.rules.id]
-
-    def stage(self, game: GameView) -> Regions:
-        """All that the TV shows of a game, live or replayed."""
-        pages = self.of(game)
-        badges = tuple(pages.badge(game, player.seat) for player in game.players)
-        return {
-            **_staged(lambda: pages.tv(game)),
-            "status": _status(game),
-            "scores": _scores(game, badges, pages.slug),
-            "news": _news(game),
-        }
+    def of(self, game: GameView) -> Pages:
+        return self._games[game.rules.id].pages
 
     def _shared(self, table: Table, what: Hashable, make: Callable[[TableView], Made]) -> Made:
-        view, shelf = table.view, self._shelves.get(table)
-        if shelf is None or shelf.view is not view:
-            shelf = self._shelves[table] = _Shelf(view)
-        with shelf.lock:
-            if what not in shelf.made:
-                shelf.made[what] = make(view)
-            made: Made = shelf.made[what]
-        return made
+        view = table.view
+        return remembered((self, view.id, what), view.version, lambda: make(view))
 
     def _tv(self, view: TableView) -> Frame:
         game = view.game
@@ -96,7 +65,9 @@ class Screens:
         free = not all(player.claimed for player in game.players)
         invitation = _part("invitation", finished=game.finished, free=free)
         # A reload would leave full screen, so a rematch needs none.
-        return Frame(game.rules.id, {**regions, **self.stage(game), "invitation": invitation})
+        return Frame(
+            game.rules.id, {**regions, **stage(game, self.of(game)), "invitation": invitation}
+        )
 
     def _overlay(self, view: TableView) -> Frame:
         if (game := view.game) is None:
@@ -129,6 +100,17 @@ class Screens:
         return Frame(game.id, regions)
 
 
+def stage(game: GameView, pages: Pages) -> Regions:
+    """All that the TV shows of a game, live or replayed."""
+    badges = _unless_broken(lambda: [pages.badge(game, p.seat) for p in game.players]) or ()
+    return {
+        **_staged(lambda: pages.tv(game)),
+        "status": _status(game),
+        "scores": _scores(game, tuple(badges), pages.slug),
+        "news": _news(game),
+    }
+
+
 @lru_cache(maxsize=2048)
 def _part(template: str, /, **context: Hashable) -> Markup:
     """Most changes leave most of the shell as it was, and then cost only this look-up."""
@@ -136,11 +118,17 @@ def _part(template: str, /, **context: Hashable) -> Markup:
 
 
 def _staged(draw: Callable[[], Regions]) -> Regions:
+    if (regions := _unless_broken(draw)) is None:
+        return {"stage-failed": _part("failed")}
+    return {f"stage-{name}": html for name, html in regions.items()}
+
+
+def _unless_broken(draw: Callable[[], Made]) -> Made | None:
     try:
-        return {f"stage-{name}": html for name, html in draw().items()}
+        return draw()
     except Exception:  # the scores, Undo and the menu must outlive a bug in a game's pages
         log.exception("A game's stage could not be drawn.")
-        return {"stage-failed": _part("failed")}
+        return None
 
 
 def _status(game: GameView) -> Markup:

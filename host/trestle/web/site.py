@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from flask import current_app, request
 
+from trestle.history.history import History
 from trestle.play.venue import Venue
 from trestle.web.screens import Screens
 from trestle.web.streams import Streams
@@ -14,6 +15,7 @@ EXTENSION = "trestle"
 @dataclass(frozen=True)
 class Site:
     venue: Venue
+    history: History
     screens: Screens
     streams: Streams
     base_url: str | None

@@ -14,8 +14,8 @@ from time import monotonic
 import msgspec
 from flask import Response, request, stream_with_context
 
-from trestle.sdk.rules import News
-from trestle.sdk.views import TableView
+from trestle.play.table import TableView
+from trestle.sdk import News
 from trestle.web.errors import HttpRefusal
 from trestle.web.frames import Frame
 from trestle.web.limits import Limits, is_local

@@ -6,9 +6,9 @@ from click.testing import CliRunner
 from tests.bench._following import as_line, is_right
 from trestle.cli.main import main
 from trestle.games.highway.rules import default_options
+from trestle.games.highway.sim import Builder, plan_game
 from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
-from trestle.games.highway.sim import Builder, plan_game
 from trestle.sim.plate import VirtualPlate
 
 

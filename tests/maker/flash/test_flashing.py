@@ -185,6 +185,6 @@ def test_firmware_that_does_not_start_is_reported(new_board, flash, monkeypatch)
 
 
 def test_a_missing_or_busy_port_is_explained(new_board, flash, tmp_path):
-    assert "no such port" in flash(str(tmp_path / "ttyACM9")).stderr
+    assert "No such file" in flash(str(tmp_path / "ttyACM9")).stderr
     with serial.Serial(new_board.port, exclusive=True):
         assert "trestle serve" in flash(new_board.port).stderr

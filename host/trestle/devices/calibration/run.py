@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from math import dist
 
+from trestle.devices.calibration.steps import Kind, Step, steps_for
+from trestle.refusals import NotFound, Refusal
 from trestle.sensing import calibration as fitting
 from trestle.sensing.calibration import BadCalibration, Counts, Weighing
 from trestle.sensing.rig import Rig
-from trestle.devices.calibration.steps import Kind, Step, steps_for
-from trestle.refusals import NotFound, Refusal
 
 EMPTY = "empty"
 HANDFUL = 10
@@ -34,7 +34,7 @@ class Fit:
     reversed_cells: list[int] = field(default_factory=list)
 
 
-class Sheet:
+class CalibrationRun:
     """What it asks for changes only when it is given something, never with time alone.
 
     Otherwise the page could turn to "clear the plate" under a finger that meant "coins are on".
@@ -182,12 +182,9 @@ class Sheet:
         )
 
     def _blame(self, error: BadCalibration, steps: list[Step]) -> Fault:
-        named = [step for step in steps if f"weighing {step.number} " in error.sentence.lower()]
+        named = steps if error.weighing is None else [steps[error.weighing]]
         where = f"On {steps[0].surface}: " if len(self.rig.surfaces) > 1 else ""
-        sentence = error.sentence
-        if steps[0].kind == "spot":
-            sentence = sentence.replace("Weighing ", "Spot ")
-        return Fault(error.code, where + sentence, [step.id for step in named or steps])
+        return Fault(error.code, where + error.sentence, [step.id for step in named])
 
 
 def _between_zeros(weighing: Weighing, later: Counts, share: float) -> Weighing:

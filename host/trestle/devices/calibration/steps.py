@@ -1,15 +1,17 @@
 """The rig that a calibration starts from, and the readings that it needs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
+from msgspec.structs import replace
+
+from trestle.devices.health.survey import NodeStatus
+from trestle.refusals import NotFound, Refusal
 from trestle.sensing.calibration import marked_spots
 from trestle.sensing.observation import Point
 from trestle.sensing.rig import Rig, Surface, default_pieces
 from trestle.sensing.rig_file import default_rig, pad_rig
-from trestle.refusals import NotFound, Refusal
-from trestle.devices.health.survey import NodeStatus
 
 # "current" keeps the layout of the table's rig, and "pieces" its gains too.
 Kind = Literal["plate", "pads", "current", "pieces"]

@@ -5,12 +5,12 @@ from threading import Lock
 
 import numpy as np
 
+from trestle.devices.scale import Scale
+from trestle.refusals import NotFound
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
 from trestle.sensing.takes import Take
 from trestle.sensing.tuning import TRIALS, Proposal, Trial, propose
-from trestle.refusals import NotFound
-from trestle.devices.scale import Scale
 
 LONGEST_GAP_S = 0.5
 

@@ -1,17 +1,18 @@
 """What a table's detector has heard just now, and how near each jolt came to an alarm."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
+from trestle.devices.scale import Scale
 from trestle.sensing.falls import Jolt
 from trestle.sensing.health import Problem
 from trestle.sensing.observation import Cause, Kind, Point
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig, Sensitivity, Tuning
-from trestle.devices.scale import Scale
 
 HEARD_S = 20.0
 WEIGHT_STEP_S = 0.1

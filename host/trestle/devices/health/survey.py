@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from trestle.sensing.rig import Rig, channel_of
-from trestle.devices.health import troubles as advice
 from trestle.devices import dice
+from trestle.devices.devices import Devices, DieView, NodeView
+from trestle.devices.health import troubles
 from trestle.devices.health.troubles import Trouble
-from trestle.devices.devices import DieView, NodeView
+from trestle.devices.inventory import Recipient
+from trestle.devices.samples import Socket
 from trestle.protocol.messages import Heartbeat
-from trestle.play.table import Table
-from trestle.play.venue import Venue
+from trestle.sensing.rig import Rig, channel_of
 
-Socket = tuple[str, int]  # a node, and one of its channels
 _NEVER_HEARD = Heartbeat("00000000", 0)
 
 
@@ -33,7 +32,7 @@ class NodeStatus:
 
 
 @dataclass(frozen=True)
-class DieStatus:
+class SurveyedDie:
     id: str
     table: str | None
     slot: int | None
@@ -42,7 +41,7 @@ class DieStatus:
     present: bool
     state: str | None
     own_face: int | None
-    face: int | None  # as numbered on the sticker sheet
+    face: int | None  # as numbered on the stickers
     battery: int | None
     rssi: int | None
     trouble: Trouble | None
@@ -81,7 +80,7 @@ class RefusedLogin:
 class Survey:
     now_s: float
     nodes: list[NodeStatus]
-    dice: list[DieStatus]
+    dice: list[SurveyedDie]
     tables: list[TableStatus]
     rejected: dict[str, int]
     refused_logins: list[RefusedLogin]  # each user's latest, newest first
@@ -90,18 +89,18 @@ class Survey:
         return [node for node in self.nodes if node.table == table_id]
 
 
-def survey(venue: Venue, only_table: str | None = None) -> Survey:
+def survey(devices: Devices, only_table: str | None = None) -> Survey:
     """`only_table` saves the work of judging every other table's cells."""
-    devices, now_s = venue.devices, venue.clock()
+    now_s = devices.clock()
     views = devices.nodes()
     nodes = [_node(view, now_s) for view in views]
-    tables = venue.tables() if only_table is None else [venue.table(only_table)]
+    tables = list(devices.tables.values()) if only_table is None else [devices.table(only_table)]
     logins = [RefusedLogin(*each) for each in dict(devices.refused_logins.copy()).items()]
     return Survey(
         now_s,
         nodes,
         [_die(die, views) for die in devices.dice() if die.enrolled or _within_range(die)],
-        [_table(venue, table, nodes) for table in tables],
+        [_table(devices, table, nodes) for table in tables],
         dict(devices.rejected),
         sorted(logins, key=lambda login: -login.at_s),
     )
@@ -122,9 +121,9 @@ def sockets(rig: Rig, nodes: Sequence[NodeStatus]) -> dict[int, Socket]:
 def _node(view: NodeView, now_s: float) -> NodeStatus:
     beat = view.heartbeat or _NEVER_HEARD
     if view.online:
-        troubles = [advice.node_trouble(problem) for problem in beat.problems]
+        found = [troubles.node_trouble(problem) for problem in beat.problems]
     else:
-        troubles = [advice.offline_trouble(None if view.heard_s is None else now_s - view.heard_s)]
+        found = [troubles.offline_trouble(None if view.heard_s is None else now_s - view.heard_s)]
     return NodeStatus(
         view.id,
         view.table_id,
@@ -137,7 +136,7 @@ def _node(view: NodeView, now_s: float) -> NodeStatus:
         beat.wifi_rssi,
         beat.free_bytes,
         beat.counters,
-        troubles,
+        found,
     )
 
 
@@ -146,7 +145,7 @@ def _within_range(die: DieView) -> bool:
     return die.heard is not None and (die.heard.age_ms or 0) < dice.PRESENT_MS
 
 
-def _die(die: DieView, nodes: Sequence[NodeView]) -> DieStatus:
+def _die(die: DieView, nodes: Sequence[NodeView]) -> SurveyedDie:
     node_id, heard, battery, trouble = die.node_id, die.heard, die.battery, None
     stored = die.enrolled
     if stored:
@@ -169,11 +168,11 @@ def _die(die: DieView, nodes: Sequence[NodeView]) -> DieStatus:
     if heard and heard.battery is not None:
         battery = heard.battery
     if stored:
-        trouble = advice.die_trouble(
+        trouble = troubles.die_trouble(
             listening=bool(own), has_room=die.has_room, present=present, battery=battery, rssi=rssi
         )
     faces = stored.faces if stored else dice.PLAIN_FACES
-    return DieStatus(
+    return SurveyedDie(
         die.id,
         stored.table_id if stored else None,
         stored.slot if stored else None,
@@ -189,8 +188,7 @@ def _die(die: DieView, nodes: Sequence[NodeView]) -> DieStatus:
     )
 
 
-def _table(venue: Venue, table: Table, nodes: Sequence[NodeStatus]) -> TableStatus:
-    devices = venue.devices
+def _table(devices: Devices, table: Recipient, nodes: Sequence[NodeStatus]) -> TableStatus:
     rig, health = devices.rig(table.id), devices.health(table.id)
     cells = []
     if rig:
@@ -213,7 +211,7 @@ def _table(venue: Venue, table: Table, nodes: Sequence[NodeStatus]) -> TableStat
     problems = health.problems if health else ()
     return TableStatus(
         table.id,
-        table.view.name,
+        table.name,
         devices.enrolling(table.id),
         table.has_weighing_game,
         cells,

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from trestle.devices.devices import Devices
+from trestle.devices.health.survey import CellStatus, Survey
 from trestle.sensing.recording import Floats
 from trestle.sensing.rig_file import default_rig
-from trestle.devices.health.survey import CellStatus, Survey
-from trestle.play.venue import Venue
 
 TRACE_S = 10.0
 POINTS = 100
@@ -23,9 +23,9 @@ class Trace:
     load_g: list[float]  # from the first point; by a nominal gain where there is no rig
 
 
-def traces(venue: Venue, seen: Survey, table_id: str) -> list[Trace]:
+def traces(devices: Devices, seen: Survey, table_id: str) -> list[Trace]:
     """The rig's cells, and then every other channel of the table's nodes."""
-    rig = venue.devices.rig(table_id)
+    rig = devices.rig(table_id)
     gains = {cell.cell: cell.counts_per_g for cell in rig.cells} if rig else {}
     cells = next(table.cells for table in seen.tables if table.id == table_id)
     nodes = seen.nodes_of(table_id)
@@ -39,14 +39,14 @@ def traces(venue: Venue, seen: Survey, table_id: str) -> list[Trace]:
         for channel in range(node.channels)
         if (node.id, channel) not in used
     ]
-    heard = {node.id: venue.devices.samples(node.id, seen.now_s - TRACE_S)[0] for node in nodes}
+    heard = {node.id: devices.samples(node.id, seen.now_s - TRACE_S)[0] for node in nodes}
     nominal = default_rig().cells[0].counts_per_g
     found = []
     for node_id, channel, cell in wanted:
         age_s = load_g = np.empty(0)
         if node_id in heard:
             samples = heard[node_id]
-            own = samples.channel == channel
+            own = samples.cell == channel
             age_s = seen.now_s - samples.time_s[own]
             load_g = samples.counts[own] / gains.get(cell.cell if cell else -1, nominal)
         found.append(Trace(node_id, channel, cell, _rate_hz(age_s), *_thinned(age_s, load_g)))

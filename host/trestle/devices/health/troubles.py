@@ -1,5 +1,7 @@
 """What is wrong with a node or a die, and what to try. The devices page and doctor share it."""
 
+import errno
+import os
 from dataclasses import dataclass
 
 from trestle.devices.health.condition import LOW_BATTERY_PERCENT
@@ -83,6 +85,16 @@ def die_trouble(
         evidence = f"Its signal is weak, at {rssi} dBm."
         return Trouble("die-weak", evidence, "Move the node nearer, and away from metal.", False)
     return None
+
+
+def port_trouble(error: OSError) -> Trouble:
+    """Why a serial port would not open."""
+    cause = os.strerror(error.errno) if error.errno else "it is not a serial port, or was unplugged"
+    if error.errno in (errno.EBUSY, errno.EAGAIN):
+        return Trouble("port-busy", cause, "Close what is using it, such as Thonny or Trestle.")
+    if error.errno == errno.EACCES:
+        return Trouble("no-port", cause, "Join its group (often dialout), and log in again.")
+    return Trouble("no-port", cause, "Plug the node in, with a USB cable that has data lines.")
 
 
 def rejection(reason: str) -> str:

@@ -6,12 +6,13 @@ from pathlib import Path
 import click
 
 from trestle.sdk.inputs import blaming, read_text
-from .rules import RULES, City, Road, explain, new_city
-from .rules.phrases import count, in_colours, road_name
-from .referee.unattended import follow_game
 from trestle.sensing.audit import Audit
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
+
+from .rules import RULES, City, Road, explain
+from .rules.phrases import count, in_colours, road_name
+from .unattended import follow_game
 
 
 @click.command()
@@ -40,7 +41,7 @@ def follow(file: Path, rig_path: Path, players: int, as_json: bool) -> None:
         _check_places(rig)
     audit = Audit(rig)
     with blaming(file):
-        city = follow_game(new_city(players), rig, audit.observations(file))
+        city = follow_game(players, rig, audit.observations(file))
     for road in city.roads:
         click.echo(json.dumps(_as_json(road)) if as_json else in_colours(_as_text(city, road)))
     if not as_json:

@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 
 from trestle.sdk.inputs import BadInput, blaming, read_text
+
+from .pages.art.picture import board_picture
 from .rules import Goal, Part, Score, Written, read_board, score_board
 from .rules.describe import score_figures
 from .rules.grid import SIDE_NAMES
@@ -62,9 +64,6 @@ def _score_file(name: str, loops: str, picture: Path | None, as_json: bool) -> N
 
 
 def _draw(written: Written, result: Score, source: Path, picture: Path) -> None:
-    # Only a picture needs the web layer.
-    from .pages.art.picture import board_picture
-
     title = click.format_filename(source.stem)
     with blaming(picture):
         if picture.exists() and picture.samefile(source):

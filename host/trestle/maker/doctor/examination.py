@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from trestle.devices.calibration.steps import first_rig
+from trestle.devices.health.survey import Survey, TableStatus, sockets
 from trestle.maker.doctor import radios
 from trestle.maker.doctor.findings import Finding, failed, skipped
-from trestle.maker.doctor.rest import Bench, Rest
+from trestle.maker.doctor.rest import Rest, WiredRig
 from trestle.maker.doctor.touch import touch
 from trestle.maker.feed import POLL_S, Hardware
 from trestle.sensing.rig import Rig
-from trestle.devices.calibration.steps import first_rig
-from trestle.devices.health.survey import Survey, TableStatus, sockets
 
 REST_S = 25  # drift shows after ten seconds, and a draught after twenty
 _CELLS_OF_A_PLATE = 5
@@ -32,8 +32,8 @@ def examine(hardware: Hardware, plan: Plan) -> Iterator[Finding]:
     rests: dict[str, Rest] = {}
     tables = [table for table in seen.tables if plan.table_id in (None, table.id)]
     for table in tables:
-        if bench := _bench(hardware, seen, table, plan.rig):
-            rests[table.id] = Rest(hardware, bench, seen.now_s)
+        if wired := _wired(hardware, seen, table, plan.rig):
+            rests[table.id] = Rest(hardware, wired, seen.now_s)
         elif table.cells:
             action = "Adopt its node for this table, and switch it on."
             yield from _at(table, [failed("rig", "no-node", "No node of it is online.", action)])
@@ -50,7 +50,9 @@ def examine(hardware: Hardware, plan: Plan) -> Iterator[Finding]:
             yield from _at(table, _touch(hardware, table, rests[table.id], plan))
 
 
-def _bench(hardware: Hardware, seen: Survey, table: TableStatus, rig: Rig | None) -> Bench | None:
+def _wired(
+    hardware: Hardware, seen: Survey, table: TableStatus, rig: Rig | None
+) -> WiredRig | None:
     nodes = [node for node in seen.nodes_of(table.id) if node.online and node.channels]
     if not nodes:
         return None
@@ -60,7 +62,7 @@ def _bench(hardware: Hardware, seen: Survey, table: TableStatus, rig: Rig | None
         is_plate = [node.channels for node in nodes] == [_CELLS_OF_A_PLATE]
         rig = first_rig("plate" if is_plate else "pads", None, nodes, None)
     plugged = sockets(rig, nodes)
-    return Bench(rig, plugged, calibrated, table.weighing_game) if plugged else None
+    return WiredRig(rig, plugged, calibrated, table.weighing_game) if plugged else None
 
 
 def _touch(hardware: Hardware, table: TableStatus, rest: Rest, plan: Plan) -> Iterable[Finding]:
@@ -72,7 +74,7 @@ def _touch(hardware: Hardware, table: TableStatus, rest: Rest, plan: Plan) -> It
     if not rest.weighs:
         return [skipped(subject, f"{unchecked}.", "Mend the cells first.")]
     return touch(
-        hardware, rest.bench, rest.hears_falls, lambda line: plan.say(f"{table.name}: {line}")
+        hardware, rest.wired, rest.hears_falls, lambda line: plan.say(f"{table.name}: {line}")
     )
 
 

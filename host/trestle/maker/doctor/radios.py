@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from trestle.devices.health import troubles
+from trestle.devices.health.survey import NodeStatus, Survey, SurveyedDie
 from trestle.maker.doctor.findings import Finding, failed, passed, troubled, warned
-from trestle.devices.health import troubles as advice
-from trestle.devices.health.survey import DieStatus, NodeStatus, Survey
 
 RECENT_LOGIN_S = 60.0  # a refused node tries again every five seconds
 
@@ -16,7 +16,9 @@ def nodes(seen: Survey, table_id: str | None) -> Iterator[Finding]:
         ago_s = seen.now_s - login.at_s
         if ago_s < RECENT_LOGIN_S and login.user not in joined:
             evidence = f"It gave the broker a wrong password {ago_s:.0f} s ago."
-            yield failed(login.user or "a client", "broker-refused", evidence, advice.LOGIN_ACTION)
+            yield failed(
+                login.user or "a client", "broker-refused", evidence, troubles.LOGIN_ACTION
+            )
     wanted = [node for node in seen.nodes if table_id in (None, node.table)]
     if not any(node.online or node.table for node in wanted):
         yield failed(
@@ -31,7 +33,7 @@ def nodes(seen: Survey, table_id: str | None) -> Iterator[Finding]:
             yield from _node(node)
     for reason, count in sorted(seen.rejected.items()):
         if reason != "serial-noise":
-            evidence = f"The host has turned away {count}: {advice.rejection(reason)}."
+            evidence = f"The host has turned away {count}: {troubles.rejection(reason)}."
             yield warned("messages", "rejected", evidence, "The host's terminal names the sender.")
 
 
@@ -56,11 +58,11 @@ def _node(node: NodeStatus) -> Iterator[Finding]:
             yield troubled(node.id, trouble)
 
 
-def _die(die: DieStatus) -> Finding:
+def _die(die: SurveyedDie) -> Finding:
     subject = die.id if die.slot is None else f"die {die.slot + 1}"
     trouble = die.trouble
     if die.slot is None:
-        trouble = advice.die_trouble(
+        trouble = troubles.die_trouble(
             listening=True, has_room=True, present=True, battery=die.battery, rssi=die.rssi
         )
     if trouble:

@@ -7,14 +7,14 @@ from statistics import median
 
 import numpy as np
 
+from trestle.devices.samples import Socket
+from trestle.devices.scale import IN_TRANSIT_S
 from trestle.maker.doctor.findings import Finding, failed, passed, skipped, warned
 from trestle.maker.feed import Feed, Hardware
 from trestle.sensing.converter import NOISY_G
 from trestle.sensing.detector import DRAUGHTY_G, Detector
 from trestle.sensing.health import CellHealth, Health
 from trestle.sensing.rig import Rig
-from trestle.devices.scale import IN_TRANSIT_S
-from trestle.devices.health.survey import Socket
 
 MAX_WANDER_G = 1.0
 _LEVELS = 8  # two seconds of polls
@@ -31,7 +31,7 @@ _ACTIONS = {
 
 
 @dataclass(frozen=True)
-class Bench:
+class WiredRig:
     rig: Rig
     sockets: dict[int, Socket]
     calibrated: bool  # else the rig is a guess, with nominal gains
@@ -43,13 +43,13 @@ class Bench:
 
 
 class Rest:
-    def __init__(self, hardware: Hardware, bench: Bench, start_s: float) -> None:
-        self.bench = bench
-        self._feed = Feed(hardware, bench.sockets, start_s)
-        self._detector = Detector(bench.rig)
+    def __init__(self, hardware: Hardware, wired: WiredRig, start_s: float) -> None:
+        self.wired = wired
+        self._feed = Feed(hardware, wired.sockets, start_s)
+        self._detector = Detector(wired.rig)
         self._words = Counter[int]()
-        self._first: dict[int, list[float]] = {cell: [] for cell in bench.sockets}
-        self._last = {cell: deque[float](maxlen=_LEVELS) for cell in bench.sockets}
+        self._first: dict[int, list[float]] = {cell: [] for cell in wired.sockets}
+        self._last = {cell: deque[float](maxlen=_LEVELS) for cell in wired.sockets}
 
     @property
     def weighs(self) -> bool:
@@ -78,7 +78,7 @@ class Rest:
             evidence = f"The samples had gaps: {health.gaps}."
             yield warned("link", "gap", evidence, "Move the node nearer the router, or use USB.")
         evidence = f"The air presses with {1000 * health.draught_g:.0f} mg rms."
-        if self.bench.in_play or any(cell.level != "ok" for cell in cells):
+        if self.wired.in_play or any(cell.level != "ok" for cell in cells):
             yield skipped("room", "A draught can be told only by sound cells at rest.")
         elif health.draught_g > DRAUGHTY_G:
             yield failed(
@@ -95,17 +95,17 @@ class Rest:
 
     def _cell(self, cell: CellHealth) -> Finding:
         number, subject = cell.cell, f"cell {cell.cell}"
-        if number not in self.bench.sockets:
+        if number not in self.wired.sockets:
             action = "Adopt its node for this table, and switch it on."
             return failed(subject, "no-node", "Its node is not online at this table.", action)
-        socket = self.bench.socket(number)
+        socket = self.wired.socket(number)
         code = "silent" if cell.code == "starting" else cell.code
         if code != "ok":
             evidence = f"On {socket}, {self._symptom(code, cell)}."
             return failed(subject, f"cell-{code}", evidence, _ACTIONS[code])
-        gain = next(each.counts_per_g for each in self.bench.rig.cells if each.cell == number)
+        gain = next(each.counts_per_g for each in self.wired.rig.cells if each.cell == number)
         wander_g = abs((median(self._last[number]) - median(self._first[number])) / gain)
-        if wander_g > MAX_WANDER_G and not self.bench.in_play:
+        if wander_g > MAX_WANDER_G and not self.wired.in_play:
             evidence = f"On {socket}, the level moved by {wander_g:.1f} g."
             action = f"If nobody touched it: {_ACTIONS['drifting'].replace('Check', 'check')}"
             return warned(subject, "cell-wanders", evidence, action)

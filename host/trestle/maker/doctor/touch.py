@@ -7,12 +7,11 @@ from typing import TypeVar
 import numpy as np
 
 from trestle.maker.doctor.findings import Finding, failed, passed, skipped, warned
-from trestle.maker.doctor.rest import Bench
+from trestle.maker.doctor.rest import WiredRig
 from trestle.maker.feed import POLL_S, Feed, Hardware
 from trestle.sensing.recording import Samples
 from trestle.sensing.resonance import MIN_RESONANCE_HZ, tap_resonance_hz
 from trestle.sensing.rig import Cell, Surface
-from trestle.devices.wiring import between, joining
 
 PATIENCE_S = 30.0
 PRESS_G = 5.0
@@ -37,10 +36,10 @@ Answer = TypeVar("Answer")
 class _Window:
     """The last two seconds of a rig."""
 
-    def __init__(self, hardware: Hardware, bench: Bench) -> None:
+    def __init__(self, hardware: Hardware, wired: WiredRig) -> None:
         self._hardware = hardware
-        self._gains = {cell.cell: cell.counts_per_g for cell in bench.rig.cells}
-        self._feed = Feed(hardware, bench.sockets, hardware.survey().now_s - TAP_WINDOW_S)
+        self._gains = {cell.cell: cell.counts_per_g for cell in wired.rig.cells}
+        self._feed = Feed(hardware, wired.sockets, hardware.survey().now_s - TAP_WINDOW_S)
         self.samples: Samples = self._feed.take()
 
     def wait_for(self, found: Callable[[], Answer | None]) -> Answer | None:
@@ -52,11 +51,11 @@ class _Window:
 
     def slide(self, seconds: float = POLL_S) -> None:
         self._hardware.wait(seconds)
-        joined = joining([self.samples, self._feed.take()])
-        self.samples = between(joined, self._feed.reached_s - TAP_WINDOW_S)
+        joined = Samples.joined([self.samples, self._feed.take()])
+        self.samples = joined.between(self._feed.reached_s - TAP_WINDOW_S)
 
     def loads(self, zero: Loads | None = None) -> Loads:
-        held = between(self.samples, self._feed.reached_s - HOLD_S)
+        held = self.samples.between(self._feed.reached_s - HOLD_S)
         return {
             cell: float(np.median(counts)) / gain - (zero or {}).get(cell, 0.0)
             for cell, gain in self._gains.items()
@@ -65,13 +64,13 @@ class _Window:
 
 
 def touch(
-    hardware: Hardware, bench: Bench, hears_falls: bool, say: Callable[[str], None]
+    hardware: Hardware, wired: WiredRig, hears_falls: bool, say: Callable[[str], None]
 ) -> Iterator[Finding]:
-    window = _Window(hardware, bench)
+    window = _Window(hardware, wired)
     sound = hears_falls
-    for surface in bench.rig.surfaces:
+    for surface in wired.rig.surfaces:
         for cell in surface.cells:
-            place = _place(surface, cell, alone=len(bench.rig.surfaces) == 1)
+            place = _place(surface, cell, alone=len(wired.rig.surfaces) == 1)
             loads = _press(window, place, say)
             if loads is None:
                 yield failed(
@@ -81,10 +80,10 @@ def touch(
                     "If you pressed, see that its overload stop is clear and its wires are whole.",
                 )
                 return
-            finding = _judge_press(bench, cell, place, loads)
+            finding = _judge_press(wired, cell, place, loads)
             sound = sound and finding.level == "ok"
             yield finding
-    for surface in bench.rig.surfaces:
+    for surface in wired.rig.surfaces:
         if surface.locates and sound:
             say(f"Flick the middle of the {surface.name} with a fingernail, every few seconds.")
             window.slide(TAP_WINDOW_S)
@@ -117,7 +116,7 @@ def _press(window: _Window, place: str, say: Callable[[str], None]) -> Loads | N
     return loads
 
 
-def _judge_press(bench: Bench, cell: Cell, place: str, loads: Loads) -> Finding:
+def _judge_press(wired: WiredRig, cell: Cell, place: str, loads: Loads) -> Finding:
     subject = f"cell {cell.cell}"
     most = max(loads, key=lambda number: abs(loads[number]))
     own_g = loads.get(cell.cell, 0.0)
@@ -127,13 +126,13 @@ def _judge_press(bench: Bench, cell: Cell, place: str, loads: Loads) -> Finding:
             "cell-swapped",
             f"A press on {place} moved cell {most} by {abs(loads[most]):.0f} g, "
             f"and this one by {abs(own_g):.0f} g.",
-            f"Move that cable from {bench.socket(most)} to {bench.socket(cell.cell)}.",
+            f"Move that cable from {wired.socket(most)} to {wired.socket(cell.cell)}.",
         )
     if own_g < 0:
         evidence = f"A press on {place} made it read {-own_g:.0f} g less."
-        kind = failed if bench.calibrated else warned
+        kind = failed if wired.calibrated else warned
         return kind(subject, "cell-reversed", evidence, "Swap its A+ and A- wires, or calibrate.")
-    reference = bench.rig.reference
+    reference = wired.rig.reference
     if reference and (felt_g := abs(loads.get(reference.cell, 0.0))) > TOUCHING_SHARE * own_g:
         return failed(
             f"cell {reference.cell}",

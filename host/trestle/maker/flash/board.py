@@ -12,7 +12,8 @@ import serial
 from trestle.maker.flash import firmware
 from trestle.maker.flash.errors import FlashFailed, Refused
 from trestle.maker.flash.ports import Port
-from trestle.maker.flash.repl import BAUD, Repl, retrying
+from trestle.maker.flash.repl import Repl, retrying
+from trestle.protocol.framing import BAUD
 
 OLDEST_MICROPYTHON = (1, 28)
 OTHER_MAIN = "main.py.before-trestle"

@@ -15,25 +15,23 @@ import serial
 from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
 
+from trestle.devices.health.troubles import Trouble, port_trouble
 from trestle.maker.flash.errors import FlashFailed
+from trestle.protocol.framing import BAUD
 
-BAUD = 115_200
 _SILENCE_S = 5
 _PROMPT_S = 2
 _PROMPT_TRIES = 4
 _AGAIN = "Check the cable and run the same command again; it carries on where it stopped."
 
 
-def _why_closed(device: str) -> str:
+def _why_closed(device: str) -> Trouble:
     """mpremote hides the reason."""
     try:
         serial.Serial(device, BAUD, exclusive=True).close()
     except OSError as error:
-        if error.errno == errno.ENOENT:
-            return "There is no such port."
-        if error.errno == errno.EACCES:
-            return "Permission is denied. On Linux, join the dialout group and log in again."
-    return "Close whatever is using it, such as `trestle serve` or Thonny."
+        return port_trouble(error)
+    return port_trouble(OSError(errno.EBUSY, device))  # it was, a moment ago
 
 
 class Repl:
@@ -44,7 +42,8 @@ class Repl:
         try:
             self._link = SerialTransport(device, BAUD, timeout=_SILENCE_S)
         except (TransportError, ValueError):
-            raise FlashFailed(f"{device} cannot be opened. {_why_closed(device)}") from None
+            why = _why_closed(device)
+            raise FlashFailed(f"{device} cannot be opened: {why.evidence}. {why.action}") from None
         try:
             with self._talking():
                 self._link.serial.write_timeout = _SILENCE_S

@@ -1,10 +1,12 @@
 """What a player may ask of the referee."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import msgspec
 
-from trestle.sdk.rules import IllegalMove, Json
+from trestle.sdk.rules import Json, decoder
+from trestle.sensing.sensors import DICE_SLOTS
 
 
 class _Command(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -13,8 +15,15 @@ class _Command(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 
 class SetDie(_Command, frozen=True, tag="set"):
-    slot: Annotated[int, msgspec.Meta(ge=0, le=4)]
+    slot: Annotated[int, msgspec.Meta(ge=0, lt=DICE_SLOTS)]
     face: Annotated[int, msgspec.Meta(ge=1, le=6)]
+
+
+class PickDie(_Command, frozen=True, tag="pick"):
+    """Where only some dice are thrown: choose one for Trestle to roll, or put it back."""
+
+    slot: Annotated[int, msgspec.Meta(ge=0, lt=DICE_SLOTS)]
+    picked: bool = True
 
 
 class KeepDice(_Command, frozen=True, tag="keep"):
@@ -25,12 +34,7 @@ class HostRoll(_Command, frozen=True, tag="roll"):
     """Draw a random face for each die that is still needed."""
 
 
-Command = SetDie | KeepDice | HostRoll
+Command = SetDie | PickDie | KeepDice | HostRoll
 
 
-def read_command(command: Json) -> Command:
-    try:
-        checked: Command = msgspec.convert(command, Command)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise IllegalMove("malformed", f"That is not a dice command: {error!s:.120}") from None
-    return checked
+read_command: Callable[[Json], Command] = decoder(Command, "a dice command")

@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from trestle.sdk.referee import DieSignal, DieState, DieStatus
+from trestle.sensing.sensors import DieSignal, DieState, DieStatus
 
 Status = Literal[
     "idle",
+    "held",
+    "picked",
     "waiting",
     "manual",
     "moving",
@@ -31,6 +33,7 @@ class WatchedDie:
     result: int | None = None
     set_s: float | None = None  # when a player gave the result by hand
     late: bool = False
+    picked: bool = False
 
     def hear(self, signal: DieSignal, in_time: bool) -> None:
         self.heard_s = signal.at_s
@@ -49,7 +52,7 @@ class WatchedDie:
         self.result, self.set_s, self.late = face, now_s, False
 
     def forget_result(self, late: bool) -> None:
-        self.result, self.set_s, self.late = None, None, late
+        self.result, self.set_s, self.late, self.picked = None, None, late, False
 
     @property
     def face(self) -> int | None:
@@ -61,6 +64,8 @@ class WatchedDie:
         """`overdue` says that other dice have been thrown and have come to rest."""
         if self.face is not None:
             return "rolled" if self.set_s is None else "set"
+        if self.picked:
+            return "picked"
         if hardware is None:
             return "manual"
         if not hardware.present or self.motion == "lost":

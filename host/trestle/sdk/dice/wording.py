@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from trestle.games.railroad.rules.dice import ARCADE_SLOT
 from trestle.sdk.dice.die import Status
-
-EARLY_ROLL = "That roll does not count: players are still drawing."
 
 # What is wrong with one die, and with several.
 TROUBLES: Mapping[Status, tuple[str, str]] = {
@@ -17,8 +14,18 @@ TROUBLES: Mapping[Status, tuple[str, str]] = {
     "unrolled": ("was not rolled", "were not rolled"),
 }
 
+# In words on the die, so that colour is not the only sign of trouble.
+CAPTIONS = {
+    "late": "Too early",
+    "cocked": "Cocked",
+    "turned": "Turned",
+    "unrolled": "Not rolled",
+    "missing": "Missing",
+    "flat": "Flat battery",
+}
 
-def about_roll(statuses: Mapping[int, Status]) -> str:
+
+def about_roll(statuses: Mapping[int, Status], names: Mapping[int, str]) -> str:
     """Describe an awaited roll, given the status of each of its dice by slot."""
 
     def slots(*wanted: Status) -> list[int]:
@@ -28,7 +35,7 @@ def about_roll(statuses: Mapping[int, Status]) -> str:
         return "Rolling…"
     if troubled := slots(*TROUBLES):
         findings = [
-            f"{_sentence_case(_named(found))} {verbs[len(found) > 1]}."
+            f"{_sentence_case(_named(found, names))} {verbs[len(found) > 1]}."
             for status, verbs in TROUBLES.items()
             if (found := slots(status))
         ]
@@ -36,22 +43,23 @@ def about_roll(statuses: Mapping[int, Status]) -> str:
         if len(slots("flat", "missing")) == len(troubled):
             return " ".join([*findings, f"Set {them} on a phone."])
         return " ".join([*findings, f"Roll {them} again, or set {them} on a phone."])
+    if slots("picked") or (slots("held") and not slots("rolled")):
+        return "Roll any of the dice again, or choose them on a phone."
     needed = slots("waiting", "manual")
     if not needed:
         return "Hands off: the roll locks in a moment."
-    dice = "the dice" if len(needed) == len(statuses) > 1 else _named(needed)
+    dice = "the dice" if len(needed) == len(statuses) > 1 else _named(needed, names)
     if slots("waiting"):
         return f"Roll {dice}."
     return f"Set {dice} on a phone, or let Trestle roll."
 
 
-def _named(slots: Sequence[int]) -> str:
-    words = [str(slot + 1) for slot in slots if slot != ARCADE_SLOT]
-    if words:
-        words[0] = f"{'dice' if len(words) > 1 else 'die'} {words[0]}"
-    if ARCADE_SLOT in slots:
-        words.append("the Arcade die")
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def _named(slots: Sequence[int], names: Mapping[int, str]) -> str:
+    dice = [str(slot + 1) for slot in slots if slot not in names]
+    if dice:
+        dice[0] = f"{'dice' if len(dice) > 1 else 'die'} {dice[0]}"
+    dice += [names[slot] for slot in slots if slot in names]
+    return " and ".join(filter(None, [", ".join(dice[:-1]), dice[-1]]))
 
 
 def _sentence_case(text: str) -> str:

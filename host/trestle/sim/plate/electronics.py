@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from trestle.sensing.recording import HIGHEST_COUNT, LOWEST_COUNT, Floats, Integers, Samples
+from trestle.sensing.recording import Floats, Integers, Samples
+from trestle.sensing.recording_text import HIGHEST_COUNT, LOWEST_COUNT
 from trestle.sensing.rig import Rig
 from trestle.sim.plate.mechanics import Body
 from trestle.sim.plate.room import Clock, Draught, FilteredNoise, Room

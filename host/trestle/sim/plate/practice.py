@@ -5,9 +5,10 @@ They follow no rules, since the alarms know none.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from trestle.sensing.observation import Point
 from trestle.sensing.recording import Samples

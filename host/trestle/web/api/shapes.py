@@ -1,10 +1,9 @@
 """The JSON that the API answers with. Keys may be added, but never changed or taken away."""
 
-from typing import Any
+from dataclasses import asdict
 
-from trestle.sdk.rules import Json, News, Option, Rules
-from trestle.history.results import Summary
-from trestle.sdk.views import GameView, TableView
+from trestle.play.table import TableView
+from trestle.sdk import GameView, Json, Option, Rules, to_json
 
 
 def table_json(view: TableView) -> Json:
@@ -23,7 +22,7 @@ def table_in_full(view: TableView, seats: frozenset[int]) -> Json:
         **table_json(view),
         "your_seats": sorted(seats),
         **(_position(game) if game else dict.fromkeys(["options", "state", "news"])),
-        "referee": game.referee if game else None,
+        "referee": to_json(game.report or {}) if game else None,
     }
 
 
@@ -31,26 +30,7 @@ def game_in_full(game: GameView) -> Json:
     return {**_game(game), **_position(game)}
 
 
-def news_json(news: News) -> Json:
-    return {"kind": news.kind, "text": news.text, "player": news.player}
-
-
-def summary_json(summary: Summary) -> Json:
-    return {
-        "id": summary.id,
-        "game": summary.game,
-        "table_name": summary.table_name,
-        "started_s": summary.started_s,
-        "ended_s": summary.ended_s,
-        "stopped": summary.stopped,
-        "players": [
-            {"name": each.name, "colour": each.colour, "score": each.score, "won": each.won}
-            for each in summary.players
-        ],
-    }
-
-
-def rules_json(rules: Rules[Any]) -> Json:
+def rules_json(rules: Rules) -> Json:
     return {
         "id": rules.id,
         "title": rules.title,
@@ -98,7 +78,7 @@ def _position(game: GameView) -> Json:
     return {
         "options": dict(game.options),
         "state": game.rules.describe(game.state),
-        "news": [news_json(news) for news in game.news],
+        "news": [asdict(news) for news in game.news],
     }
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
-from trestle.sdk.rules import Json
-from trestle.refusals import NotFound, Refusal
 from trestle.play.table import Table
+from trestle.refusals import NotFound, Refusal
+from trestle.sdk import Json
 from trestle.web.access import caller
-from trestle.web.api.pictures import picture_response
+from trestle.web.answers import picture_response
 from trestle.web.api.shapes import table_in_full, table_json
 from trestle.web.bodies import read, tap_id
 from trestle.web.site import site

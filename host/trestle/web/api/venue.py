@@ -1,13 +1,14 @@
 """The venue: its games, its tables, its settings and its events."""
 
 from collections import deque
+from dataclasses import asdict
 
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
-from trestle.sdk.rules import Json
+from trestle.sdk import Json
 from trestle.web.access import caller
-from trestle.web.api.shapes import news_json, rules_json, table_json
+from trestle.web.api.shapes import rules_json, table_json
 from trestle.web.api.tables import Named
 from trestle.web.bodies import read
 from trestle.web.site import site
@@ -22,7 +23,7 @@ class Settings(Struct, forbid_unknown_fields=True):
 
 @blueprint.get("/games")
 def games() -> list[Json]:
-    return [rules_json(rules) for rules in site().venue.rules.values()]
+    return [rules_json(game.rules) for game in site().venue.games.values()]
 
 
 @blueprint.get("/tables")
@@ -74,7 +75,7 @@ def events() -> Response:
         chunks = []
         while listener.news:
             view, news = listener.news.popleft()
-            chunks.append(event({"table": view.id, **news_json(news)}, "news"))
+            chunks.append(event({"table": view.id, **asdict(news)}, "news"))
         views = {table.id: table.view for table in venue.tables() if only in (None, table.id)}
         for table_id in sent.keys() - views.keys():
             del sent[table_id]

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from trestle.web.access import caller, require_owner
+from trestle.web.access import require_owner
+from trestle.web.answers import DONE, as_download, as_json
 from trestle.web.bodies import read
-from trestle.web.devices.answers import DONE, as_download, as_json
 from trestle.web.site import site
 
 blueprint = Blueprint("alarms_api", __name__, url_prefix="/api/v1/tables/<table_id>")
@@ -30,13 +30,13 @@ def detector(table_id: str) -> Response:
 @blueprint.get("/alarms")
 def alarms(table_id: str) -> Response:
     venue = site().venue
-    return as_json(venue.black_box.alarms(caller(), venue.table(table_id).id))
+    return as_json(venue.black_box.alarms(venue.table(table_id).id))
 
 
 @blueprint.get("/alarms/<int:alarm_id>/report")
 def report(table_id: str, alarm_id: int) -> Response:
     venue = site().venue
-    alarm, data = venue.black_box.report(caller(), venue.table(table_id).id, alarm_id)
+    alarm, data = venue.black_box.report(venue.table(table_id).id, alarm_id)
     at = datetime.fromtimestamp(alarm.at_s, UTC)
     name = f"table-{table_id}-{alarm.kind}-{at:%Y%m%dT%H%M%SZ}.zip"
     return as_download(data, "application/zip", name)
@@ -44,40 +44,40 @@ def report(table_id: str, alarm_id: int) -> Response:
 
 @blueprint.get("/tuning")
 def tuning(table_id: str) -> Response:
-    return as_json(site().venue.tunings.progress(caller(), table_id))
+    return as_json(site().venue.tunings.progress(table_id))
 
 
 @blueprint.post("/tuning/record")
 def record(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.record(caller(), table_id, read(Choice).trial)
+    site().venue.tunings.record(table_id, read(Choice).trial)
     return DONE
 
 
 @blueprint.post("/tuning/skip")
 def skip(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.skip(caller(), table_id, read(Choice).trial)
+    site().venue.tunings.skip(table_id, read(Choice).trial)
     return DONE
 
 
 @blueprint.post("/tuning/repeat")
 def repeat(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.repeat(caller(), table_id, read(Choice).trial)
+    site().venue.tunings.repeat(table_id, read(Choice).trial)
     return DONE
 
 
 @blueprint.post("/tuning/save")
 def save(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.save(caller(), table_id)
+    site().venue.tunings.save(table_id)
     return DONE
 
 
 @blueprint.delete("/tuning")
 def discard(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.discard(caller(), table_id)
+    site().venue.tunings.discard(table_id)
     return DONE
 
 
 @blueprint.get("/tuning/trials")
 def trials(table_id: str) -> Response:
-    data = site().venue.tunings.download(caller(), table_id)
+    data = site().venue.tunings.download(table_id)
     return as_download(data, "application/zip", f"table-{table_id}-trials.zip")

@@ -3,22 +3,24 @@
 from math import isfinite
 from typing import Annotated
 
-from flask import Blueprint, Response, current_app, request
-from flask.blueprints import BlueprintSetupState
+from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
-from trestle.devices.calibration.calibrations import MAX_RIG_BYTES, Calibrations, export_rig, import_rig
+from trestle.devices.calibration.calibrations import (
+    MAX_RIG_BYTES,
+    export_rig,
+    import_rig,
+)
 from trestle.devices.calibration.steps import Kind
-from trestle.refusals import NotFound
 from trestle.devices.health.survey import survey
-from trestle.web.access import caller, require_owner
+from trestle.refusals import NotFound
+from trestle.web.access import require_owner
+from trestle.web.answers import DONE, as_download, as_json
 from trestle.web.bodies import read, read_bytes
-from trestle.web.devices.answers import DONE, as_download, as_json
 from trestle.web.errors import HttpRefusal
-from trestle.web.site import EXTENSION, site
+from trestle.web.site import site
 
 THREE_EUROS_G = 22.5
-_CALIBRATIONS = "trestle.calibrations"
 _CALIBRATION = "/tables/<table_id>/calibration"
 
 blueprint = Blueprint("devices_api", __name__, url_prefix="/api/v1")
@@ -54,35 +56,25 @@ class Repeat(Struct, forbid_unknown_fields=True):
     steps: list[str]
 
 
-@blueprint.record_once
-def _keep_calibrations(state: BlueprintSetupState) -> None:
-    state.app.extensions[_CALIBRATIONS] = Calibrations(state.app.extensions[EXTENSION].venue)
-
-
 @blueprint.before_request
 def _owner_only() -> None:
     require_owner()
 
 
-def calibrations() -> Calibrations:
-    kept: Calibrations = current_app.extensions[_CALIBRATIONS]
-    return kept
-
-
 @blueprint.get("/devices")
 def devices() -> Response:
-    return as_json(survey(site().venue))
+    return as_json(survey(site().venue.devices))
 
 
 @blueprint.put("/nodes/<node_id>")
 def adopt(node_id: str) -> tuple[str, int]:
-    site().venue.devices.adopt(caller(), node_id, read(Adoption).table)
+    site().venue.devices.adopt(node_id, read(Adoption).table)
     return DONE
 
 
 @blueprint.delete("/nodes/<node_id>")
 def forget_node(node_id: str) -> tuple[str, int]:
-    site().venue.devices.forget_node(caller(), node_id)
+    site().venue.devices.forget_node(node_id)
     return DONE
 
 
@@ -93,68 +85,68 @@ def samples(node_id: str) -> Response:
         raise HttpRefusal(400, "malformed", "after_s must be a time in seconds.")
     venue = site().venue
     heard, next_s = venue.devices.samples(node_id, after_s)
-    columns = {name: column.tolist() for name, column in heard._asdict().items()}
+    columns = dict(zip(("time_s", "channel", "counts"), (c.tolist() for c in heard), strict=True))
     return as_json({"now_s": venue.clock(), "after_s": next_s, **columns})
 
 
 @blueprint.put("/tables/<table_id>/enrolment")
 def await_roll(table_id: str) -> tuple[str, int]:
-    site().venue.devices.enrol_next_roll(caller(), table_id, read(Slot).slot)
+    site().venue.devices.enrol_next_roll(table_id, read(Slot).slot)
     return DONE
 
 
 @blueprint.delete("/tables/<table_id>/enrolment")
 def stop_awaiting_roll(table_id: str) -> tuple[str, int]:
-    site().venue.devices.enrol_next_roll(caller(), table_id, None)
+    site().venue.devices.enrol_next_roll(table_id, None)
     return DONE
 
 
 @blueprint.put("/dice/<die_id>")
 def enrol(die_id: str) -> tuple[str, int]:
     place = read(Place)
-    site().venue.devices.enrol(caller(), die_id, place.table, place.slot)
+    site().venue.devices.enrol(die_id, place.table, place.slot)
     return DONE
 
 
 @blueprint.patch("/dice/<die_id>")
 def teach(die_id: str) -> tuple[str, int]:
-    site().venue.devices.teach(caller(), die_id, read(Faces).faces)
+    site().venue.devices.teach(die_id, read(Faces).faces)
     return DONE
 
 
 @blueprint.delete("/dice/<die_id>")
 def forget_die(die_id: str) -> tuple[str, int]:
-    site().venue.devices.forget_die(caller(), die_id)
+    site().venue.devices.forget_die(die_id)
     return DONE
 
 
 @blueprint.get("/tables/<table_id>/rig")
 def rig(table_id: str) -> Response:
-    toml = export_rig(site().venue, table_id)
+    toml = export_rig(site().venue.devices, table_id)
     return as_download(toml, "application/toml", f"table-{table_id}.rig.toml")
 
 
 @blueprint.put("/tables/<table_id>/rig")
 def replace_rig(table_id: str) -> tuple[str, int]:
-    import_rig(site().venue, caller(), table_id, read_bytes(MAX_RIG_BYTES))
+    import_rig(site().venue.devices, table_id, read_bytes(MAX_RIG_BYTES))
     return DONE
 
 
 @blueprint.patch("/tables/<table_id>/rig")
 def amend_rig(table_id: str) -> tuple[str, int]:
-    site().venue.devices.amend_rig(caller(), table_id, read(dict[str, object]))
+    site().venue.devices.amend_rig(table_id, read(dict[str, object]))
     return DONE
 
 
 @blueprint.delete("/tables/<table_id>/rig")
 def remove_rig(table_id: str) -> tuple[str, int]:
-    site().venue.devices.set_rig(caller(), table_id, None)
+    site().venue.devices.set_rig(table_id, None)
     return DONE
 
 
 @blueprint.get(_CALIBRATION)
 def calibration(table_id: str) -> Response:
-    if progress := calibrations().progress(table_id):
+    if progress := site().venue.calibrations.progress(table_id):
         return as_json(progress)
     raise NotFound("no-calibration", "No calibration has begun at this table.")
 
@@ -162,35 +154,35 @@ def calibration(table_id: str) -> Response:
 @blueprint.post(_CALIBRATION)
 def begin(table_id: str) -> Response:
     start = read(Start)
-    calibrations().begin(caller(), table_id, start.kind, start.mass_g, start.cells)
+    site().venue.calibrations.begin(table_id, start.kind, start.mass_g, start.cells)
     return calibration(table_id)
 
 
 @blueprint.post(f"{_CALIBRATION}/read")
 def take_reading(table_id: str) -> Response:
-    calibrations().read(caller(), table_id, read(Reading).step)
+    site().venue.calibrations.read(table_id, read(Reading).step)
     return calibration(table_id)
 
 
 @blueprint.post(f"{_CALIBRATION}/skip")
 def skip(table_id: str) -> Response:
-    calibrations().skip(caller(), table_id, read(Reading).step)
+    site().venue.calibrations.skip(table_id, read(Reading).step)
     return calibration(table_id)
 
 
 @blueprint.post(f"{_CALIBRATION}/repeat")
 def repeat(table_id: str) -> Response:
-    calibrations().repeat(caller(), table_id, read(Repeat).steps)
+    site().venue.calibrations.repeat(table_id, read(Repeat).steps)
     return calibration(table_id)
 
 
 @blueprint.post(f"{_CALIBRATION}/save")
 def save(table_id: str) -> tuple[str, int]:
-    calibrations().finish(caller(), table_id, read(dict[str, dict[str, float]]))
+    site().venue.calibrations.finish(table_id, read(dict[str, dict[str, float]]))
     return DONE
 
 
 @blueprint.delete(_CALIBRATION)
 def discard(table_id: str) -> tuple[str, int]:
-    calibrations().discard(caller(), table_id)
+    site().venue.calibrations.discard(table_id)
     return DONE

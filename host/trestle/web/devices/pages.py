@@ -5,23 +5,21 @@ from collections.abc import Callable
 from flask import Blueprint, Response, abort, make_response, redirect, render_template, request
 from werkzeug import Response as AnyResponse
 
-from trestle.games.railroad.rules import DICE
-from trestle.devices.health import troubles as advice
 from trestle.devices.calibration.calibrations import MAX_MASS_G, MIN_MASS_G
 from trestle.devices.dice import PLAIN_FACES
-from trestle.refusals import NotFound
+from trestle.devices.health import troubles
 from trestle.devices.health.hearing import HEARD_S
 from trestle.devices.health.survey import survey
 from trestle.devices.health.traces import traces
-from trestle.web.access import caller, require_owner
-from trestle.web.api.pictures import picture_response
-from trestle.web.devices.api import THREE_EUROS_G, calibrations
+from trestle.refusals import NotFound
+from trestle.web.access import require_owner
+from trestle.web.answers import picture_response
+from trestle.web.devices.api import THREE_EUROS_G
 from trestle.web.devices.charts import charts
 from trestle.web.devices.jolt_chart import JoltChart
-from trestle.web.devices.stickers import STICKERS
+from trestle.web.devices.stickers import stickers_by_slot
 from trestle.web.frames import GONE, Frame
-from trestle.sdk.templates import render
-from trestle.games.railroad.pages.art.dice import face_svg
+from trestle.web.markup import render
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
@@ -39,8 +37,8 @@ def _owner_only() -> None:
 @blueprint.get("/stream")
 def index() -> Response:
     def frame() -> Frame:
-        seen = survey(site().venue)
-        return _frame("nodes", "tables", "messages", seen=seen, advice=advice)
+        seen = survey(site().venue.devices)
+        return _frame("nodes", "tables", "messages", seen=seen, troubles=troubles)
 
     return _live("index", frame)
 
@@ -51,7 +49,7 @@ def table(table_id: str) -> Response:
     venue = site().venue
 
     def frame() -> Frame:
-        seen = survey(venue, table_id)
+        seen = survey(venue.devices, table_id)
         rig = venue.devices.rig(table_id)
         return _frame(
             "dice",
@@ -62,12 +60,12 @@ def table(table_id: str) -> Response:
             tuning=rig and rig.tuning,
             tuning_begun=venue.tunings.begun(table_id),
             seen=seen,
-            alarms=venue.black_box.alarms(caller(), table_id),
+            alarms=venue.black_box.alarms(table_id),
             table=seen.tables[0],
             view=venue.table(table_id).view,
-            stickers=STICKERS,
-            charts=charts(traces(venue, seen, table_id)),
-            calibrating=calibrations().progress(table_id) is not None,
+            stickers=stickers_by_slot(venue.games),
+            charts=charts(traces(venue.devices, seen, table_id)),
+            calibrating=venue.calibrations.progress(table_id) is not None,
         )
 
     return _live("table", frame, table=venue.table(table_id).view)
@@ -79,7 +77,7 @@ def calibration(table_id: str) -> Response:
     venue = site().venue
 
     def frame() -> Frame:
-        seen, progress = survey(venue, table_id), calibrations().progress(table_id)
+        seen, progress = survey(venue.devices, table_id), venue.calibrations.progress(table_id)
         return _frame(
             "calibration-start" if progress is None else "calibration-step",
             "cells",
@@ -87,7 +85,7 @@ def calibration(table_id: str) -> Response:
             table=seen.tables[0],
             nodes=[node for node in seen.nodes_of(table_id) if node.online and node.channels],
             progress=progress,
-            charts=charts(traces(venue, seen, table_id)),
+            charts=charts(traces(venue.devices, seen, table_id)),
             masses_g=(MIN_MASS_G, THREE_EUROS_G, MAX_MASS_G),
         )
 
@@ -105,11 +103,11 @@ def detector(table_id: str) -> Response:
             "sensitivity",
             "hearing",
             "black-box",
-            table=survey(venue, table_id).tables[0],
+            table=survey(venue.devices, table_id).tables[0],
             heard=heard,
             heard_s=HEARD_S,
             chart=JoltChart(heard),
-            alarms=venue.black_box.alarms(caller(), table_id),
+            alarms=venue.black_box.alarms(table_id),
         )
 
     return _live("detector", frame, table=venue.table(table_id).view)
@@ -121,8 +119,8 @@ def tuning(table_id: str) -> Response:
     venue = site().venue
 
     def frame() -> Frame:
-        progress = venue.tunings.progress(caller(), table_id)
-        table = survey(venue, table_id).tables[0]
+        progress = venue.tunings.progress(table_id)
+        table = survey(venue.devices, table_id).tables[0]
         return _frame("tuning-step", "tuning-trials", table=table, progress=progress)
 
     return _live("tuning", frame, table=venue.table(table_id).view)
@@ -136,12 +134,12 @@ def die(die_id: str) -> AnyResponse:
     stored = next((each.enrolled for each in venue.devices.dice() if each.id == die_id), None)
     if stored is None:
         return redirect("/devices")
-    choices = STICKERS[stored.slot]
+    choices = stickers_by_slot(venue.games)[stored.slot]
     kind = next((each for each in choices if each.id == request.args.get("stickers")), choices[0])
     taught = _taught(request.args.get("taught"))
 
     def frame() -> Frame:
-        seen = survey(venue, stored.table_id)
+        seen = survey(venue.devices, stored.table_id)
         place = die_id, stored.table_id, stored.slot
         status = next((d for d in seen.dice if (d.id, d.table, d.slot) == place), None)
         if status is None:
@@ -155,9 +153,8 @@ def die(die_id: str) -> AnyResponse:
 
 @blueprint.get("/stickers/<kind>/<int(min=1, max=6):number>.svg")
 def sticker(kind: str, number: int) -> Response:
-    if kind not in DICE:
-        abort(404)
-    response = picture_response(face_svg(DICE[kind].faces[number - 1]))
+    sets = {each.id: each for slot in stickers_by_slot(site().venue.games) for each in slot}
+    response = picture_response((sets.get(kind) or abort(404)).faces[number - 1].svg)
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
 

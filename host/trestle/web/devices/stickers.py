@@ -1,9 +1,15 @@
 """Which stickers belong on the die in each slot."""
 
-from trestle.games.railroad.rules import DICE
-from trestle.games.railroad.rules.dice import BASE_DICE, CHALLENGE_DICE, Die
+from trestle.devices.dice import SLOTS
+from trestle.sdk import Sticker, StickerSet
+from trestle.sdk.dice.tray import pips
+from trestle.sdk.game import Catalogue
 
-_CORE = [tuple(dict.fromkeys(pair)) for pair in zip(BASE_DICE, CHALLENGE_DICE, strict=True)]
-_ARCADE = tuple(die for die in DICE.values() if die not in (*BASE_DICE, *CHALLENGE_DICE))
+_PLAIN = StickerSet(
+    "plain", "Plain die", tuple(Sticker(str(n), pips(n)) for n in range(1, 7)), SLOTS
+)
 
-STICKERS: tuple[tuple[Die, ...], ...] = (*_CORE, _ARCADE)
+
+def stickers_by_slot(games: Catalogue) -> list[list[StickerSet]]:
+    sets = [each for game in games.values() for each in game.stickers]
+    return [[each for each in sets if slot in each.slots] or [_PLAIN] for slot in SLOTS]

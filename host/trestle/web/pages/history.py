@@ -6,6 +6,7 @@ from trestle.history.history import Replay
 from trestle.web.bodies import whole_number
 from trestle.web.chart import score_chart
 from trestle.web.frames import Frame
+from trestle.web.screens import stage
 from trestle.web.site import site
 
 GAMES_PER_PAGE = 20
@@ -16,7 +17,7 @@ blueprint = Blueprint("history", __name__, url_prefix="/history")
 @blueprint.get("")
 def games() -> str:
     before = request.args.get("before")
-    found = site().venue.history.page(before, GAMES_PER_PAGE + 1)
+    found = site().history.page(before, GAMES_PER_PAGE + 1)
     return render_template(
         "shell/history.html",
         summaries=found[:GAMES_PER_PAGE],
@@ -27,24 +28,24 @@ def games() -> str:
 
 @blueprint.get("/records")
 def records() -> str:
-    return render_template("shell/records.html", records=site().venue.history.records())
+    return render_template("shell/records.html", records=site().history.records())
 
 
 @blueprint.get("/<game_id>")
 def replay(game_id: str) -> str:
     venue = site().venue
-    past = venue.history.replay(game_id)
-    step, final = whole_number("step", past.steps, 0, past.steps), past.final
+    past = site().history.replay(game_id)
+    step, final = whole_number("step", past.moves, 0, past.moves), past.final
     views = [table.view for table in venue.tables()]
     return render_template(
         "shell/replay.html",
         game=final,
-        slug=site().screens.of(final).slug,
+        pages=past.pages,
         frame=_frame(past, step),
         # A player who gave no name goes by their colour, and stays unnamed in a rematch.
         names=["" if each.name == each.colour else each.name for each in final.players],
         step=step,
-        steps=past.steps,
+        steps=past.moves,
         chart=score_chart(past.scores),
         table=next((view for view in views if view.game and view.game.id == game_id), None),
         free_table=next((view for view in views if not view.game or view.game.finished), None),
@@ -53,8 +54,8 @@ def replay(game_id: str) -> str:
 
 @blueprint.get("/<game_id>/steps/<int:step>")
 def replay_step(game_id: str, step: int) -> Response:
-    return jsonify(_frame(site().venue.history.replay(game_id), step).update_from(None))
+    return jsonify(_frame(site().history.replay(game_id), step).update_from(None))
 
 
 def _frame(past: Replay, step: int) -> Frame:
-    return Frame("", site().screens.stage(past.at(step)))
+    return Frame("", stage(past.at(step), past.pages))

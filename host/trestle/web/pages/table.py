@@ -6,8 +6,9 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from trestle.play.access import Caller
-from trestle.refusals import NotFound
 from trestle.play.table import Table
+from trestle.refusals import NotFound
+from trestle.sdk.game import find_game
 from trestle.web.access import caller
 from trestle.web.frames import GONE, Frame
 from trestle.web.site import site
@@ -37,11 +38,12 @@ def new_game(table_id: str) -> ResponseReturnValue:
     view = table.view
     if view.game and not view.game.finished:
         return redirect(f"/tables/{table.id}")
-    likely = view.game.rules.id if view.game else next(iter(venue.rules))
+    likely = view.game.rules.id if view.game else next(iter(venue.games), "")
+    chosen = venue.games.get(request.args.get("game", "")) or find_game(venue.games, likely)
     return render_template(
         "shell/new-game.html",
         table=view,
-        rules=venue.rules.get(request.args.get("game", ""), venue.rules[likely]),
+        rules=chosen.rules,
         may_start=asking.owner or venue.watchers_may_start or bool(table.seats_of(asking)),
     )
 
@@ -114,7 +116,7 @@ def _page(
         f"shell/{name}.html",
         table=view,
         game=view.game,
-        slug=view.game and site().screens.of(view.game).slug,
+        pages=view.game and site().screens.of(view.game),
         frame=frame,
         seat=seat,
         stream=f"{request.path}/stream",

@@ -3,10 +3,9 @@
 from flask import Blueprint, Response, abort, render_template
 
 from trestle.play.access import Caller
+from trestle.sdk.seats import colours_css
 from trestle.web.access import caller
 from trestle.web.frames import Frame
-from trestle.sdk.templates import render
-from trestle.sdk.seats import colours_css
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
@@ -40,13 +39,9 @@ def wall_stream() -> Response:
 @blueprint.get("/rules")
 @blueprint.get("/rules/<game>")
 def rules(game: str | None = None) -> str:
-    known = site().venue.rules
-    chosen = known.get(game or next(iter(known))) or abort(404)
-    pages = site().screens.pages[chosen.id]
-    how_to_play = render(pages.rules_template, rules=chosen, pages=pages)
-    return render_template(
-        "shell/rules.html", rules=chosen, slug=pages.slug, how_to_play=how_to_play
-    )
+    known = site().venue.games
+    chosen = known.get(game or next(iter(known), "")) or abort(404)
+    return render_template("shell/rules.html", rules=chosen.rules, pages=chosen.pages)
 
 
 @blueprint.get("/settings")

@@ -6,10 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.games.highway.rules.games import BLUE, GREEN, PINK, Game, random_game
 from tests.games.highway.pages.screens import Screens
-from trestle.play.access import OWNER
+from tests.games.highway.rules.games import BLUE, GREEN, PINK, Game, random_game
 from trestle.games.highway.pages.camera import STILL, Place
+from trestle.play.access import OWNER
 
 
 def enter(evening, moves):

@@ -1,17 +1,16 @@
 """What the TV and a phone show while the plate follows the build."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from tests.games.highway.rules.games import random_game
 from tests.games.highway.pages.screens import Screens
+from tests.games.highway.rules.games import random_game
 from tests.support.browser import assert_fits
 from trestle.games.highway.rules import Piece, default_options
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim import Builder, plan_game
 from trestle.play.access import OWNER
+from trestle.sensing.rig_file import default_rig
 
 NAMES = ["Aiko", "Ben", "Cleo"]
 SHOWN_WITHIN_S = 2.0
@@ -38,7 +37,7 @@ class Sitting(Screens):
         rig = default_rig()
         plate = evening.add_plate(rig=replace(rig, pieces=pieces or rig.pieces))
         if pieces:
-            evening.venue.devices.set_rig(OWNER, "1", rig)
+            evening.venue.devices.set_rig("1", rig)
             evening.advance(3)
         super().__init__(evening, browse, NAMES, **options)
         self.truth = plan_game(seed, len(NAMES), default_options(), plate.rig).final
@@ -108,7 +107,7 @@ def test_a_tap_on_the_map_moves_the_column_of_a_road_that_the_plate_missed(eveni
     table.people.remember(table.truth.roads[6])
     for road in table.truth.roads[7:]:
         table.build_roads(road.id, road.id)
-        if tap := (evening.game.referee["question"] or {}).get("tap"):
+        if tap := (evening.report["question"] or {}).get("tap"):
             break
     table.expect_prompt("If it ends elsewhere, tap the map.")
     asked = table.phone.locator(".prompt h2").first.inner_text()
@@ -164,7 +163,7 @@ def test_nothing_flickers_when_the_referee_plays_its_last_roads_again(evening, b
         page.evaluate(WATCH_FOR_FLICKER)
     before = table.tv.locator(".plan").inner_html()
 
-    with evening.table._changes.step():
+    with evening.venue.transactions.begin():
         game, now_s = evening.table.game, evening.clock()
         for _ in range(3):
             game.strike(now_s, by_hand=False)

@@ -6,13 +6,13 @@ from functools import reduce
 
 from playwright.sync_api import expect
 
-from tests.games.highway.rules import pencil
 from tests.games.highway.pages.screens import Screens
+from tests.games.highway.rules import pencil
 from trestle.games.highway.rules import RULES, default_options
-from trestle.sdk.rules import IllegalMove
-from trestle.sensing.rig_file import default_rig, pad_rig
 from trestle.games.highway.sim import Hands, Plan, plan_game
 from trestle.play.access import OWNER
+from trestle.sdk import IllegalMove
+from trestle.sensing.rig_file import default_rig, pad_rig
 
 NAMES = ["Aiko", "Ben", "Cleo", "Dev"]
 LONGEST_GAME_S = 1500
@@ -31,7 +31,7 @@ class Party:
         evening = self.evening
         while evening.now_s < LONGEST_GAME_S:
             evening.advance(0.3)
-            taps = self.hands.step(evening.now_s, evening.game.state, evening.game.referee)
+            taps = self.hands.act(evening.now_s, evening.game.state, evening.report)
             if condition(taps[0].body if taps else {"type": None}):
                 return taps[0].body if taps else None
             for tap in taps:
@@ -86,7 +86,7 @@ def sit_through_a_collapse(table, party):
     table.expect_on_tv("Step 1 of")
 
     def weighs_right():
-        return table.evening.game.referee["rebuild"]["weight"]["ok"]
+        return table.evening.report["rebuild"]["weight"]["ok"]
 
     party.play_until(lambda tap: not tap["type"] and weighs_right())
     table.expect_on_tv("The weight and the balance are as they were.")

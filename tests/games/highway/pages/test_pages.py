@@ -5,12 +5,11 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.games.highway.rules.games import BLUE, PINK, Game, random_game
-from trestle.hosting.plugins import PAGES as EVERY_GAME
+from trestle.games.highway.game import GAME
+from trestle.games.highway.pages import diorama, plan, trace
+from trestle.games.highway.pages.layout import Layout
 from trestle.games.highway.rules import Piece
 from trestle.play.access import OWNER
-from trestle.web.app import create_app
-from trestle.games.highway.pages import PAGES, diorama, plan, trace
-from trestle.games.highway.pages.layout import Layout
 
 HOSTILE = ["<script>", '"></svg>', "=1+1", "{1} & '"]
 
@@ -22,14 +21,14 @@ def play(evening):
             evening.table.play(OWNER, move)
         return evening.game
 
-    with create_app(evening.venue, EVERY_GAME).app_context():
+    with evening.app().app_context():
         yield play
 
 
 def test_a_collapse_redraws_one_small_region(evening, play):
     evening.start("tokyo-highway", ["Aiko", "Ben", "Cleo"])
-    before = PAGES.tv(play(*random_game(1, 3, roads=20).moves))
-    after = PAGES.tv(play({"type": "collapse", "at_mm": [0, 0]}))
+    before = GAME.pages.tv(play(*random_game(1, 3, roads=20).moves))
+    after = GAME.pages.tv(play({"type": "collapse", "at_mm": [0, 0]}))
     assert [name for name in after if after[name] is not before[name]] == ["referee"]
     assert len(after["referee"]) < 3000
 
@@ -46,14 +45,14 @@ def test_every_step_of_a_game_is_drawn_and_names_stay_text(evening, play):
     ]
     for move in [*moves, *({"type": "retire", "player": seat} for seat in range(4))]:
         game = play(move)
-        html = "".join([*PAGES.tv(game).values(), *PAGES.phone(game, 0).values()])
+        html = "".join([*GAME.pages.tv(game).values(), *GAME.pages.phone(game, 0).values()])
         assert "<script" not in html
         assert html.count("<svg") == html.count("</svg>")
 
-    replay = evening.venue.history.replay(game.id)
-    assert "Collapse!" in PAGES.tv(replay.at(17))["referee"]
-    assert "pays nothing" in PAGES.tv(replay.at(18))["referee"]
-    picture = ElementTree.fromstring(PAGES.picture(game))
+    replay = evening.history.replay(game.id)
+    assert "Collapse!" in GAME.pages.tv(replay.at(17))["referee"]
+    assert "pays nothing" in GAME.pages.tv(replay.at(18))["referee"]
+    picture = ElementTree.fromstring(GAME.pages.picture(game))
     assert set(HOSTILE) <= set(picture.itertext())
 
 
@@ -61,8 +60,8 @@ def test_a_stopped_game_shows_its_city_and_no_controls(evening, play):
     evening.start("tokyo-highway", ["Aiko", "Ben"])
     play(*Game().moves, {"type": "collapse"})
     evening.table.stop(OWNER)
-    assert not PAGES.tv(evening.game)["referee"]
-    assert list(PAGES.phone(evening.game, 0)) == ["plan"]
+    assert not GAME.pages.tv(evening.game)["referee"]
+    assert list(GAME.pages.phone(evening.game, 0)) == ["plan"]
 
 
 @pytest.mark.parametrize(("height", "upper"), [(2, 3), (0, 2)])

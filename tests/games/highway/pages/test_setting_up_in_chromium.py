@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.games.highway.rules.games import BLUE, ENTRANCES, GREEN, PINK, Game
 from tests.games.highway.pages.screens import Screens
+from tests.games.highway.rules.games import BLUE, ENTRANCES, GREEN, PINK, Game
 from trestle.play.access import OWNER
 
 NAMES = ["Aiko", "Ben", "Cleo"]

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from trestle.games.highway.rules import new_city
-from trestle.games.highway.referee.unattended import Unattended
-from trestle.sensing.observation import Observation, Trace
+from tests.games.highway.table import HighwayTable
+from trestle.sdk import Observation
+from trestle.sensing.observation import Trace
 from trestle.sensing.rig_file import default_rig
 
 BLUE, PINK, GREEN = range(3)
@@ -17,13 +17,13 @@ BLUE_3 = (181, -106)
 TRACE = (0.0, -1.8, 6.0, 0.0)
 
 
-class Scene(Unattended):
+class Scene(HighwayTable):
     def __init__(
         self, players=2, rig=None, pieces=None, entrances=True, asks_who_began=False, **options
     ):
         """`pieces` are those really used, if the rig does not know them."""
         rig = rig or default_rig()
-        super().__init__(new_city(players, **options), rig)
+        super().__init__(players, rig, **options)
         pieces = pieces or rig.pieces
         self.disc_g, self.stick_g = pieces.disc.mass_g, pieces.stick.mass_g
         self.car_g = pieces.car.mass_g

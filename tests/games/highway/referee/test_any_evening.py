@@ -9,10 +9,10 @@ from random import Random
 from tests.bench._following import as_line, is_right
 from tests.games.highway.referee.scene import Scene, middle
 from trestle.games.highway.rules import RULES, default_options
-from trestle.sdk.rules import IllegalMove
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim import plan_game
 from trestle.games.highway.sim.proofreading import Screen, answer, correction
+from trestle.sdk import IllegalMove
+from trestle.sensing.rig_file import default_rig
 
 SEEDS = range(24)
 MUDDLED_ROADS, LATER_ROADS = 8, 5

@@ -1,10 +1,22 @@
 import math
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.bench._following import equal_mass_rig
-from tests.games.highway.referee.scene import BLUE, BLUE_1, BLUE_2, BLUE_3, ENTRANCES, PINK, PINK_1, PINK_2, Scene, crossed, middle
+from tests.games.highway.referee.scene import (
+    BLUE,
+    BLUE_1,
+    BLUE_2,
+    BLUE_3,
+    ENTRANCES,
+    PINK,
+    PINK_1,
+    PINK_2,
+    Scene,
+    crossed,
+    middle,
+)
 from trestle.games.highway.rules import explain
 from trestle.sensing.rig_file import default_rig
 

@@ -4,7 +4,17 @@ import math
 
 import pytest
 
-from tests.games.highway.referee.scene import BLUE, BLUE_1, BLUE_2, BLUE_3, PINK, PINK_1, PINK_2, Scene, crossed
+from tests.games.highway.referee.scene import (
+    BLUE,
+    BLUE_1,
+    BLUE_2,
+    BLUE_3,
+    PINK,
+    PINK_1,
+    PINK_2,
+    Scene,
+    crossed,
+)
 
 TAPPED_BLUE_2, TAPPED_PINK_2 = (72, 9), (-44, 41)
 BOTH = [(BLUE, 0, 2, 0), (PINK, 1, 2, 1)]

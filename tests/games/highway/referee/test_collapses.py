@@ -1,7 +1,19 @@
 import pytest
 
-from tests.games.highway.referee.scene import BLUE, BLUE_1, BLUE_2, BLUE_3, PINK, PINK_1, PINK_2, TRACE, Scene, crossed, middle
-from trestle.sdk.rules import IllegalMove
+from tests.games.highway.referee.scene import (
+    BLUE,
+    BLUE_1,
+    BLUE_2,
+    BLUE_3,
+    PINK,
+    PINK_1,
+    PINK_2,
+    TRACE,
+    Scene,
+    crossed,
+    middle,
+)
+from trestle.sdk import IllegalMove
 
 PINKS_STICK, WRECK = middle(PINK_1, PINK_2), (-50, -50)
 STICK_AND_CAR_G = 2.9

@@ -2,8 +2,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.games.highway.referee.scene import BLUE, BLUE_1, BLUE_2, BLUE_3, PINK, PINK_1, PINK_2, Scene, crossed, middle
-from trestle.sdk.rules import IllegalMove
+from tests.games.highway.referee.scene import (
+    BLUE,
+    BLUE_1,
+    BLUE_2,
+    BLUE_3,
+    PINK,
+    PINK_1,
+    PINK_2,
+    Scene,
+    crossed,
+    middle,
+)
+from trestle.sdk import IllegalMove
 
 
 def without_its_car():

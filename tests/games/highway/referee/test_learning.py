@@ -1,13 +1,12 @@
 """A set that is not as the rig says is measured in play, and offered to the owner."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.games.highway.referee.scene import Scene
 from trestle.games.highway.rules import default_options
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim import plan_game
+from trestle.sensing.rig_file import default_rig
 
 USUAL = default_rig().pieces
 OTHER = replace(

@@ -1,7 +1,16 @@
 import math
 
-from tests.games.highway.referee.scene import BLUE, BLUE_1, BLUE_2, ENTRANCES, PINK, PINK_1, PINK_2, Scene
-from trestle.sensing.observation import Observation
+from tests.games.highway.referee.scene import (
+    BLUE,
+    BLUE_1,
+    BLUE_2,
+    ENTRANCES,
+    PINK,
+    PINK_1,
+    PINK_2,
+    Scene,
+)
+from trestle.sdk import Observation
 from trestle.sensing.rig_file import pad_rig
 
 

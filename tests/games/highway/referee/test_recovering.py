@@ -4,7 +4,18 @@ import math
 
 import pytest
 
-from tests.games.highway.referee.scene import BLUE, BLUE_1, BLUE_2, BLUE_3, PINK, PINK_1, PINK_2, Scene, crossed, middle
+from tests.games.highway.referee.scene import (
+    BLUE,
+    BLUE_1,
+    BLUE_2,
+    BLUE_3,
+    PINK,
+    PINK_1,
+    PINK_2,
+    Scene,
+    crossed,
+    middle,
+)
 
 PINK_3, BLUE_4, PINK_4 = (-39, 195), (181, -256), (-189, 195)
 BOTH = [(BLUE, 0, 2, 0), (PINK, 1, 2, 1)]

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from tests.games.highway.referee.scene import BLUE, GREEN, PINK, Scene, middle
-from trestle.sdk.rules import IllegalMove
+from trestle.sdk import IllegalMove
 
 # Evenly round the middle: each is a foot, a column, and the column of its first road.
 EAST = (232, 20), (84, 0), (150, -135)

@@ -9,18 +9,18 @@ from click.testing import CliRunner
 from tests.bench._following import lines_of
 from tests.support.live_room import set_up_tables
 from tests.support.processes import wait_for
-from trestle.hosting.host import TICK_S, HostSettings, running_host
 from trestle.cli.main import main
-from trestle.games.highway.rules import Piece, default_options
 from trestle.games.highway.referee.showing import PAUSED_S
+from trestle.games.highway.rules import Piece, default_options
+from trestle.games.highway.sim import Builder, habits_named, plan_game
+from trestle.games.highway.sim.party import HighwayParty
+from trestle.hosting.host import TICK_S, HostSettings, running_host
+from trestle.hosting.tablet import Tablet
+from trestle.play.access import OWNER
 from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.sim.board import Broker, VirtualNode
-from trestle.games.highway.sim import Builder, habits_named, plan_game
-from trestle.games.highway.sim.party import HighwayParty
-from trestle.hosting.tablet import Tablet
 from trestle.sim.plate import VirtualPlate
-from trestle.play.access import OWNER
 
 HABITS = ("brisk", "overlap", "setup", "any_seat", "steadying", "wrist", "clutter", "breath")
 SEED, PLAYERS = 0, 2
@@ -79,8 +79,8 @@ def test_a_lifelike_game_with_collapses_ends_with_the_right_score(tmp_path):
         party = HighwayParty(plate, plate.rig, table.view.game, SEED, [4, 7, 10], HABITS)
         tablet = Tablet(party, OWNER, "players")
         room.run_until(lambda: room.now_s > CONNECTED_S)
-        room.run_until(lambda: tablet.step(room.now_s, table) or party.done)
-        city, log = table.view.game.state, table.game.timeline.steps
+        room.run_until(lambda: tablet.act(room.now_s, table) or party.done)
+        city, log = table.view.game.state, table.game.timeline.moves
     sensed = [entry.move["type"] for entry in log if not entry.by_hand]
     assert (city.finished, city.scores) == (True, party.plan.scores)
     assert {"collapse", "rebuilt"} <= set(sensed)
@@ -125,7 +125,7 @@ def as_a_recording_ends(room):
     while table.view.game.state.collapse:
         table.undo(OWNER)
     room.host.tick()
-    if table.view.game.referee["broken_rule"]:
+    if table.view.game.report.broken_rule:
         table.command(OWNER, {"type": "allow"})
     return table.view.game.state
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from trestle.games.highway.rules import RULES, builds, new_city, open_ends, preview
-from trestle.sdk.rules import IllegalMove
+from trestle.sdk import IllegalMove
 
 BLUE, PINK, GREEN, ORANGE = range(4)
 ENTRANCES = [

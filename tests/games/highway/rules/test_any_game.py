@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.games.highway.rules import pencil
 from tests.games.highway.rules.games import Game, random_game
 from trestle.games.highway.rules import RULES
-from trestle.sdk.rules import IllegalMove
+from trestle.sdk import IllegalMove
 from trestle.sdk.views import fill_names
 
 EXAMPLES = [

@@ -1,8 +1,18 @@
 import pytest
 
 from tests.games.highway.rules.games import BLUE, GREEN, PINK, Game
-from trestle.games.highway.rules import OVERRULABLE, RULES, Build, Piece, Supply, builds, new_city, open_ends, preview
-from trestle.sdk.rules import IllegalMove
+from trestle.games.highway.rules import (
+    OVERRULABLE,
+    RULES,
+    Build,
+    Piece,
+    Supply,
+    builds,
+    new_city,
+    open_ends,
+    preview,
+)
+from trestle.sdk import IllegalMove
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 from random import Random
 
+from tests.games.highway.table import HighwayTable
 from trestle.games.highway.rules import default_options
-from trestle.games.highway.referee.unattended import Unattended
-from trestle.sensing.detector import Detector
 from trestle.games.highway.sim import Hands, habits_named, plan_game
+from trestle.sensing.detector import Detector
 from trestle.sim.plate import VirtualPlate
 
 STEP_S = 0.5
@@ -18,7 +18,7 @@ class Sitting:
         self.plan = plan_game(seed, players, default_options() | options, rig, chosen, first)
         self.plate = VirtualPlate(rig, seed)
         self.hands = Hands(self.plan, self.plate, seed, collapses, chosen)
-        self.table = Unattended(self.plan.start, rig if connected else None)
+        self.table = HighwayTable(players, rig if connected else None, **options)
         self.detector = Detector(rig) if connected else None
         self.now_s = 0.0
         self.taps = []
@@ -37,9 +37,9 @@ class Sitting:
             for seen in self.detector.feed(*self.plate.samples(self.now_s)):
                 table.observe(seen)
         table.tick(self.now_s)
-        if table.report is not self.reports[-1]:
+        if table.report != self.reports[-1]:
             self.reports.append(table.report)
-        for tap in self.hands.step(self.now_s, table.city, table.report):
+        for tap in self.hands.act(self.now_s, table.city, table.typed_report):
             self.taps.append(tap)
             (table.play if tap.kind == "play" else table.command)(tap.body)
 

@@ -1,7 +1,7 @@
 """The benchmark's marking can be trusted to find fault."""
 
 from tests.bench._following import grade_alarms, grade_roads
-from trestle.sensing.observation import Observation
+from trestle.sdk import Observation
 
 KEYS = ("player", "from_mm", "to_mm", "from_height", "to_height", "cars")
 FIRST = dict(zip(KEYS, (0, (0, 0), (150, 0), 0, 1, 1), strict=True))

@@ -8,9 +8,9 @@ import pytest
 
 from tests.support.programs import ROOT
 from trestle.games.highway.rules import RULES, default_options
-from trestle.sensing.rig_file import default_rig
 from trestle.games.highway.sim import habits_named, plan_game, simulate_game
 from trestle.games.highway.sim.habits import MIXES, SINGLE_HABITS
+from trestle.sensing.rig_file import default_rig
 from trestle.sim.plate.playback import merge
 
 

@@ -9,8 +9,8 @@ from tests.bench._following import grade, simulated
 from tests.bench._onlooker import Onlooker
 from tests.games.highway.sim.sitting import Sitting
 from trestle.games.highway.rules import RULES
-from trestle.sensing.rig_file import default_rig, pad_rig
 from trestle.games.highway.sim import Hands
+from trestle.sensing.rig_file import default_rig, pad_rig
 
 ROAD_ENTRIES = {"entrance", "road", "remove"}
 

@@ -21,7 +21,7 @@ class RailroadEvening:
 
     @property
     def report(self):
-        return self.evening.game.referee
+        return self.evening.report
 
     @property
     def statuses(self):

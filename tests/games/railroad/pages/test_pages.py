@@ -6,28 +6,24 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
-from flask import Flask
 
 from tests.games.railroad.pages.railroad_evening import RailroadEvening
-from trestle.games.railroad.rules import DICE, EXPANSIONS, PIECES, UNCONFIRMED, read_board, score_board
-from trestle.sdk.rules import IllegalMove
-from trestle.web.app import create_app
-from trestle.sdk.templates import configure_templates
-from trestle.games.railroad.pages import PAGES
+from trestle.games.railroad.game import GAME
 from trestle.games.railroad.pages.art.dice import face_svg, glyph_art
 from trestle.games.railroad.pages.art.picture import board_picture
 from trestle.games.railroad.pages.speech import cell_in_words
+from trestle.games.railroad.rules import (
+    DICE,
+    EXPANSIONS,
+    PIECES,
+    UNCONFIRMED,
+    read_board,
+    score_board,
+)
+from trestle.sdk import IllegalMove
 
 AWKWARD_NAMES = ["<script>alert(1)</script>", '"></svg>', "'{0}&"]
 _unseen_ids = (f"unseen-{number}" for number in count())
-
-
-@pytest.fixture
-def templates():
-    app = Flask("trestle.web")
-    configure_templates(app)
-    with app.app_context():
-        yield
 
 
 def texts(svg):
@@ -57,7 +53,7 @@ def test_a_screen_reader_hears_what_a_cell_holds():
     ]
 
 
-def test_names_stay_text(evening, templates):
+def test_names_stay_text(evening):
     night = RailroadEvening(
         evening, AWKWARD_NAMES, dice=0, real=[2], expansion="galactic-invaders", core="challenge"
     )
@@ -72,11 +68,11 @@ def test_names_stay_text(evening, templates):
     assert "&lt;script&gt;" in markup
     assert "&#34;&gt;&lt;/svg&gt;" in markup
     assert "<script" not in markup
-    assert set(AWKWARD_NAMES) <= set(texts(PAGES.picture(evening.game)))
+    assert set(AWKWARD_NAMES) <= set(texts(GAME.pages.picture(evening.game)))
 
 
 def everything(game):
-    return [PAGES.tv(game), *(PAGES.phone(game, player.seat) for player in game.players)]
+    return [GAME.pages.tv(game), *(GAME.pages.phone(game, player.seat) for player in game.players)]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +83,7 @@ def everything(game):
     ],
     ids=lambda options: options["expansion"],
 )
-def test_remembered_markup_is_never_stale(evening, templates, options):
+def test_remembered_markup_is_never_stale(evening, options):
     night, random = RailroadEvening(evening, "ABC", dice=0, real=[2], **options), Random(5)
     while not evening.game.finished:
         seat = random.randrange(3)
@@ -112,7 +108,7 @@ def test_remembered_markup_is_never_stale(evening, templates, options):
             assert [name for name in regions if remembered[name] != regions[name]] == []
 
 
-def test_a_landing_die_and_a_stroke_redraw_only_their_own_regions(evening, templates):
+def test_a_landing_die_and_a_stroke_redraw_only_their_own_regions(evening):
     def redrawn(change):
         before = everything(evening.game)
         change()
@@ -127,18 +123,18 @@ def test_a_landing_die_and_a_stroke_redraw_only_their_own_regions(evening, templ
     assert (tv, other_phone) == ({"dice", "sheet-0"}, set())
 
 
-def test_real_boards_keep_their_dice_on_the_tv_while_the_next_ones_land(evening, templates):
+def test_real_boards_keep_their_dice_on_the_tv_while_the_next_ones_land(evening):
     night = RailroadEvening(evening, real=[0, 1])
     night.play_until(1)
-    assert PAGES.tv(evening.game)["dice"].count('data-status="locked"') == 4
+    assert GAME.pages.tv(evening.game)["dice"].count('data-status="locked"') == 4
     night.throw({0: 3})
-    dice = PAGES.tv(evening.game)["dice"]
+    dice = GAME.pages.tv(evening.game)["dice"]
     assert 'data-slot="0" data-face="3"' in dice
     assert "Round 1</span>" in dice
 
 
 def test_the_rules_page_has_every_expansion_and_every_unconfirmed_rule(evening):
-    client = create_app(evening.venue, dict.fromkeys(evening.venue.rules, PAGES)).test_client()
+    client = evening.app().test_client()
     page = client.get("/rules/railroad-ink").text.replace("&#39;", "'")
     wanted = [kind.summary for kind in EXPANSIONS.values()]
     wanted += [rule for rules in UNCONFIRMED.values() for rule in rules]

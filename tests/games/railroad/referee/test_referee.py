@@ -6,18 +6,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trestle.games.railroad.rules import RULES
-from trestle.sdk.rules import IllegalMove
 from trestle.games.railroad.referee import RailroadReferee
-from trestle.sdk.referee import Bench, DieSignal, DieStatus, Kit
+from trestle.games.railroad.rules import RULES
 from trestle.games.railroad.sim.player import RailroadPlayer
+from trestle.sdk import DieSignal, IllegalMove, RefereeContext, Sensors, to_json
+from trestle.sensing.sensors import DieStatus
 
 
 class Table:
     def __init__(self, dice=5, **options):
         self.states, self.moves = [RULES.start(2, options)], []
-        self.bench = Bench(Kit(tuple(DieStatus(n, True, 80) for n in range(dice))), Random(1))
-        self.referee = RailroadReferee(self.state, self.bench)
+        self.context = RefereeContext(
+            Sensors(tuple(DieStatus(n, True, 80) for n in range(dice))), Random(1)
+        )
+        self.referee = RailroadReferee(self.state, self.context)
         self.now_s = 100.0
 
     @property
@@ -26,7 +28,7 @@ class Table:
 
     @property
     def report(self):
-        return self.referee.report(self.state, self.now_s)
+        return to_json(self.referee.report(self.state, self.now_s))
 
     @property
     def statuses(self):
@@ -71,9 +73,9 @@ class Table:
             self.play({"type": "board", "seat": seat, "real": True})
 
     def silence(self, slot, battery_percent):
-        dice = list(self.bench.kit.dice)
+        dice = list(self.context.sensors.dice)
         dice[slot] = DieStatus(slot, False, battery_percent)
-        self.bench.kit = Kit(tuple(dice))
+        self.context.sensors = Sensors(tuple(dice))
 
     def _carry_out(self, calls):
         for call in calls:

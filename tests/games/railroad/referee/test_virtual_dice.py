@@ -2,7 +2,6 @@
 
 from tests.games.railroad.pages.railroad_evening import RailroadEvening
 from trestle.sim.board import VirtualRadio
-from trestle.play.access import OWNER
 
 
 def test_five_dice_become_the_roll(evening):
@@ -29,7 +28,7 @@ def test_a_cocked_godice_is_named_and_rolled_again(evening):
     radio = VirtualRadio(seed=3)
     godice = radio.add_godice()
     pixels = evening.add_dice(radio=radio, count=3)
-    evening.venue.devices.enrol(OWNER, godice.id, "1", 3)
+    evening.venue.devices.enrol(godice.id, "1", 3)
     night = RailroadEvening(evening, dice=0)
     night.dice = [*pixels, godice]
     evening.advance_until(lambda: night.statuses[3] == "waiting")

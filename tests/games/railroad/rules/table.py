@@ -6,7 +6,7 @@ import pytest
 
 from trestle.games.railroad.rules import RULES, read_board, score_board, seat_view
 from trestle.games.railroad.rules.grid import ROWS
-from trestle.sdk.rules import IllegalMove
+from trestle.sdk import IllegalMove
 
 RULE_SETS = ["publisher", "leaflet"]
 HIGHWAYS = "straight-highway straight-highway straight-highway overpass"

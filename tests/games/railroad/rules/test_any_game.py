@@ -9,11 +9,22 @@ import pytest
 
 from tests.games.railroad.rules import plain
 from tests.games.railroad.rules.table import RULE_SETS
-from trestle.games.railroad.rules import CELLS, EXPANSIONS, PIECES, RULES, Board, position, read_board, score_board, seat_view, write_board
+from trestle.games.railroad.rules import (
+    CELLS,
+    EXPANSIONS,
+    PIECES,
+    RULES,
+    Board,
+    position,
+    read_board,
+    score_board,
+    seat_view,
+    write_board,
+)
 from trestle.games.railroad.rules.grid import cell_at
 from trestle.games.railroad.rules.pieces import mirrored, turned
-from trestle.sdk.rules import IllegalMove
 from trestle.games.railroad.sim.player import RailroadPlayer, random_roll
+from trestle.sdk import IllegalMove
 
 CORES = ["base", "challenge"]
 KINDS = list(product(EXPANSIONS, CORES))

@@ -7,8 +7,8 @@ import pytest
 
 from tests.games.railroad.rules import plain
 from trestle.games.railroad.rules import CELLS, Board, score_board
-from trestle.games.railroad.rules.longest import longest_line
 from trestle.games.railroad.rules.graph import Survey
+from trestle.games.railroad.rules.longest import longest_line
 
 BY_SIDES = ["H...", "HH..", "H.H.", "HHH.", "HHH.", "HHH.", "HHHH", "HhhH", "HHhh", "hrhr"]
 

@@ -7,7 +7,7 @@ import pytest
 from tests.games.railroad.rules.plain import cases
 from tests.games.railroad.rules.table import Table
 from trestle.games.railroad.rules import RULES, Board, piece_of, read_board, score_board, seat_view
-from trestle.sdk.rules import IllegalMove
+from trestle.sdk import IllegalMove
 
 
 def board_in(case):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.games.railroad.rules.table import Table, refused
 from trestle.games.railroad.rules import DICE, PIECES, RULES
-from trestle.sdk.rules import News
+from trestle.sdk import News
 
 MIXED = "straight-highway curved-railway t-highway curved-station"
 RAILWAYS = "straight-railway straight-railway straight-railway overpass"

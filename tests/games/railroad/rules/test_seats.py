@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.games.railroad.rules.table import CHALLENGE_DICE, HIGHWAYS, Table, column, refused, text_of
+from tests.games.railroad.rules.table import (
+    CHALLENGE_DICE,
+    HIGHWAYS,
+    Table,
+    column,
+    refused,
+    text_of,
+)
 from trestle.games.railroad.rules import RULES
 
 

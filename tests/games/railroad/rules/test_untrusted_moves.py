@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.games.railroad.rules.table import CHALLENGE_DICE, Table, refused, text_of
 from trestle.games.railroad.rules import RULES
-from trestle.sdk.rules import IllegalMove
+from trestle.sdk import IllegalMove
 
 DRAW = {"type": "draw", "seat": 0, "round": 7, "use": "die-0", "cells": ["B1"], "tile": "H.H."}
 GOOD = [

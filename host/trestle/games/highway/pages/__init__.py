@@ -1,5 +1,1 @@
-"""Tokyo Highway's pages."""
-
-from .pages import PAGES
-
-__all__ = ["PAGES"]
+"""Tokyo Highway on the TV and on phones."""

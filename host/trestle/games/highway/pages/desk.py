@@ -2,10 +2,12 @@
 
 import math
 
+from trestle.sdk import GameView, Json
+from trestle.sdk.views import fill_names
+
+from ..referee.report import RaisedAlarm
 from ..rules import OVERRULABLE, City, Piece, Road, builds, open_ends, piece_name, reach_mm, rulings
 from ..rules.geometry import distance_to_line, meet
-from trestle.sdk.rules import Json
-from trestle.sdk.views import GameView, fill_names
 from .layout import Layout
 
 _NEAR_MM = 30
@@ -96,16 +98,16 @@ def _reach(city: City, from_height: int, to_height: int) -> list[int]:
     return [round(mm) for mm in reach_mm(city.sizes, from_height, to_height)]
 
 
-def every_piece(game: GameView) -> list[tuple[str, str, Json]]:
+def every_piece(game: GameView, alarm: RaisedAlarm) -> list[tuple[str, str, Json]]:
     """What could be marked as fallen, likeliest first."""
     names = [player.name for player in game.players]
     return [
         (
-            piece["id"],
-            fill_names(piece["label"][:1].upper() + piece["label"][1:], names),
-            piece["command"],
+            piece.id,
+            fill_names(piece.label[:1].upper() + piece.label[1:], names),
+            piece.command,
         )
-        for piece in game.referee["alarm"]["pieces"]
+        for piece in alarm.pieces
     ]
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ..referee.report import HighwayReport, Question
 from ..rules import Collapse, Piece
-from trestle.sdk.rules import Json
 from .camera import Place
 from .layout import Layout
 
@@ -43,51 +43,49 @@ def outlines(layout: Layout, pieces: Iterable[Piece], tone: str) -> Iterator[Mar
                 yield Mark("ring", tone, layout.on_road(road, bay, 4), city.sizes.disc_mm)
 
 
-def in_play(layout: Layout, report: Json) -> Iterator[Mark]:
+def in_play(layout: Layout, report: HighwayReport) -> Iterator[Mark]:
     city = layout.city
-    for pad in report.get("pads", ()):
-        if pad["at_mm"]:
-            yield Mark("pad", "quiet", layout.on_ground(pad["at_mm"]), 2 * city.sizes.disc_mm)
-    if building := report.get("building"):
-        discs = building["discs"]
-        if building["at_mm"]:
-            yield Mark("ring", "busy", layout.on_ground(building["at_mm"]), city.sizes.disc_mm)
-            top = Place(*layout.on_ground(building["at_mm"], discs)[:3])
+    for pad in report.pads:
+        if pad.at_mm:
+            yield Mark("pad", "quiet", layout.on_ground(pad.at_mm), 2 * city.sizes.disc_mm)
+    if building := report.building:
+        discs = building.discs
+        if building.at_mm:
+            yield Mark("ring", "busy", layout.on_ground(building.at_mm), city.sizes.disc_mm)
+            top = Place(*layout.on_ground(building.at_mm, discs)[:3])
             yield Mark("stack", "busy", top, discs, str(discs))
-    if broken := report.get("broken_rule"):
-        ends = broken["from_mm"], broken["to_mm"]
+    if broken := report.broken_rule:
+        ends = broken.from_mm, broken.to_mm
         yield Mark("outline", "danger", layout.along_ground(*ends), math.dist(*ends))
-    for road in _claimable(report.get("question")):
+    for road in _claimable(report.question):
         yield from outlines(layout, [Piece("road", road)], "next")
-    for key, sign in (("question", "?"), ("check", "!")):
-        if report.get(key) and report[key]["at_mm"]:
-            yield Mark("ring", "busy", layout.on_ground(report[key]["at_mm"]), 60)
-            yield Mark("pin", "busy", Place(*report[key]["at_mm"]), text=sign)
+    for asked, sign in ((report.question, "?"), (report.check, "!")):
+        if asked and asked.at_mm:
+            yield Mark("ring", "busy", layout.on_ground(asked.at_mm), 60)
+            yield Mark("pin", "busy", Place(*asked.at_mm), text=sign)
 
 
-def _claimable(question: Json | None) -> set[int]:
+def _claimable(question: Question | None) -> set[int]:
     """The entrance whose owner the referee asks for."""
-    commands = (answer["command"] for answer in question["answers"]) if question else ()
+    commands = (answer.command for answer in question.answers) if question else ()
     return {command["road"] for command in commands if command["type"] == "claim"}
 
 
-def in_collapse(layout: Layout, collapse: Collapse, report: Json) -> Iterator[Mark]:
-    if rebuild := report.get("rebuild"):
-        for step in rebuild["steps"][rebuild["step"] :][:1]:
-            yield from outlines(layout, set(map(read_piece, step["pieces"])), "next")
-        if rebuild["weight"] and rebuild["weight"]["at_mm"]:
-            yield Mark("pin", "danger", Place(*rebuild["weight"]["at_mm"]), text="?")
+def in_collapse(layout: Layout, collapse: Collapse, report: HighwayReport) -> Iterator[Mark]:
+    if rebuild := report.rebuild:
+        for step in rebuild.steps[rebuild.step :][:1]:
+            yield from outlines(layout, set(map(read_piece, step.pieces)), "next")
+        if rebuild.weight and rebuild.weight.at_mm:
+            yield Mark("pin", "danger", Place(*rebuild.weight.at_mm), text="?")
         return
-    alarm = report.get("alarm")
-    if at_mm := alarm["at_mm"] if alarm else collapse.at_mm:
+    alarm = report.alarm
+    if at_mm := alarm.at_mm if alarm else collapse.at_mm:
         yield Mark("blast", "danger", layout.on_ground(at_mm))
-    fallen = (
-        [read_piece(p["id"]) for p in alarm["pieces"] if p["fell"]] if alarm else collapse.pieces
-    )
+    fallen = [read_piece(p.id) for p in alarm.pieces if p.fell] if alarm else collapse.pieces
     yield from outlines(layout, fallen, "danger")
 
 
-def not_yet_rebuilt(report: Json) -> frozenset[Piece]:
-    rebuild = report.get("rebuild")
-    later = rebuild["steps"][rebuild["step"] + 1 :] if rebuild else ()
-    return frozenset(read_piece(piece_id) for step in later for piece_id in step["pieces"])
+def not_yet_rebuilt(report: HighwayReport) -> frozenset[Piece]:
+    rebuild = report.rebuild
+    later = rebuild.steps[rebuild.step + 1 :] if rebuild else ()
+    return frozenset(read_piece(piece_id) for step in later for piece_id in step.pieces)

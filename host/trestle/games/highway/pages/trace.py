@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from trestle.sdk.rules import Json
+from ..referee.report import AlarmTrace
 
 WIDTH, HEIGHT = 400, 110
 
@@ -19,12 +19,12 @@ class Plot:
     end_s: float
 
 
-def plot(trace: Json | None) -> Plot | None:
+def plot(trace: AlarmTrace | None) -> Plot | None:
     """Both lines show the change from their first sample, on one scale."""
-    if not trace or len(trace["weight_g"]) < 2:
+    if not trace or len(trace.weight_g) < 2:
         return None
     weight, reference = (
-        [grams - trace[key][0] for grams in trace[key]] for key in ("weight_g", "reference_g")
+        [grams - line[0] for grams in line] for line in (trace.weight_g, trace.reference_g)
     )
     low, high = min(*weight, *reference, -0.5), max(*weight, *reference, 0.5)
     across, down = WIDTH / (len(weight) - 1), HEIGHT / (high - low)
@@ -32,7 +32,7 @@ def plot(trace: Json | None) -> Plot | None:
     def points(line: list[float]) -> str:
         return " ".join(f"{n * across:.0f},{(high - g) * down:.0f}" for n, g in enumerate(line))
 
-    start_s, period_s = trace["start_s"], trace["period_s"]
+    start_s, period_s = trace.start_s, trace.period_s
     return Plot(
         weight=points(weight),
         reference=points(reference),

@@ -1,13 +1,15 @@
 """The taps that the referee understands, and the buttons that carry them."""
 
+from collections.abc import Callable
 from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from trestle.sdk import IllegalMove, Json, decoder
 
 from ..rules import Road
 from ..rules.moves import Id, Place, Seat, Shape
-from trestle.sdk.rules import IllegalMove, Json
+from .report import Button
 
 # Moves that a button may carry. The rules check them, and they are played as they are.
 MOVES = ("correct", "object")
@@ -81,23 +83,14 @@ CollapseCommand = Mark | Blame | Penalty | NoPenalty | FalseAlarm | Guide | Rebu
 Command = CollapseCommand | Allow | Dismiss | Fell | PlacePad | PlaceColumn | AimRamp | Claim
 
 
-class _Envelope(Struct):
-    command: Command
+read_command: Callable[[Json], Command] = decoder(Command, "a command for the referee")
 
 
-def read_command(command: Json) -> Command:
-    try:
-        return msgspec.convert({"command": command}, _Envelope).command
-    except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
-        cause = ascii(str(error).replace("$.command.", ""))[1:-1][:160]
-        raise IllegalMove("malformed", f"The referee has no such command: {cause}.") from None
+def button(label: str, kind: str, /, **fields: object) -> Button:
+    return Button(label, {"type": kind, **fields})
 
 
-def button(label: str, kind: str, /, **fields: object) -> Json:
-    return {"label": label, "command": {"type": kind, **fields}}
-
-
-def correction(label: str, road: Road, **changes: object) -> Json:
+def correction(label: str, road: Road, **changes: object) -> Button:
     return button(label, "correct", road=road.id, overrule=True, **changes)
 
 

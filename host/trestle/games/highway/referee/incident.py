@@ -4,15 +4,26 @@ from dataclasses import dataclass
 
 import msgspec
 
+from trestle.sdk import IllegalMove, Json, Move, Observation
+
 from ..rules import City, Collapse, Payment, Piece, payment_text, propose_penalty
 from ..rules.phrases import piece_name, who
-from trestle.sdk.rules import IllegalMove, Json, Move
 from . import commands
 from .commands import button, too_late
-from .following.estimates import Masses, as_json
+from .following.estimates import Masses, as_json, point
 from .repair import Repair, guide_steps
+from .report import (
+    AlarmTrace,
+    Balance,
+    Check,
+    GuideStep,
+    Offender,
+    Owed,
+    RaisedAlarm,
+    RebuildGuide,
+    Suspect,
+)
 from .suspects import Clue, Part, Suspicion, parts_of, suspect
-from trestle.sensing.observation import Observation
 
 _SAME_FALL_S = 1.0
 
@@ -24,7 +35,7 @@ class Incident:
     repair: Repair
     alarm: Observation | None = None  # None if the players reported it
     at: complex | None = None
-    trace: Json | None = None
+    trace: AlarmTrace | None = None
     edited: bool = False  # the players have said what fell
     guide_step: int = 0
     whole_city: bool = False
@@ -35,12 +46,8 @@ class Incident:
         if not (self.alarm and seen.trace and seen.surface == self.alarm.surface):
             return
         if seen.trace.start_s <= self.alarm.at_s + 0.1:
-            self.trace = {
-                "start_s": round(seen.trace.start_s - self.alarm.at_s, 4),
-                "period_s": seen.trace.step_s,
-                "weight_g": list(seen.trace.weight_g),
-                "reference_g": list(seen.trace.table_g),
-            }
+            start_s, step_s = round(seen.trace.start_s - self.alarm.at_s, 4), seen.trace.step_s
+            self.trace = AlarmTrace(start_s, step_s, seen.trace.weight_g, seen.trace.table_g)
 
     def came_with_the_fall(self, seen: Observation) -> bool:
         return self.alarm is not None and seen.at_s < self.alarm.at_s + _SAME_FALL_S
@@ -95,58 +102,54 @@ class Incident:
         self.guide_step, self.whole_city = command.step, command.whole
         return None
 
-    def check_report(self) -> Json:
-        return {
-            "text": "Check this: something may have fallen.",
-            "at_mm": None if self.at is None else as_json(self.at),
-            "trace": self.trace,
-            "buttons": [
-                button("Something fell", "fell"),
-                button("All fine", "dismiss", what="check"),
-            ],
-        }
+    def check_report(self) -> Check:
+        buttons = [button("Something fell", "fell"), button("All fine", "dismiss", what="check")]
+        at_mm = None if self.at is None else point(self.at)
+        return Check("Check this: something may have fallen.", at_mm, self.trace, buttons)
 
-    def alarm_report(self, city: City, collapse: Collapse, masses: Masses) -> Json:
+    def alarm_report(self, city: City, collapse: Collapse, masses: Masses) -> RaisedAlarm:
         penalty = propose_penalty(city, collapse.player, collapse.pieces)
         payments = msgspec.convert(penalty["payments"], tuple[Payment, ...])
         buttons = [button("Confirm the penalty", "penalty")] if payments else []
         buttons += [button("No penalty", "no_penalty"), button("Nothing fell", "false_alarm")]
-        return {
-            "at_mm": collapse.at_mm and list(collapse.at_mm),
-            "trace": self.trace,
-            "offender": collapse.player,
-            "offenders": [
-                button(who(seat), "blame", player=seat)
-                | {"player": seat, "chosen": seat == collapse.player}
-                for seat in range(city.players)
-            ],
-            "pieces": self._ranked(city, collapse, masses),
-            "payments": [{"to": p.to, "discs": p.grey + p.yellow} for p in payments],
-            "text": payment_text(collapse.player, payments) + ".",
-            "buttons": buttons,
-        }
+        offenders = [
+            Offender(who(seat), {"type": "blame", "player": seat}, seat, seat == collapse.player)
+            for seat in range(city.players)
+        ]
+        return RaisedAlarm(
+            payment_text(collapse.player, payments) + ".",
+            collapse.at_mm,
+            self.trace,
+            buttons,
+            collapse.player,
+            offenders,
+            self._ranked(city, collapse, masses),
+            [Owed(payment.to, payment.grey + payment.yellow) for payment in payments],
+        )
 
-    def _ranked(self, city: City, collapse: Collapse, masses: Masses) -> list[Json]:
+    def _ranked(self, city: City, collapse: Collapse, masses: Masses) -> list[Suspect]:
         chances = self._suspicion(city, masses).chances
 
-        def entry(part: Part) -> Json:
+        def entry(part: Part) -> Suspect:
             fell = part.among(collapse.pieces)
-            return {
-                "id": part.id,
-                "kind": part.piece.kind,
-                "road": part.piece.id,
-                "owner": city.roads[part.piece.id].player,
-                "label": piece_name(city, part.piece),
-                "at_mm": as_json(part.at),
-                "chance": round(chances.get(part.id, 0.0), 2) if chances else None,
-                "fell": fell,
-                "command": {"type": "mark", "piece": part.id, "fell": not fell},
-            }
+            return Suspect(
+                label=piece_name(city, part.piece),
+                command={"type": "mark", "piece": part.id, "fell": not fell},
+                id=part.id,
+                kind=part.piece.kind,
+                road=part.piece.id,
+                owner=city.roads[part.piece.id].player,
+                at_mm=point(part.at),
+                chance=round(chances.get(part.id, 0.0), 2) if chances else None,
+                fell=fell,
+            )
 
         parts = sorted(parts_of(city, masses), key=lambda p: (-chances.get(p.id, 0), -p.piece.id))
         return [entry(part) for part in parts]
 
-    def rebuild_report(self, city: City, collapse: Collapse, weight: Json | None) -> Json:
+    def rebuild_report(
+        self, city: City, collapse: Collapse, weight: Balance | None
+    ) -> RebuildGuide:
         whole = self.whole_city
         steps = guide_steps(city, () if whole else collapse.pieces)
         current = max(min(self.guide_step, len(steps) - 1), 0)
@@ -158,15 +161,11 @@ class Incident:
         if collapse.pieces:
             label = "Only what fell" if whole else "Whole city"
             buttons.append(button(label, "guide", step=0, whole=not whole))
-        return {
-            "steps": [
-                step | {"command": {"type": "guide", "step": index, "whole": whole}}
-                for index, step in enumerate(steps)
-            ],
-            "step": current,
-            "weight": weight,
-            "buttons": [*buttons, button("Rebuilt", "rebuilt")],
-        }
+        shown = [
+            GuideStep(text, pieces, {"type": "guide", "step": index, "whole": whole})
+            for index, (text, pieces) in enumerate(steps)
+        ]
+        return RebuildGuide(shown, current, weight, [*buttons, button("Rebuilt", "rebuilt")])
 
 
 def _marked(city: City, collapse: Collapse, mark: commands.Mark, masses: Masses) -> list[Piece]:

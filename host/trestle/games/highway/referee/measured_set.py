@@ -2,17 +2,18 @@
 
 import math
 
-from trestle.sdk.rules import Json
+from trestle.sdk import MeasuredSet
+from trestle.sensing.rig import Pieces
+
 from .following.drawing import learnt_length
 from .following.hypothesis import Reading
-from trestle.sensing.rig import Pieces
 
 _LEAST_ROADS = 8
 _OTHER_MASS, _OTHER_LENGTH = 0.1, 0.05
 _SIGMAS = 3.0
 
 
-def measured_set(reading: Reading, told: Pieces) -> Json | None:
+def measured_set(reading: Reading, told: Pieces) -> MeasuredSet | None:
     if sum(not span.unfelt_stick for span in reading.spans) < _LEAST_ROADS:
         return None
     masses, length = reading.masses, learnt_length(reading)
@@ -27,12 +28,12 @@ def measured_set(reading: Reading, told: Pieces) -> Json | None:
     ):
         return None
     disc_g, stick_g, car_g = (round(mean_g, 2) for mean_g in masses.means)
-    return {
-        "text": f"These pieces are not as the rig says. Sticks measure {length.mm:.0f} mm and "
+    return MeasuredSet(
+        f"These pieces are not as the rig says. Sticks measure {length.mm:.0f} mm and "
         f"weigh {stick_g:.1f} g, discs {disc_g:.1f} g and cars {car_g:.1f} g.",
-        "pieces": {
+        {
             "disc": {"mass_g": disc_g},
             "stick": {"mass_g": stick_g, "length_mm": round(length.mm)},
             "car": {"mass_g": car_g},
         },
-    }
+    )

@@ -4,25 +4,25 @@ from collections.abc import Collection, Iterator
 
 from ..rules import City, Road, explain
 from ..rules.phrases import count, road_name
-from trestle.sdk.rules import Json
 from .commands import button, correction
 from .following.drawing import counts_cars
 from .following.hypothesis import Reading
+from .report import Note
 from .showing import held_road
 
 _MAY_BE_HIDDEN = 3.0  # a car that came down with its stick is lost in the stick's own weight
 _NO_PIECE_G = 60.0  # nobody needs to be told that a phone is not a road
 
 
-def last_road(reading: Reading, city: City) -> Iterator[Json]:
+def last_road(reading: Reading, city: City) -> Iterator[Note]:
     roads = reading.city.roads
     if reading.city.finished and len(roads) > len(city.roads) and not held_road(reading, city):
         earns = f"earns {count(len(roads[-1].cars), 'car')} and " if roads[-1].cars else ""
         text = f"{road_name(roads[-1])} {earns}ends the game, if it stands."
-        yield {"code": "last_road", "text": text, "buttons": [button("It stands", "allow")]}
+        yield Note("last_road", text, [button("It stands", "allow")])
 
 
-def cars(reading: Reading, city: City, dismissed: Collection[str], done: int) -> Iterator[Json]:
+def cars(reading: Reading, city: City, dismissed: Collection[str], done: int) -> Iterator[Note]:
     """The builders of the first `done` roads have had time to place their cars."""
     recent = list(zip(reading.spans, city.roads, strict=False))[-2:]
     for span, road in reversed(recent):
@@ -33,20 +33,17 @@ def cars(reading: Reading, city: City, dismissed: Collection[str], done: int) ->
             yield _car_note(city, road, span.cars)
 
 
-def _car_note(city: City, road: Road, placed: int) -> Json:
+def _car_note(city: City, road: Road, placed: int) -> Note:
     earned, key = len(road.cars), f"cars-{road.id}"
     reasons = f" ({'; '.join(explain(city, road))})" if earned else ""
     buttons = [button("Leave it", "dismiss", what=key)]
     if not road.is_entrance:
         buttons.insert(0, correction(f"Count {count(placed, 'car')}", road, cars=placed))
-    return {
-        "code": "cars_missing" if placed < earned else "cars_extra",
-        "text": f"{road_name(road)} earns {count(earned, 'car')}{reasons}, but carries {placed}.",
-        "buttons": buttons,
-    }
+    text = f"{road_name(road)} earns {count(earned, 'car')}{reasons}, but carries {placed}."
+    return Note("cars_missing" if placed < earned else "cars_extra", text, buttons)
 
 
-def unexplained_weight(reading: Reading) -> Iterator[Json]:
+def unexplained_weight(reading: Reading) -> Iterator[Note]:
     masses = reading.masses
     litter = (t for t in reading.loose if not (t.discs or t.before_play or t.ignored))
     off_g = sum(t.g for t in litter if t.g < _NO_PIECE_G and not reading.is_stale(t))
@@ -66,13 +63,9 @@ def unexplained_weight(reading: Reading) -> Iterator[Json]:
     else:
         return
     dismiss = button("Ignore it", "dismiss", what="weight")
-    yield {"code": "unexplained_weight", "text": text, "buttons": [dismiss]}
+    yield Note("unexplained_weight", text, [dismiss])
 
 
-def lapsed_alarm() -> Json:
+def lapsed_alarm() -> Note:
     text = "Play went on, so the alarm was dropped. If something did fall, tap “It fell”."
-    return {
-        "code": "alarm_lapsed",
-        "text": text,
-        "buttons": [button("OK", "dismiss", what="alarm")],
-    }
+    return Note("alarm_lapsed", text, [button("OK", "dismiss", what="alarm")])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..rules import City
-from trestle.sdk.rules import Json
-from .following.estimates import as_json, place
-from .following.hypothesis import Reading
-from .surfaces import Surfaces
 from trestle.sensing.rig import Rig
+
+from ..rules import City
+from .following.estimates import place, point
+from .following.hypothesis import Reading
+from .report import PadReport
+from .surfaces import Surfaces
 
 _ON_PAD_MM = 15.0
 
@@ -22,7 +23,7 @@ def column_at(city: City, at: complex) -> int | None:
     return next((road.id for road in columns if abs(place(road.to_mm) - at) < _ON_PAD_MM), None)
 
 
-def pad_reports(rig: Rig | None, surfaces: Surfaces, reading: Reading) -> Iterator[Json]:
+def pad_reports(rig: Rig | None, surfaces: Surfaces, reading: Reading) -> Iterator[PadReport]:
     loaded = surfaces.loaded_pads()
     columns = [(thing.place, thing.discs) for thing in reading.loose if thing.discs]
     columns += [(span.end, span.height) for span in reading.spans if span.height]
@@ -33,10 +34,5 @@ def pad_reports(rig: Rig | None, surfaces: Surfaces, reading: Reading) -> Iterat
         for place_id, height in columns:
             if at is not None and abs(reading.places.at(place_id) - at) < _ON_PAD_MM:
                 discs = height
-        at_mm = None if at is None else as_json(at)
-        yield {
-            "name": name,
-            "at_mm": at_mm,
-            "discs": discs,
-            "tap": {"type": "place_pad", "pad": name},
-        }
+        tap = {"type": "place_pad", "pad": name}
+        yield PadReport(name, None if at is None else point(at), discs, tap)

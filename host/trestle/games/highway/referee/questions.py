@@ -5,13 +5,13 @@ from math import dist
 
 from ..rules import City, Road, open_ends, reach_mm
 from ..rules.phrases import OBJECT_NAMES, count, road_name, who
-from trestle.sdk.rules import Json
 from .commands import button, correction
 from .following.drawing import unaimed_ramps
-from .following.estimates import Load, as_json, place
-from .following.objects import SAME_OBJECT_MM, early_things, object_at
+from .following.estimates import Load, as_json, place, point
 from .following.hypothesis import Reading
+from .following.objects import SAME_OBJECT_MM, early_things, object_at
 from .following.search import Beam
+from .report import Button, Question
 from .surfaces import Surfaces
 
 _UNSURE = 2.0  # odds of less than about 7 to 1
@@ -22,13 +22,13 @@ _NEARLY_REACHES_MM = 20
 _ASKS_OWNERS_ROUNDS = 3
 
 
-def pad_questions(surfaces: Surfaces) -> Iterator[Json]:
+def pad_questions(surfaces: Surfaces) -> Iterator[Question]:
     for name in surfaces.loaded_pads():
         tap = {"type": "place_pad", "pad": name}
-        yield question("Where is the new column’s pad? Tap the map.", None, [], tap)
+        yield Question("Where is the new column’s pad? Tap the map.", None, [], tap)
 
 
-def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Json]:
+def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Question]:
     """The most pressing comes first.
 
     An answer makes all that stands final, so nothing is asked while an earlier road is in doubt.
@@ -43,7 +43,7 @@ def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Js
     if (rivals := list(_rivals(beam, city, _UNSURE))) and _agree(beam, roads - 1):
         road = city.roads[-1]
         answers = [_reading_of(road, road, city), *rivals]
-        yield question(f"What did {who(road.player)} build?", place(road.to_mm), answers)
+        yield Question(f"What did {who(road.player)} build?", road.to_mm, answers)
     yield from _guessed_roads(beam, city)
     if settled and city.settings.missions:
         yield from _object_questions(beam[0], city, dismissed)
@@ -64,22 +64,22 @@ def _is_same(a: Road, b: Road) -> bool:
     return same_shape and dist(a.to_mm, b.to_mm) < _SAME_END_MM
 
 
-def _ramp_questions(reading: Reading, city: City) -> Iterator[Json]:
+def _ramp_questions(reading: Reading, city: City) -> Iterator[Question]:
     """On a plate, the road that leaves an entrance usually shows which way it points."""
     for road in unaimed_ramps(city):
         span = reading.spans[road.id] if road.id < len(reading.spans) else None
         may_show = road.is_entrance and road.id not in city.starts and not reading.on_pads
         if span and not (span.vouched or may_show):
             top = road.to_mm if road.is_entrance else road.from_mm
-            yield question(
+            yield Question(
                 f"Where does {road_name(road)} meet the table? Tap the map.",
-                place(top),
+                top,
                 [button("As drawn", "dismiss", what=f"ramp-{road.id}")],
                 tap={"type": "aim_ramp", "road": road.id},
             )
 
 
-def _guessed_roads(beam: Beam, city: City) -> Iterator[Json]:
+def _guessed_roads(beam: Beam, city: City) -> Iterator[Question]:
     """Those of the last round that the plate did not feel being built."""
     for span, road in list(zip(beam[0].spans, city.roads, strict=False))[-city.players - 1 :]:
         unfelt = (span.unfelt_stick or span.unfelt_discs) and not (span.vouched or span.entrance)
@@ -88,30 +88,27 @@ def _guessed_roads(beam: Beam, city: City) -> Iterator[Json]:
             others = [height for height in heights if height not in (0, road.to_height)]
             answers = [correction(_height_label(each, False), road, height=each) for each in others]
             drawn = _end_label(road).lower()  # the question's mark hides the column
-            yield question(
+            yield Question(
                 f"{road_name(road)} is a guess: {drawn}. If it ends elsewhere, tap the map.",
-                place(road.to_mm),
+                road.to_mm,
                 [button("As drawn", "dismiss", what=f"road-{road.id}"), *answers],
                 tap={"type": "place_column", "road": road.id},
             )
 
 
-def _owner_question(reading: Reading, city: City) -> Iterator[Json]:
+def _owner_question(reading: Reading, city: City) -> Iterator[Question]:
     """Who began is all that there is to ask: the order of play gives the other owners."""
     early = city.begun and len(city.roads) <= (_ASKS_OWNERS_ROUNDS + 1) * city.players
     if early and not any(span.claimed for span in reading.spans):
         entrance = city.roads[city.roads[city.players].start or 0]
         seats = range(city.players)
         answers = [button(who(seat), "claim", road=entrance.id, player=seat) for seat in seats]
-        yield question("Who began, from this entrance?", place(entrance.to_mm), answers)
+        yield Question("Who began, from this entrance?", entrance.to_mm, answers)
 
 
-def question(text: str, at: complex | None, answers: list[Json], tap: Json | None = None) -> Json:
-    at_mm = None if at is None else as_json(at)
-    return {"text": text, "at_mm": at_mm, "answers": answers, "tap": tap}
-
-
-def _object_questions(reading: Reading, city: City, dismissed: Collection[str]) -> Iterator[Json]:
+def _object_questions(
+    reading: Reading, city: City, dismissed: Collection[str]
+) -> Iterator[Question]:
     things = early_things(reading)
     for index, load in enumerate(things):
         key = "object-{:.0f},{:.0f}".format(*as_json(load.at))
@@ -129,7 +126,7 @@ def _object_questions(reading: Reading, city: City, dismissed: Collection[str]) 
             if kind not in taken
         ]
         answers.append(button("None of these", "dismiss", what=key))
-        yield question("What was put down here?", load.at, answers)
+        yield Question("What was put down here?", point(load.at), answers)
 
 
 def _has_solid(city: City, load: Load) -> bool:
@@ -138,11 +135,11 @@ def _has_solid(city: City, load: Load) -> bool:
     )
 
 
-def alternatives(beam: Beam, city: City) -> list[Json]:
+def alternatives(beam: Beam, city: City) -> list[Button]:
     """Other readings of the newest road, if the rig saw it being built."""
     if not city.roads or city.roads[-1].is_entrance or _newest(beam[0], city) is None:
         return []
-    guesses = {guess["label"]: guess for guess in (*_rivals(beam, city, 10), *_variations(city))}
+    guesses = {guess.label: guess for guess in (*_rivals(beam, city, 10), *_variations(city))}
     return list(guesses.values())[:_MOST_ALTERNATIVES]
 
 
@@ -153,7 +150,7 @@ def _newest(reading: Reading, city: City) -> Road | None:
     return reading.city.roads[index] if is_open else None
 
 
-def _rivals(beam: Beam, city: City, within: float) -> Iterator[Json]:
+def _rivals(beam: Beam, city: City, within: float) -> Iterator[Button]:
     if not city.begun:
         return
     road = city.roads[-1]
@@ -175,7 +172,7 @@ def _rivals(beam: Beam, city: City, within: float) -> Iterator[Json]:
             yield _reading_of(rival, road, city)
 
 
-def _reading_of(road: Road, standing: Road, city: City) -> Json:
+def _reading_of(road: Road, standing: Road, city: City) -> Button:
     label = _end_label(road)
     if road.start != standing.start and road.start is not None:
         label += f", on from {road_name(city.roads[road.start])}"
@@ -189,7 +186,7 @@ def _reading_of(road: Road, standing: Road, city: City) -> Json:
     )
 
 
-def _variations(city: City) -> Iterator[Json]:
+def _variations(city: City) -> Iterator[Button]:
     road = city.roads[-1]
     if road.to_height > 1 and not road.junction and city.supplies[road.player].yellow:
         yield correction(_height_label(road.to_height, True), road, junction=True)

@@ -3,31 +3,42 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from trestle.sdk import (
+    Call,
+    IllegalMove,
+    Json,
+    Move,
+    Observation,
+    Play,
+    Referee,
+    RefereeContext,
+    Signal,
+    Undo,
+)
+
 from ..rules import RULES, City, new_city
-from trestle.sdk.rules import IllegalMove, Json, Move
 from . import commands
 from .commands import too_late
 from .following.drawing import aim
 from .following.estimates import Load, Masses, as_json, place
 from .following.follower import Follower
 from .incident import Incident
+from .mind import Mind, make_report
 from .pads import column_at, pad_names
 from .repair import Repair
-from .report import Mind, make_report
+from .report import HighwayReport
 from .seating import claim
 from .showing import PAUSED_S, STAYED_S, has_played_on, held_road, new_column, wanted_moves
 from .sizes import sizes_move
-from trestle.sdk.referee import Bench, Call, Play, Signal, TakeBack
-from trestle.sensing.observation import Observation
 
 _PADS_S = 0.6  # the other pads have reported by then
 _CARS_COMING_S = 15.0
 _REBUILT_S = 4.0
 
 
-class HighwayReferee:
-    def __init__(self, city: City, bench: Bench) -> None:
-        self._bench = bench
+class HighwayReferee(Referee[City]):
+    def __init__(self, city: City, context: RefereeContext) -> None:
+        super().__init__(city, context)
         self._city = city
         self._follower = Follower(city)
         self._mind = Mind(self._follower)
@@ -38,7 +49,7 @@ class HighwayReferee:
         self._alarm_moves = 0  # ours, on top of the follower's, with no tap since
         self._felt_s = 0.0
         self._handled_s = 0.0  # on the observations' clock
-        self._report: Json = {}
+        self._report: HighwayReport | None = None
         self._reported_for: object = None
 
     def observe(self, state: City, signal: Signal, now_s: float) -> Sequence[Call]:
@@ -70,7 +81,7 @@ class HighwayReferee:
 
     def command(self, state: City, command: Json, now_s: float) -> Sequence[Call]:
         calls = self._obey(state, command)
-        self._reported_for, self._report = None, {}
+        self._reported_for, self._report = None, None
         self._asked_for = calls[-1].move if calls and isinstance(calls[-1], Play) else None
         return calls
 
@@ -105,12 +116,12 @@ class HighwayReferee:
             self._mind.dismissed.discard(f"cars-{len(state.roads)}")
         self._changed(state)
 
-    def report(self, state: City, now_s: float) -> Json:
-        kit = self._bench.kit
+    def report(self, state: City, now_s: float) -> HighwayReport:
+        sensors = self.context.sensors
         paused = now_s - self._felt_s >= PAUSED_S
-        key = (kit.weighing, id(kit.rig), paused)
-        if self._reported_for != key and not (self._report and self._awaiting_pads(now_s)):
-            self._reported_for, self._report = key, make_report(self._mind, state, kit, paused)
+        key = (sensors.weighing, id(sensors.rig), paused)
+        if not self._report or (self._reported_for != key and not self._awaiting_pads(now_s)):
+            self._reported_for, self._report = key, make_report(self._mind, state, sensors, paused)
         return self._report
 
     def _awaiting_pads(self, now_s: float) -> bool:
@@ -122,7 +133,7 @@ class HighwayReferee:
         return self._follower.best.masses
 
     def _meet_rig(self) -> None:
-        rig, city = self._bench.kit.rig, self._city
+        rig, city = self.context.sensors.rig, self._city
         if rig and not self._has_rig:
             self._has_rig = True
             given = city.sizes.stick_mm != new_city(city.players).sizes.stick_mm
@@ -153,7 +164,7 @@ class HighwayReferee:
 
     def _changed(self, city: City) -> None:
         before, self._city, incident = self._city, city, self._mind.incident
-        self._reported_for, self._report = None, {}
+        self._reported_for, self._report = None, None
         if city.collapse and not incident:
             at = city.collapse.at_mm and place(city.collapse.at_mm)
             self._begin(Incident(city.collapse.player, len(city.roads), self._repair(at), at=at))
@@ -215,7 +226,7 @@ class HighwayReferee:
         incident, steps = self._mind.incident, self._follower.since_calm
         played_on = has_played_on(self._follower.best, len(city.roads))
         if not (incident and city.collapse and city.collapse.stage == "rebuild"):
-            return [TakeBack()] * self._alarm_moves * played_on
+            return [Undo()] * self._alarm_moves * played_on
         rested = now_s - self._felt_s >= _REBUILT_S
         done = played_on or incident.repair.is_done(steps, rested)
         return [Play({"type": "rebuilt"})] if done else ()
@@ -283,7 +294,7 @@ class HighwayReferee:
             raise IllegalMove("malformed", "The referee has nothing of that name to dismiss.")
 
     def _place_pad(self, city: City, name: str, at: complex) -> Sequence[Call]:
-        if name not in pad_names(self._bench.kit.rig, self._surfaces):
+        if name not in pad_names(self.context.sensors.rig, self._surfaces):
             raise IllegalMove("no-such-pad", "This table's rig has no pad of that name.")
         was = self._surfaces.places.get(name)
         column = None if was is None else column_at(city, was)

@@ -6,18 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
+from msgspec.structs import replace
+
 from ..rules import City, Piece, piece_name, rebuild_order
 from ..rules.phrases import count, road_name
-from trestle.sdk.rules import Json
-from .following.estimates import Load, Masses, Step, as_json
+from .following.estimates import Load, Masses, Step, point
+from .report import Balance
 
 # Nobody puts a piece back exactly where it stood.
 _PUT_BACK_MM = 6.0
 _SIGMAS = 3.0
 
 
-def guide_steps(city: City, fallen: Sequence[Piece]) -> list[Json]:
-    """From the bottom up. With nothing `fallen`, the whole city."""
+def guide_steps(city: City, fallen: Sequence[Piece]) -> list[tuple[str, list[str]]]:
+    """What to do, and to which pieces, from the bottom up. With nothing `fallen`, to all."""
     order = Counter(rebuild_order(city))
     wanted = _disturbed(city, fallen) if fallen else order
     return [_step(city, piece, wanted[piece]) for piece in order if wanted[piece]]
@@ -34,20 +36,20 @@ def _disturbed(city: City, fallen: Sequence[Piece]) -> Counter[Piece]:
     return pieces
 
 
-def _step(city: City, piece: Piece, times: int) -> Json:
+def _step(city: City, piece: Piece, times: int) -> tuple[str, list[str]]:
     ids = [f"{piece.kind}-{piece.id}"]
     name = piece_name(city, piece)
     if piece.kind == "object":
-        return {"text": f"Put {name} back.", "pieces": ids}
+        return f"Put {name} back.", ids
     road = city.roads[piece.id]
     if piece.kind == "column":
         top = ", the top one yellow" if road.junction else ""
-        return {"text": f"Stand {name} here: {count(road.to_height, 'disc')}{top}.", "pieces": ids}
+        return f"Stand {name} here: {count(road.to_height, 'disc')}{top}.", ids
     if piece.kind == "car":
         text = f"Put {count(times, 'car')} on {road_name(road)}."
-        return {"text": text, "pieces": [f"{ids[0]}-{index}" for index in range(times)]}
+        return text, [f"{ids[0]}-{index}" for index in range(times)]
     passing = "".join(f", {side} {other}" for side, other in _passes(city, piece.id))
-    return {"text": f"Lay {name}{passing}.", "pieces": ids}
+    return f"Lay {name}{passing}.", ids
 
 
 def _passes(city: City, road_id: int) -> Iterator[tuple[str, str]]:
@@ -80,11 +82,11 @@ class Repair:
     fallen_steps: int = 0  # how many steps that took
     _restored: tuple[Sequence[Step], int] = ((), 0)
 
-    def report(self, steps: Sequence[Step]) -> Json:
+    def report(self, steps: Sequence[Step]) -> Balance:
         check = _weight_check(self._off(steps), self.masses)
         untouched = len(steps) <= self.fallen_steps and self.aftermath.g < self.masses.car_g / 2
-        if check["ok"] and untouched:  # it all fell straight down
-            return check | {"ok": False, "text": "Nothing has been put back yet."}
+        if check.ok and untouched:  # it all fell straight down
+            return replace(check, ok=False, text="Nothing has been put back yet.")
         return check
 
     def is_done(self, steps: Sequence[Step], rested: bool) -> bool:
@@ -130,18 +132,17 @@ def _is_nothing(off: Load, masses: Masses) -> bool:
     return _weighs(off, masses) and _balances(off)
 
 
-def _weight_check(off: Load, masses: Masses) -> Json:
+def _weight_check(off: Load, masses: Masses) -> Balance:
     ok, at_mm = False, None
     if not _weighs(off, masses):
         state = "is still missing" if off.g < 0 else "too much is on the plate"
         text = f"{abs(off.g):.1f} g {state}: {_about(abs(off.g), masses)}."
-        at_mm = as_json(off.at) if math.sqrt(off.var_g_mm) < 40 * abs(off.g) else None
+        at_mm = point(off.at) if math.sqrt(off.var_g_mm) < 40 * abs(off.g) else None
     elif not _balances(off):
         text = f"The weight is right, but something stands too far {_compass(off.g_mm)}."
     else:
         ok, text = True, "The weight and the balance are as they were."
-    off_g, off_g_mm = round(off.g, 1), round(abs(off.g_mm))
-    return {"ok": ok, "text": text, "off_g": off_g, "off_g_mm": off_g_mm, "at_mm": at_mm}
+    return Balance(ok, text, round(off.g, 1), round(abs(off.g_mm)), at_mm)
 
 
 def _weighs(off: Load, masses: Masses) -> bool:

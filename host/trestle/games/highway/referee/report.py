@@ -1,63 +1,134 @@
-"""What the pages are told of the referee's mind."""
+"""What the pages and the API are told of the referee's mind. Fields are never renamed."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import Literal
 
-from ..rules import City
-from trestle.sdk.rules import Json
-from . import notes, showing
-from .following.follower import Follower
-from .incident import Incident
-from .measured_set import measured_set
-from .pads import pad_reports
-from .questions import alternatives, pad_questions, questions
-from .surfaces import Surfaces
-from trestle.sdk.referee import Kit
+from msgspec import Struct
 
-_OPTIONAL = ("building", "provisional", "question", "broken_rule", "check", "alarm", "rebuild")
+from trestle.sdk import AlarmStage, Json, MeasuredSet, Report
+
+from ..rules.geometry import Point
 
 
-@dataclass
-class Mind:
-    follower: Follower
-    surfaces: Surfaces = field(default_factory=Surfaces)
-    incident: Incident | None = None  # a "check this", until the rules stop play
-    dismissed: set[str] = field(default_factory=set)
-    paused_at_roads: int = 0  # how many stood at the last pause
-    lapsed_at_roads: int | None = None  # and when an alarm was dropped
+class Button(Struct, frozen=True):
+    label: str
+    command: Json
 
 
-def make_report(mind: Mind, city: City, kit: Kit, paused: bool) -> Json:
-    follower, incident, collapse = mind.follower, mind.incident, city.collapse
-    reading = follower.at_rest if paused else follower.best
-    report: Json = {"following": kit.weighing, "alternatives": [], "notes": []}
-    report |= dict.fromkeys(_OPTIONAL)
-    report["pads"] = list(pad_reports(kit.rig, mind.surfaces, reading))
-    report["measured_set"] = kit.rig and measured_set(reading, kit.rig.pieces)
-    if collapse and incident and collapse.stage == "alarm":
-        report["alarm"] = incident.alarm_report(city, collapse, reading.masses)
-    elif collapse and incident:
-        weight = incident.repair.report(follower.since_calm) if kit.weighing else None
-        report["rebuild"] = incident.rebuild_report(city, collapse, weight)
-    else:
-        asked = next(pad_questions(mind.surfaces), None)
-        report["question"] = asked or next(questions(follower.beam, city, mind.dismissed), None)
-        report["alternatives"] = alternatives(follower.beam, city)
-    if collapse or city.finished:
-        return report
-    report["check"] = incident and incident.check_report()
-    report["building"] = showing.building(reading, city)
-    report["provisional"] = showing.provisional(reading, city)
-    report["broken_rule"] = showing.broken_rule(reading, city)
-    # The next player often begins before the cars are down.
-    done = len(city.roads) if paused else max(mind.paused_at_roads, len(city.roads) - 1)
-    done *= paused or city.begun
-    report["notes"] = [
-        *notes.last_road(reading, city),
-        *notes.cars(reading, city, mind.dismissed, done),
-        *(notes.unexplained_weight(reading) if paused else ()),
-    ]
-    if mind.lapsed_at_roads is not None and not showing.has_played_on(
-        reading, mind.lapsed_at_roads
-    ):
-        report["notes"].append(notes.lapsed_alarm())
-    return report
+class Note(Struct, frozen=True):
+    code: str
+    text: str
+    buttons: list[Button]
+
+
+class HeldRoad(Note, frozen=True):
+    player: int
+    from_mm: Point
+    to_mm: Point
+
+
+class Question(Struct, frozen=True):
+    text: str
+    at_mm: Point | None
+    answers: list[Button]
+    tap: Json | None = None  # the command for a tap on the map, without its `at_mm`
+
+
+class RisingColumn(Struct, frozen=True):
+    player: int | None
+    at_mm: Point
+    discs: int
+
+
+class PadReport(Struct, frozen=True):
+    name: str
+    at_mm: Point | None
+    discs: int
+    tap: Json
+
+
+class AlarmTrace(Struct, frozen=True):
+    start_s: float  # from the alarm
+    period_s: float
+    weight_g: tuple[float, ...]
+    reference_g: tuple[float, ...]
+
+
+class Check(Struct, frozen=True):
+    text: str
+    at_mm: Point | None
+    trace: AlarmTrace | None
+    buttons: list[Button]
+
+
+class Offender(Button, frozen=True):
+    player: int
+    chosen: bool
+
+
+class Suspect(Button, frozen=True):
+    id: str
+    kind: Literal["road", "column", "car", "object"]
+    road: int
+    owner: int
+    at_mm: Point
+    chance: float | None
+    fell: bool
+
+
+class Owed(Struct, frozen=True):
+    to: int
+    discs: int
+
+
+class RaisedAlarm(Check, frozen=True):
+    offender: int
+    offenders: list[Offender]
+    pieces: list[Suspect]
+    payments: list[Owed]
+
+
+class GuideStep(Struct, frozen=True):
+    text: str
+    pieces: list[str]
+    command: Json
+
+
+class Balance(Struct, frozen=True):
+    ok: bool
+    text: str
+    off_g: float
+    off_g_mm: int
+    at_mm: Point | None
+
+
+class RebuildGuide(Struct, frozen=True):
+    steps: list[GuideStep]
+    step: int
+    weight: Balance | None
+    buttons: list[Button]
+
+
+class HighwayReport(Report, frozen=True):
+    following: bool = False
+    alternatives: Sequence[Button] = ()
+    notes: Sequence[Note] = ()
+    building: RisingColumn | None = None
+    provisional: int | None = None
+    question: Question | None = None
+    broken_rule: HeldRoad | None = None
+    check: Check | None = None
+    alarm: RaisedAlarm | None = None
+    rebuild: RebuildGuide | None = None
+    pads: Sequence[PadReport] = ()
+    measured_set: MeasuredSet | None = None
+
+    @property
+    def alarm_stage(self) -> AlarmStage | None:
+        if self.rebuild:
+            return "rebuild"
+        return "alarm" if self.alarm else "check" if self.check else None
+
+    @property
+    def set_on_offer(self) -> MeasuredSet | None:
+        return self.measured_set

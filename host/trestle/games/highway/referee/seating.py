@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from trestle.sdk import Move
+
 from ..rules import City
-from trestle.sdk.rules import Move
 
 
 def seating_for(city: City, entrance_id: int, claimed: Collection[int]) -> Move | None:

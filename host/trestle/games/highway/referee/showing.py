@@ -1,11 +1,13 @@
 """Which of the likeliest reading's roads stand on the table, and which have to wait."""
 
+from trestle.sdk import Move
+
 from ..rules import City, Road
-from trestle.sdk.rules import Json, Move
 from .commands import button
-from .following.estimates import as_json
+from .following.estimates import point
 from .following.follower import Follower
 from .following.hypothesis import Loose, Reading
+from .report import HeldRoad, RisingColumn
 
 # Seconds of quiet after which the last car has stayed put; the builder has paused; and no more
 # cars are coming.
@@ -42,18 +44,13 @@ def held_road(reading: Reading, city: City) -> Road | None:
     return roads[-1]
 
 
-def broken_rule(reading: Reading, city: City) -> Json | None:
+def broken_rule(reading: Reading, city: City) -> HeldRoad | None:
     road = held_road(reading, city)
     if road is None:
         return None
-    return {
-        "code": road.faults[0].code,
-        "text": road.faults[0].sentence,
-        "player": road.player,
-        "from_mm": list(road.from_mm),
-        "to_mm": list(road.to_mm),
-        "buttons": [button("Allow it", "allow"), button("Not a road", "dismiss", what="turn")],
-    }
+    fault = road.faults[0]
+    buttons = [button("Allow it", "allow"), button("Not a road", "dismiss", what="turn")]
+    return HeldRoad(fault.code, fault.sentence, buttons, road.player, road.from_mm, road.to_mm)
 
 
 def new_column(reading: Reading) -> Loose | None:
@@ -62,16 +59,15 @@ def new_column(reading: Reading) -> Loose | None:
     return min((t for t in columns if t.doubt < _SPARE_DISCS), key=lambda t: t.doubt, default=None)
 
 
-def building(reading: Reading, city: City) -> Json | None:
+def building(reading: Reading, city: City) -> RisingColumn | None:
     """A column that is no part of a road on the table yet."""
     roads, column = reading.city.roads, new_column(reading)
     if len(roads) > len(city.roads) and not roads[-1].is_exit:
         road = roads[-1]
-        return {"player": road.player, "at_mm": list(road.to_mm), "discs": road.to_height}
+        return RisingColumn(road.player, road.to_mm, road.to_height)
     if column is None or len(roads) != len(city.roads):
         return None
-    at_mm = as_json(reading.places.at(column.place))
-    return {"player": city.turn, "at_mm": at_mm, "discs": column.discs}
+    return RisingColumn(city.turn, point(reading.places.at(column.place)), column.discs)
 
 
 def provisional(reading: Reading, city: City) -> int | None:

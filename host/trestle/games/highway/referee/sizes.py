@@ -1,8 +1,9 @@
 """Telling the rules how large a rig's pieces are."""
 
-from ..rules import RULES, City, new_city
-from trestle.sdk.rules import IllegalMove, Move
+from trestle.sdk import IllegalMove, Move
 from trestle.sensing.rig import Rig
+
+from ..rules import RULES, City, new_city
 
 
 def plate_size(rig: Rig) -> tuple[float, float] | None:

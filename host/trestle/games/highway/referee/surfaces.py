@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from .following.estimates import Load, Step, place
-from trestle.sensing.observation import Observation, Part
+from trestle.sdk import Observation
+from trestle.sensing.observation import Part
 from trestle.sensing.rig import Rig
+
+from .following.estimates import Load, Step, place
 
 _TOGETHER_S = 0.4
 _MOST_WAITING = 200

@@ -9,10 +9,22 @@ from .highway_rules import RULES, new_city
 from .missions import Claim
 from .moves import Payment
 from .news import payment_text
-from .pieces import CAR_TYPES, COLOURS, TALLEST, Car, CityObject, Crossing, Fault, Piece, Road, Sizes, Supply
+from .phrases import explain, explain_unpaid, piece_name
+from .pieces import (
+    CAR_TYPES,
+    COLOURS,
+    TALLEST,
+    Car,
+    CityObject,
+    Crossing,
+    Fault,
+    Piece,
+    Road,
+    Sizes,
+    Supply,
+)
 from .play import preview
 from .settings import Settings, default_options
-from .phrases import explain, explain_unpaid, piece_name
 
 __all__ = [
     "CAR_TYPES",

@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from trestle.sdk import IllegalMove
+
 from .city import City
 from .geometry import distance_to_line
 from .moves import Extension, Plan
-from .pieces import TALLEST, Crossing, Fault, Piece, Road, Sizes
 from .phrases import count, in_colours, piece_name, who
-from trestle.sdk.rules import IllegalMove
+from .pieces import TALLEST, Crossing, Fault, Piece, Road, Sizes
 
 OVERRULABLE = (
     *("out-of-turn", "closed-end", "height-step", "low-junction", "high-exit", "no-supply"),

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from trestle.sdk import IllegalMove
+
 from .geometry import Box, Point, box_round
 from .missions import Claim, completed
 from .moves import Payment, Penalty, Plan, Retire
 from .pieces import CityObject, Piece, Road, Side, Sizes, Supply
 from .settings import Settings
-from trestle.sdk.rules import IllegalMove
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from trestle.sdk import IllegalMove, Move
+
 from .city import City, Collapse, owner_of
 from .moves import Blame, Dismiss, Fall, Fallen, Penalty, Rebuilt
 from .pieces import COLOURS, Piece, Road
 from .turns import pay, resume
-from trestle.sdk.rules import IllegalMove, Move
 
 
 def raise_alarm(city: City, fall: Fall, builder: int) -> City:

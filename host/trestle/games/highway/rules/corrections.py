@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from msgspec import UNSET, structs
 
+from trestle.sdk import IllegalMove
+
 from .building import BrokenRule
 from .city import City, Laid
 from .moves import CarType, Correct, Entrance, Pass, Remove
+from .phrases import who
 from .pieces import Fault, Road
 from .turns import replay, take_the_lead
-from .phrases import who
-from trestle.sdk.rules import IllegalMove
 
 
 def correct(city: City, move: Correct) -> City:

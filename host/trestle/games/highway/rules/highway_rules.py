@@ -1,24 +1,23 @@
 """Tokyo Highway, as the rest of Trestle sees any game."""
 
-import msgspec
+from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules, to_json
 
 from . import news, play, turns
 from .building import open_ends
 from .city import City
 from .crossings import open_sides
+from .phrases import in_colours
 from .pieces import COLOURS
 from .settings import OPTIONS, default_options, read_settings, read_sizes
-from .phrases import in_colours
-from trestle.sdk.rules import IllegalMove, Json, Move, News, Option, Options
 
 
-class HighwayRules:
+class HighwayRules(Rules[City]):
     id = "tokyo-highway"
     title = "Tokyo Highway"
     min_players = 2
     max_players = len(COLOURS)
-    colours: tuple[str, ...] = COLOURS
-    options: tuple[Option, ...] = OPTIONS
+    colours = COLOURS
+    options = OPTIONS
 
     def start(self, player_count: int, options: Options) -> City:
         if not self.min_players <= player_count <= self.max_players:
@@ -64,7 +63,7 @@ class HighwayRules:
             "missions": state.claims,
             "collapse": state.collapse,
         }
-        described: Json = msgspec.json.decode(msgspec.json.encode(position))
+        described = to_json(position)
         for road in described["roads"]:
             road["open_sides"] = list(open_sides(state, road["id"]))
             for fault in road["faults"]:

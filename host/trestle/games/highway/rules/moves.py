@@ -1,12 +1,13 @@
 """The shape of every move. The bounds also keep out NaN and infinity."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from trestle.sdk import Move, decoder
+
 from .pieces import CAR_TYPES, COLOURS, TALLEST, ObjectKind, Piece
-from trestle.sdk.rules import IllegalMove, Move
 
 MOST_ROADS = 80
 MOST_OBJECTS = 24
@@ -177,15 +178,4 @@ AnyMove = (
 )
 
 
-class _Envelope(Struct):
-    """msgspec caches a Struct's type information, but works out a bare union's on every call."""
-
-    move: AnyMove
-
-
-def read_move(move: Move) -> AnyMove:
-    try:
-        return msgspec.convert({"move": move}, _Envelope).move
-    except (msgspec.ValidationError, UnicodeError, OverflowError) as error:
-        cause = ascii(str(error).replace("$.move.", ""))[1:-1][:160]
-        raise IllegalMove("malformed", f"That is not a Tokyo Highway move: {cause}.") from None
+read_move: Callable[[Move], AnyMove] = decoder(AnyMove, "a Tokyo Highway move")

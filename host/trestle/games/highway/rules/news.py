@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from trestle.sdk import Move, News
+
 from .city import City
 from .moves import Payment
+from .phrases import OBJECT_NAMES, count, explain, piece_name, road_name, who
 from .pieces import Piece
 from .turns import winners
-from .phrases import OBJECT_NAMES, count, explain, piece_name, road_name, who
-from trestle.sdk.rules import Move, News
 
 
 def status(city: City) -> str:

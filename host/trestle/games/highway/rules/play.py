@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from trestle.sdk import IllegalMove, Move
+
 from . import collapses, corrections, moves, seating, turns
 from .building import BrokenRule
 from .city import City, Laid
 from .missions import Claim
 from .pieces import COLOURS, CityObject, Road
-from trestle.sdk.rules import IllegalMove, Move
 
 MOST_AWARDS = 100
 

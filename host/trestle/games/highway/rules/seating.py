@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from trestle.sdk import IllegalMove
+
 from .city import City, Laid
 from .moves import Entrance, Payment, Penalty, Retire, Seating
-from .turns import pay, replay
 from .phrases import count
-from trestle.sdk.rules import IllegalMove
+from .turns import pay, replay
 
 
 def reseat(city: City, move: Seating) -> City:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from trestle.sdk import Choice, Option, Options
+
 from .pieces import Sizes, Supply
-from trestle.sdk.rules import Choice, Option, Options
 
 # Key, title, what earns it, and the usual points. No source gives the rainbow's.
 _MISSIONS = (

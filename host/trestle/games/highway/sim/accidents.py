@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from trestle.sdk import IllegalMove, Move
+
 from ..rules import RULES, City, Piece, Road, propose_penalty
-from trestle.sdk.rules import IllegalMove, Move
 
 _TOPPLES_COLUMN = 0.3
 

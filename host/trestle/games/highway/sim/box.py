@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
-from ..rules import CityObject, Piece, Road
 from trestle.sensing.rig import Rig
+
+from ..rules import CityObject, Piece, Road
 from .habits import Habits
 from .plan import has_pads
 

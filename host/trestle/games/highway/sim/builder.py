@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from trestle.sim.plate import VirtualPlate
+
 from ..rules import City, CityObject, Piece, Road, rebuild_order
 from .asides import Asides
 from .box import Box, Placed
@@ -15,7 +17,6 @@ from .hand import Action, Hand
 from .plan import Plan, has_pads
 from .roadwork import Roadwork
 from .wrecks import Fall, Fallen, Wrecks
-from trestle.sim.plate import VirtualPlate
 
 _IDLE_S = 4.0  # before and after a game
 _ALL_BEGIN_WITHIN_S = 3.0

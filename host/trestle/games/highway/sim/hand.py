@@ -7,9 +7,10 @@ from random import Random
 from typing import Literal
 
 from trestle.sensing.observation import Point
+from trestle.sim.plate import VirtualPlate
+
 from .box import Placed
 from .habits import CALM, Span
-from trestle.sim.plate import VirtualPlate
 
 Verb = Literal["put", "lift", "slide", "fall", "press", "disturb"]
 

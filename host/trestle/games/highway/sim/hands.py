@@ -6,16 +6,18 @@ from random import Random
 
 import msgspec
 
+from trestle.sdk import Move
+from trestle.sdk.demo import Tap
+from trestle.sim.plate import VirtualPlate
+
+from ..referee.report import HighwayReport
 from ..rules import RULES, City, Piece
 from ..rules.moves import Penalty
-from trestle.sdk.rules import Json, Move
 from .accidents import Accident, choose_accident, pay
 from .builder import Builder
 from .habits import POLITE, Habits
 from .plan import Plan, has_pads
 from .proofreading import Screen, agrees, answer, correction, numbers_on
-from trestle.hosting.tablet import Tap
-from trestle.sim.plate import VirtualPlate
 
 # A script pauses until the next step with None, and sends a tap by yielding it.
 Script = Iterator[Tap | None]
@@ -59,14 +61,14 @@ class Hands:
         self._collapses = set(collapses)
         self._clumsy = False
         self._now_s = self._watched_s = 0.0
-        self._screen = Screen(plan.start, {})
+        self._screen = Screen(plan.start, HighwayReport())
         self._script = self._play()
 
     def knock_down(self) -> None:
         """Have an accident as soon as this turn is over."""
         self._clumsy = True
 
-    def step(self, now_s: float, state: City, report: Json) -> list[Tap]:
+    def act(self, now_s: float, state: City, report: HighwayReport) -> list[Tap]:
         """Call it a few times in each virtual second, and send the taps that it returns."""
         # Time in which the screen was dark tries nobody's patience.
         self._watched_s += min(now_s - self._now_s, 1.0)
@@ -122,7 +124,7 @@ class Hands:
             self._truth = RULES.apply(self._truth, moves.pop(0))
         self._builder.set_up(self._plan.final)
         yield from self._finish_handling()
-        if self._truth.settings.missions or not self._screen.report.get("following"):
+        if self._truth.settings.missions or not self._screen.report.following:
             yield from self._pause_for_the_screen()
 
     def _build_and_play_on(self, move: Move) -> Script:
@@ -130,7 +132,7 @@ class Hands:
         self._builder.build(truth.roads[-1])
         yield from self._finish_handling()
         # Only the first round shows a plate whose entrance is whose, and which way it points.
-        if len(truth.roads) >= 2 * truth.players or not self._screen.report.get("following"):
+        if len(truth.roads) >= 2 * truth.players or not self._screen.report.following:
             self._due_s += [self._watched_s + _PATIENCE_S] * (len(truth.roads) - len(self._due_s))
         overdue = sum(due_s < self._watched_s for due_s in self._due_s)
         if not agrees(self._screen.city, truth, overdue):
@@ -190,7 +192,7 @@ class Hands:
                 tap = correction(self._screen, self._truth)
                 if tap is None:
                     return
-                if self._screen.report.get("following") and self._watched_s < until_s:
+                if self._screen.report.following and self._watched_s < until_s:
                     tap = None
             if tap:
                 taps += 1
@@ -213,10 +215,8 @@ class Hands:
         self._builder.rebuild(self._truth, fallen)
         while self._now_s < self._builder.time_s:
             yield from self._wait(_STARES_S)
-            guide = self._screen.report.get("rebuild") or {"buttons": []}
-            yield from (
-                Tap("command", b["command"]) for b in guide["buttons"] if b["label"] == "Next"
-            )
+            if guide := self._screen.report.rebuild:
+                yield from (Tap("command", b.command) for b in guide.buttons if b.label == "Next")
         until_s = self._watched_s + _PATIENCE_S
         while self._screen.city.collapse and self._watched_s < until_s:
             yield None  # a rig notices for itself that the city is whole again
@@ -226,7 +226,7 @@ class Hands:
     def _towards_penalty(self, accident: Accident) -> Tap | None:
         collapse, report = self._screen.city.collapse, self._screen.report
         if collapse is None:
-            sensed = report.get("check")
+            sensed = report.check
             return Tap("command", {"type": "fell"}) if sensed else Tap("play", {"type": "collapse"})
         if collapse.stage == "rebuild":
             return None
@@ -234,9 +234,9 @@ class Hands:
             return Tap("command", {"type": "blame", "player": accident.offender})
         ids = numbers_on(self._screen.city, self._truth)
         fell = [Piece(piece.kind, ids[piece.id]) for piece in accident.pieces]
-        for entry in report["alarm"]["pieces"]:
-            times = fell.count(Piece(entry["kind"], entry["road"]))
-            index = int(entry["id"].split("-")[2]) if entry["kind"] == "car" else 0
-            if entry["fell"] != (index < times):
-                return Tap("command", entry["command"])
+        for entry in report.alarm.pieces if report.alarm else ():
+            times = fell.count(Piece(entry.kind, entry.road))
+            index = int(entry.id.split("-")[2]) if entry.kind == "car" else 0
+            if entry.fell != (index < times):
+                return Tap("command", entry.command)
         return Tap("command", {"type": "penalty"})

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
+from trestle.sdk import GameView
+from trestle.sdk.demo import Demo, Tap
 from trestle.sensing.rig import Rig
-from . import Hands, habits_named, plan_game
-from trestle.hosting.tablet import Tap
 from trestle.sim.plate import VirtualPlate
-from trestle.sdk.views import GameView
+
+from ..referee.report import HighwayReport
+from . import Hands, habits_named, plan_game
 
 _ROAD_TAPS = ("entrance", "road", "correct", "remove")
 
@@ -34,7 +36,13 @@ class HighwayParty:
     def done(self) -> bool:
         return self._hands.done
 
-    def step(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
-        taps = self._hands.step(now_s, game.state, game.referee)
+    def act(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
+        taps = self._hands.act(now_s, game.state, game.report or HighwayReport())
         self.entered_by_hand += sum(tap.body.get("type") in _ROAD_TAPS for tap in taps)
         return taps
+
+
+_HABITS = ("brisk", "overlap", "any_seat", "steadying")
+DEMO = Demo(
+    3, {}, lambda plate, game, seed: HighwayParty(plate, plate.rig, game, seed, [7], _HABITS)
+)

@@ -6,12 +6,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from ..rules import CAR_TYPES, RULES, Build, City, Road, builds, open_ends, preview, reach_mm, types_used
+from trestle.sdk import Move, Options
+from trestle.sensing.rig import Rig
+
+from ..referee.sizes import sizes_move
+from ..rules import (
+    CAR_TYPES,
+    RULES,
+    Build,
+    City,
+    Road,
+    builds,
+    open_ends,
+    preview,
+    reach_mm,
+    types_used,
+)
 from ..rules.geometry import distance_to_line
 from ..rules.pieces import ObjectKind
-from trestle.sdk.rules import Move, Options
-from ..referee.sizes import sizes_move
-from trestle.sensing.rig import Rig
 from .habits import POLITE, Habits
 
 _ENOUGH_CHOICES, _MOST_TRIES = 12, 150

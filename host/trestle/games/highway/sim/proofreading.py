@@ -1,14 +1,16 @@
 """Comparing the screen with the table, as a player would, and the tap that puts it right."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import permutations
 
+from trestle.sdk import IllegalMove, Move
+from trestle.sdk.demo import Tap
+
+from ..referee.report import Button, HighwayReport
 from ..rules import RULES, City, Road
-from trestle.sdk.rules import IllegalMove, Json, Move
-from trestle.hosting.tablet import Tap
 
 # A player notices a column, a ramp's foot or an object that is drawn this far out.
 _COLUMN_MM, _FOOT_MM, _OBJECT_MM = 25.0, 50.0, 40.0
@@ -17,7 +19,7 @@ _COLUMN_MM, _FOOT_MM, _OBJECT_MM = 25.0, 50.0, 40.0
 @dataclass(frozen=True)
 class Screen:
     city: City
-    report: Json
+    report: HighwayReport
 
 
 def numbers_on(shown: City, truth: City) -> list[int]:
@@ -44,19 +46,19 @@ def answer(screen: Screen, truth: City, pad_of: Mapping[int, str]) -> Tap | None
     report = screen.report
     if collapse := screen.city.collapse:
         return Tap("command", {"type": "false_alarm" if collapse.stage == "alarm" else "rebuilt"})
-    if report.get("check"):
+    if report.check:
         return Tap("command", {"type": "dismiss", "what": "check"})
-    question = report.get("question")
+    question = report.question
     if question:
         truth = _renumbered(screen.city, truth)
-    if question and question["tap"]:
-        tap = question["tap"]
+    if question and question.tap:
+        tap = question.tap
         for road in truth.roads:
             if tap.get("road") == road.id or tap.get("pad", "") == pad_of.get(road.id):
                 foot = road.is_entrance and "road" in tap
                 return Tap("command", tap | {"at_mm": list(road.from_mm if foot else road.to_mm)})
     elif question:
-        return _helpful(question["answers"], screen.city, truth)
+        return _helpful(question.answers, screen.city, truth)
     return None
 
 
@@ -64,10 +66,10 @@ def correction(screen: Screen, truth: City) -> Tap | None:
     """The first thing to enter or correct by hand; None if the screen is right."""
     shown, report, truth = screen.city, screen.report, _renumbered(screen.city, truth)
     if move := next(_wrong_roads(shown, truth), None):
-        return _helpful(report.get("alternatives", ()), shown, truth) or Tap("play", move)
+        return _helpful(report.alternatives, shown, truth) or Tap("play", move)
     if len(shown.roads) < len(truth.roads):
-        missing, held = truth.roads[len(shown.roads)], report.get("broken_rule")
-        if held and math.dist(held["to_mm"], missing.to_mm) < _COLUMN_MM:
+        missing, held = truth.roads[len(shown.roads)], report.broken_rule
+        if held and math.dist(held.to_mm, missing.to_mm) < _COLUMN_MM:
             return Tap("command", {"type": "allow"})
         if not shown.finished:
             return Tap("play", _entry(missing))
@@ -85,9 +87,9 @@ def _renumbered(shown: City, truth: City) -> City:
     return replace(truth, roads=tuple(sorted(roads, key=lambda road: road.id)))
 
 
-def _helpful(buttons: list[Json], shown: City, truth: City) -> Tap | None:
+def _helpful(buttons: Sequence[Button], shown: City, truth: City) -> Tap | None:
     owners = [(road.id, road.player) for road in truth.roads]
-    for command in (button["command"] for button in buttons):
+    for command in (button.command for button in buttons):
         if command["type"] == "claim" and (command["road"], command["player"]) in owners:
             return Tap("command", command)
         if command["type"] == "correct":

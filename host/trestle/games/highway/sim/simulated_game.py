@@ -1,20 +1,23 @@
 """A whole basic game from a seed and some habits: what the host gets, and what really happened."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from random import Random
 
-from ..rules import City, default_options
-from trestle.sdk.rules import Json
+from msgspec.structs import replace
+
+from trestle.sdk import Json
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Pieces, Rig
 from trestle.sensing.rig_file import default_rig
+from trestle.sim.plate import VirtualPlate
+
+from ..rules import City, default_options
 from .builder import Builder, RoadTimes
 from .habits import Habits, habits_named
 from .hand import Action
 from .plan import plan_game
 from .wrecks import Fall
-from trestle.sim.plate import VirtualPlate
 
 _CORRUPT_SHARE = 0.002
 

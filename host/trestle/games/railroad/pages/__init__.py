@@ -1,5 +1,8 @@
 """Railroad Ink on the TV and on phones."""
 
-from .pages import RailroadPages
+from pathlib import Path
 
-PAGES = RailroadPages()
+from trestle.sdk import Templates
+
+FOLDER = Path(__file__).parent
+render = Templates(FOLDER / "templates").render

@@ -2,7 +2,16 @@
 
 from markupsafe import Markup
 
-from ..rules import DICE, EXPANSIONS, GOALS, NETWORK_POINTS, SPECIALS, UNCONFIRMED, read_board, score_board
+from ..rules import (
+    DICE,
+    EXPANSIONS,
+    GOALS,
+    NETWORK_POINTS,
+    SPECIALS,
+    UNCONFIRMED,
+    read_board,
+    score_board,
+)
 from .art.dice import glyph
 from .sheets import board_svg, part_glyph
 

@@ -2,23 +2,25 @@
 
 from markupsafe import Markup
 
+from trestle.sdk import GameView, Pages, Regions
+from trestle.sdk.seats import SEAT_SHAPES, seat_fill
+
 from ..rules import State
-from trestle.sdk.views import GameView
-from trestle.sdk.pages import Regions
-from . import phone, tv
+from . import FOLDER, phone, render, tv
 from .art.palette import INK
 from .art.picture import Panel, picture
 from .handbook import handbook
 from .sheets import activity, unseen
-from trestle.sdk.seats import SEAT_SHAPES, seat_fill
 
 _TONES = {"Ready": "good", "Drawing": "warn", "Scoring": "warn"}
 
 
-class RailroadPages:
+class RailroadPages(Pages):
     slug = "railroad"
-    rules_template = "railroad/rules.html"
-    handbook = staticmethod(handbook)  # for that template
+    static = FOLDER / "static"
+
+    def how_to_play(self) -> Markup:
+        return render("rules.html", book=handbook())
 
     def tv(self, game: GameView) -> Regions:
         return tv.tv(game)

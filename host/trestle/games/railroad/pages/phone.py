@@ -5,13 +5,11 @@ from functools import cache
 
 from markupsafe import Markup
 
+from trestle.sdk import DiceReport, GameView, Regions, remembered
+
 from ..rules import BUILDINGS, CELLS, EXITS, GOALS, NETWORK_POINTS, State, seat_view
-from trestle.sdk.views import GameView
-from trestle.sdk.pages import Regions
-from trestle.sdk.templates import render
-from . import tools
+from . import render, tools
 from .art.lights import signed
-from trestle.sdk.cache import remembered
 from .sheets import board_svg, fresh_cells, part_glyph, sheet_figure, unseen
 from .speech import cell_in_words
 from .tray import ShownDie, landing_dice, standing_dice, tray
@@ -25,7 +23,7 @@ class _Phone:
     """Each method is a region. Only `dice` is drawn again when a die lands."""
 
     def __init__(self, game: GameView, seat: int) -> None:
-        self.game, self.seat, self.report = game, seat, game.referee
+        self.game, self.seat, self.report = game, seat, game.report or DiceReport()
         self.state: State = game.state
         self.sheet = self.state.sheets[seat]
         self.view = cache(lambda: seat_view(game.state, seat))  # no `self`, so no cycle to collect
@@ -43,7 +41,7 @@ class _Phone:
             "board": (mine, self.board),
             "dice": ((mine, seats, state.wanted, self.report), self.dice),
             "tools": (mine, self.tools),
-            "entry": ((mine, state.wanted, bool(self.report)), self.entry),
+            "entry": ((mine, state.wanted, self.report.awaiting), self.entry),
             "pad": (mine, self.pad),
             "score": (mine, self.score),
             "more": ((table, state.sheets if game.finished else ()), self.more),
@@ -87,7 +85,7 @@ class _Phone:
         if self.game.finished:
             return Markup()
         landing = landing_dice(self.state, self.report)
-        trouble = [die for die in landing if die.slot in self.report["trouble"]]
+        trouble = [die for die in landing if die.slot in self.report.trouble]
         return self._render(
             "dice",
             tray=tray(self.state, self.report),
@@ -111,7 +109,7 @@ class _Phone:
 
     def entry(self) -> Markup:
         """Apart from `dice`, since its many faces stay the same while dice land."""
-        wanted = self.state.wanted if self.report and not self.game.finished else ()
+        wanted = self.state.wanted if self.report.awaiting and not self.game.finished else ()
         dice = [ShownDie(slot, self.state.dice[slot], None, "") for slot in wanted]
         return self._render("entry", dice=dice)
 
@@ -151,7 +149,7 @@ class _Phone:
 
     def _render(self, region: str, **context: object) -> Markup:
         return render(
-            f"railroad/phone_{region}.html",
+            f"phone_{region}.html",
             state=self.state,
             sheet=self.sheet,
             seat=self.seat,

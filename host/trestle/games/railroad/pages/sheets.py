@@ -5,13 +5,13 @@ from functools import cache
 
 from markupsafe import Markup
 
+from trestle.sdk import GameView, remembered
+
 from ..rules import CELLS, Board, Part, Score, Sheet, State
-from trestle.sdk.views import GameView
-from trestle.sdk.templates import render
+from . import render
 from .art.board import SIZE, board_art
 from .art.lights import lights, part_icon, signed
 from .art.routes import CELL
-from trestle.sdk.cache import remembered
 
 
 def board_svg(
@@ -67,7 +67,7 @@ def sheet_figure(game: GameView, seat: int) -> Markup:
         lit = sheet.score if game.finished and not unseen(sheet) else None
         fresh = () if game.finished else fresh_cells(sheet)
         return render(
-            "railroad/sheet.html",
+            "sheet.html",
             player=player,
             sheet=sheet,
             unseen=unseen(sheet),

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import msgspec
 from markupsafe import Markup
 
+from trestle.sdk import Json
+
 from ..rules import Action, SeatView, State
-from trestle.sdk.rules import Json
 from .art.dice import glyph
 from .speech import tile_in_words
 

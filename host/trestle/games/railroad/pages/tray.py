@@ -4,20 +4,12 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from trestle.sdk import DiceReport
+from trestle.sdk.dice.wording import CAPTIONS
+
 from ..rules import Die, Face, State
 from ..rules.dice import ARCADE_SLOT
-from trestle.sdk.rules import Json
 from .art.dice import glyph
-
-# In words on the die, so that colour is not the only sign of trouble.
-_CAPTIONS = {
-    "late": "Too early",
-    "cocked": "Cocked",
-    "turned": "Turned",
-    "unrolled": "Not rolled",
-    "missing": "Missing",
-    "flat": "Flat battery",
-}
 
 
 @dataclass(frozen=True)
@@ -34,7 +26,7 @@ class ShownDie:
 
     @property
     def caption(self) -> str:
-        return _CAPTIONS.get(self.status, "")
+        return CAPTIONS.get(self.status, "")
 
     @property
     def face(self) -> Face | None:
@@ -56,12 +48,10 @@ def _face_glyph(face: Face) -> Markup:
     return Markup(glyph(face.tile, face.id))
 
 
-def standing_dice(state: State, report: Json) -> list[ShownDie]:
+def standing_dice(state: State, report: DiceReport) -> list[ShownDie]:
     """This round's roll."""
     # Once the next roll is under way, how a die lies says nothing about this one.
-    lying = (
-        {} if report.get("awaiting") else {d["slot"]: d["lying"] for d in report.get("dice", ())}
-    )
+    lying = {} if report.awaiting else {die.slot: die.lying for die in report.dice}
     return [
         ShownDie(slot, state.dice[slot], number, "locked", lying.get(slot))
         for slot, number in enumerate(state.faces)
@@ -69,12 +59,12 @@ def standing_dice(state: State, report: Json) -> list[ShownDie]:
     ]
 
 
-def landing_dice(state: State, report: Json) -> list[ShownDie]:
+def landing_dice(state: State, report: DiceReport) -> list[ShownDie]:
     """The roll that is awaited, as far as it has got."""
     return [
-        ShownDie(die["slot"], state.dice[die["slot"]], die["face"], die["status"], die["lying"])
-        for die in report.get("dice", ())
-        if die["status"] != "idle"
+        ShownDie(die.slot, state.dice[die.slot], die.face, die.status, die.lying)
+        for die in report.dice
+        if die.status != "idle"
     ]
 
 
@@ -86,9 +76,9 @@ class Tray:
     text: str
 
 
-def tray(state: State, report: Json) -> Tray:
+def tray(state: State, report: DiceReport) -> Tray:
     standing, landing = standing_dice(state, report), landing_dice(state, report)
-    text = report.get("text", "")
+    text = report.text
     if not landing:
         return Tray(standing, [], False, text)
     if not (standing and any(sheet.real and not sheet.skipped for sheet in state.sheets)):

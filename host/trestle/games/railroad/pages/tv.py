@@ -2,11 +2,10 @@
 
 from markupsafe import Markup
 
+from trestle.sdk import DiceReport, GameView, Regions, remembered
+
 from ..rules import GOALS, State, table_prompt
-from trestle.sdk.views import GameView
-from trestle.sdk.pages import Regions
-from trestle.sdk.templates import render
-from trestle.sdk.cache import remembered
+from . import render
 from .sheets import part_glyph, sheet_figure
 from .tray import tray
 
@@ -19,14 +18,9 @@ def tv(game: GameView) -> Regions:
 
 
 def _dice(game: GameView) -> Markup:
-    state: State = game.state
-    return render(
-        "railroad/tv_dice.html",
-        state=state,
-        tray=tray(state, game.referee),
-        report=game.referee,
-        asked=_asked(game),
-    )
+    state, report = game.state, game.report or DiceReport()
+    shown = tray(state, report)
+    return render("tv_dice.html", state=state, tray=shown, report=report, asked=_asked(game))
 
 
 def _asked(game: GameView) -> Markup:
@@ -36,7 +30,7 @@ def _asked(game: GameView) -> Markup:
     def draw() -> Markup:
         acting = state.phase != "roll" or any(sheet.real for sheet in state.sheets)
         prompt = game.with_names(table_prompt(state)) if acting else ""
-        return render("railroad/tv_asked.html", prompt=prompt, goals=_goals(game))
+        return render("tv_asked.html", prompt=prompt, goals=_goals(game))
 
     return remembered((game.id, "asked"), (state, game.players), draw)
 
@@ -55,7 +49,7 @@ def _goals(game: GameView) -> list[dict[str, object]]:
 
 def _reveal(game: GameView) -> Markup:
     return render(
-        "railroad/tv_reveal.html",
+        "tv_reveal.html",
         parts=game.state.sheets[0].score.parts,
         winners=[game.players[seat] for seat in game.winners],
         part_glyph=part_glyph,

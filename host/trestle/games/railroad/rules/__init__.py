@@ -4,13 +4,13 @@ from .arcade import EXPANSIONS
 from .board import Board, Mark
 from .buildings import BUILDINGS
 from .dice import BASE_DICE, CHALLENGE_DICE, Die, Face
-from .railroad_rules import RULES
 from .goals import GOALS, Goal
 from .grid import CELLS, CENTRE, EXITS, Cell, position
 from .notation import Written, read_board, write_board
 from .parts import NETWORK_POINTS, Item, PadField, Part, Score
 from .pieces import PIECES, SPECIALS, Piece, Tile, piece_of, strands
 from .prompts import table_prompt
+from .railroad_rules import RULES
 from .scoring import score_board
 from .state import Sheet, State
 from .unconfirmed import UNCONFIRMED
@@ -20,9 +20,11 @@ _ARCADE_DICE = tuple(kind.die for kind in EXPANSIONS.values() if kind.die)
 DICE = {die.id: die for die in (*BASE_DICE, *CHALLENGE_DICE, *_ARCADE_DICE)}
 
 __all__ = [
+    "BASE_DICE",
     "BUILDINGS",
     "CELLS",
     "CENTRE",
+    "CHALLENGE_DICE",
     "DICE",
     "EXITS",
     "EXPANSIONS",

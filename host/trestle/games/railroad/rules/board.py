@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
+from trestle.sdk import IllegalMove
+
 from .grid import BLANK, CELLS, EXITS, KIND_NAMES, NEIGHBOURS, OPPOSITE, SIDE_NAMES, SIDES, Cell
 from .pieces import Tile
-from trestle.sdk.rules import IllegalMove
 
 _WILD = "*"
 

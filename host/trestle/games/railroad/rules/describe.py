@@ -2,13 +2,14 @@
 
 from dataclasses import asdict
 
+from trestle.sdk import Json
+
 from .goals import GOALS
 from .notation import write_board
 from .parts import Score
 from .prompts import table_prompt
 from .state import State
 from .view import seat_view
-from trestle.sdk.rules import Json
 
 
 def describe(state: State) -> Json:

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from .board import Board, Mark
 from .dice import Die, Face
+from .graph import Survey
 from .grid import Cell
 from .parts import Item, PadField
-from .graph import Survey
 
 # Seats are numbered clockwise, so the next seat is on a player's left.
 OWN, LEFT, RIGHT = 0, 1, -1

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .buildings import VILLAGES, active
+from .graph import Links, Node, Survey, cell_of
 from .grid import CENTRE, EXITS, HIGHWAY, OPPOSITE, RAILWAY, ROWS, SIZE, Cell
 from .longest import longest_line, loop_nodes
 from .pieces import piece_of
-from .graph import Links, Node, Survey, cell_of
 
 GOALS_IN_PLAY = 3
 BEST_POINTS = 4

@@ -1,16 +1,18 @@
 """The shapes of moves. They are stored for ever, so a field may be added but never changed."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+
+from trestle.sdk import Move, decoder
 
 from .dice import ARCADE_SLOT, FACE_COUNT
 from .goals import GOALS
 from .grid import CELLS, EXITS
 from .notation import MAX_BOARD_CHARS
 from .pad import MOST_GOAL_POINTS
-from trestle.sdk.rules import IllegalMove, Move
 
 if TYPE_CHECKING:
     CellName = str
@@ -96,15 +98,4 @@ SeatMove = Draw | TakeBack | Done | Resume | SwitchBoard | Claim | HandInPad | H
 AnyMove = Roll | Correct | Skip | Return | SeatMove
 
 
-class _Envelope(Struct):
-    """msgspec works out a struct's fields once, but a bare union's on every call."""
-
-    move: AnyMove
-
-
-def parse(move: Move) -> AnyMove:
-    try:
-        return msgspec.convert({"move": move}, _Envelope).move
-    except (msgspec.ValidationError, UnicodeError) as error:
-        cause = str(error).replace("$.move", "move")[:200].encode(errors="replace").decode()
-        raise IllegalMove("malformed", f"That is not a Railroad Ink move. {cause}.") from error
+parse: Callable[[Move], AnyMove] = decoder(AnyMove, "a Railroad Ink move")

@@ -1,9 +1,10 @@
 """The set-up form."""
 
+from trestle.sdk import Choice, IllegalMove, Option, Options
+
 from .arcade import EXPANSIONS
 from .goals import GOALS, GOALS_IN_PLAY
 from .state import Setup
-from trestle.sdk.rules import Choice, IllegalMove, Option, Options
 
 _RANDOM = "random"
 _GOAL_KEYS = tuple(f"goal_{number + 1}" for number in range(GOALS_IN_PLAY))

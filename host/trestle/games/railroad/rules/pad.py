@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from trestle.sdk import IllegalMove
+
 from .buildings import VILLAGE_POINTS, VILLAGES
 from .expansion import Expansion
 from .goals import BEST_POINTS, GOALS_IN_PLAY
 from .grid import CENTRE, EXITS
 from .parts import NETWORK_POINTS, Item, PadField, Score
 from .scoring import network_label, parts_of
-from trestle.sdk.rules import IllegalMove
 
 MOST_GOAL_POINTS = GOALS_IN_PLAY * BEST_POINTS
 

@@ -2,22 +2,23 @@
 
 from typing import assert_never
 
+from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules
+
 from . import moves, seats, strokes, turns
 from .describe import describe
 from .options import OPTIONS, setup_from
 from .pad import Pad
 from .prompts import named
 from .state import State
-from trestle.sdk.rules import IllegalMove, Json, Move, News, Option, Options
 
 
-class RailroadInk:
+class RailroadInk(Rules[State]):
     id = "railroad-ink"
     title = "Railroad Ink"
     min_players = 1
     max_players = 6
-    colours: tuple[str, ...] = ("Blue", "Red", "Green", "Yellow", "Purple", "Orange")
-    options: tuple[Option, ...] = OPTIONS
+    colours = ("Blue", "Red", "Green", "Yellow", "Purple", "Orange")
+    options = OPTIONS
 
     def start(self, player_count: int, options: Options) -> State:
         if not self.min_players <= player_count <= self.max_players:

@@ -7,10 +7,10 @@ from .board import Board
 from .buildings import VILLAGE_POINTS, VILLAGES, active
 from .expansion import Expansion
 from .goals import GOALS, Goal
+from .graph import Survey, cell_of
 from .grid import CENTRE, HIGHWAY, KIND_NAMES, NEIGHBOURS, RAILWAY, SIDE_NAMES, Cell
 from .longest import Line, longest_line
 from .parts import NETWORK_POINTS, Item, Part, Score, counted
-from .graph import Survey, cell_of
 
 LOOP_RULES = ("path", "trail")
 NO_EXPANSION = Expansion()

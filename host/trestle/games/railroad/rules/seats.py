@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from trestle.sdk import IllegalMove
+
 from .notation import read_board
 from .offers import owed
 from .pad import Pad, check_pad, pad_fields
 from .state import Sheet, State
-from trestle.sdk.rules import IllegalMove
 
 
 def unfinished(state: State, seat: int) -> str:

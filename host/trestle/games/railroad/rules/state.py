@@ -14,11 +14,11 @@ from .board import Board
 from .dice import ARCADE_SLOT, BASE_DICE, CHALLENGE_DICE, ROUTE_SLOTS, Die, Face
 from .expansion import Expansion, Place, Task
 from .goals import GOALS, Goal
+from .graph import Survey
 from .pad import Pad, score_pad
 from .parts import Score
 from .pieces import Tile
 from .scoring import score_board
-from .graph import Survey
 
 Phase = Literal["roll", "send", "draw", "tally", "over"]
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from trestle.sdk import IllegalMove
+
 from . import buildings
 from .board import Board
 from .expansion import Place
 from .offers import ERASE, Offer, offers, route_offers
 from .pieces import Tile, spelled
 from .state import Sheet, State, Stroke
-from trestle.sdk.rules import IllegalMove
 
 
 def draw(state: State, seat: int, use: str, cells: Place, tile: Tile | None) -> State:

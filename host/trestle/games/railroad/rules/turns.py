@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from trestle.sdk import IllegalMove
+
 from .dice import ARCADE_SLOT
 from .goals import BEST_POINTS, GOALS, Goal, marked_down, on_the_clock
 from .offers import offers, owed
 from .parts import counted
 from .state import Setup, Sheet, State
 from .strokes import redrawn, stroked
-from trestle.sdk.rules import IllegalMove
 
 
 def begin(setup: Setup, player_count: int) -> State:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from trestle.sdk import Move
+
 from .board import Board
 from .expansion import Place
 from .grid import Cell
@@ -17,7 +19,6 @@ from .seats import may_switch, unfinished
 from .state import Sheet, State
 from .strokes import last_stroke, take_back
 from .turns import settle
-from trestle.sdk.rules import Move
 
 ActionStatus = Literal["open", "used", "stuck", "locked"]
 SeatStatus = Literal["drawing", "done", "real", "scoring", "skipped", "over"]

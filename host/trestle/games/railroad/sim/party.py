@@ -2,27 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Protocol
+
+from trestle.sdk import DiceReport, GameView
+from trestle.sdk.demo import Demo, Tap
+from trestle.sim.board import VirtualDie
 
 from ..rules import State
-from trestle.sdk.rules import Json
-from trestle.hosting.tablet import Tap
 from .player import RailroadPlayer
-from trestle.sdk.views import GameView
 
 GATHER_DICE_S = 3.0
 PATIENCE_S = 6.0
-
-
-class Die(Protocol):
-    def roll(self, face: int, seconds: float = ...) -> object: ...
 
 
 class RailroadParty:
     """The same seed rolls and draws the same game, however long the screen takes."""
 
     def __init__(
-        self, dice: Sequence[Die], players: int, seed: int, thinking_s: float = 4.0
+        self, dice: Sequence[VirtualDie], players: int, seed: int, thinking_s: float = 4.0
     ) -> None:
         """`thinking_s` is the mean time between one player's taps."""
         self._thinking_s = thinking_s
@@ -35,16 +31,16 @@ class RailroadParty:
         self._awaited: tuple[int, float] | None = None  # which roll, and since when
         self._thrown: dict[int, int] = {}  # what the dice really show, by slot
 
-    def step(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
+    def act(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
         if game.finished:
             return ()
-        if game.referee.get("awaiting"):
-            return list(self._roll(now_s, game.state, game.referee, warned))
+        if game.report and game.report.awaiting:
+            return list(self._roll(now_s, game.state, game.report, warned))
         self._awaited = None
         return self._draw(now_s, game.state)
 
-    def _roll(self, now_s: float, state: State, report: Json, warned: bool) -> Iterator[Tap]:
-        number = report["number"]
+    def _roll(self, now_s: float, state: State, report: DiceReport, warned: bool) -> Iterator[Tap]:
+        number = report.number
         if self._awaited is None or self._awaited[0] != number:
             self._awaited, self._thrown = (number, now_s), {}
         waited_s = now_s - self._awaited[1]
@@ -55,7 +51,7 @@ class RailroadParty:
                 self._thrown[slot] = chance.randint(1, 6)
                 self._dice[slot].roll(self._thrown[slot], chance.uniform(0.8, 1.8))
         elif self._thrown and waited_s >= PATIENCE_S:
-            for slot in report["needed"] if warned else report["trouble"]:
+            for slot in report.needed if warned else report.trouble:
                 self.entered_by_hand += 1
                 face = self._thrown[slot]
                 yield Tap("command", {"type": "set", "slot": slot, "face": face, "number": number})
@@ -70,3 +66,10 @@ class RailroadParty:
                 if move := player.next_move(state):
                     return [Tap("play", move)]
         return []
+
+
+DEMO = Demo(
+    3,
+    {"expansion": "pluck-man"},
+    lambda dice, game, seed: RailroadParty(dice, len(game.players), seed),
+)

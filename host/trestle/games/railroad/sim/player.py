@@ -3,15 +3,32 @@
 from dataclasses import replace
 from random import Random
 
-from ..rules import CENTRE, EXITS, NETWORK_POINTS, RULES, Action, Board, Cell, PadField, Score, Spot, State, position, seat_view, strands, write_board
+from trestle.sdk import Move
+
+from ..rules import (
+    CENTRE,
+    EXITS,
+    NETWORK_POINTS,
+    RULES,
+    Action,
+    Board,
+    Cell,
+    PadField,
+    Score,
+    Spot,
+    State,
+    position,
+    seat_view,
+    strands,
+    write_board,
+)
 from ..rules.buildings import FACTORIES, VILLAGES
 from ..rules.dice import FACE_COUNT
+from ..rules.graph import Survey
 from ..rules.grid import BLANK, NEIGHBOURS, OPPOSITE
 from ..rules.pad import pad_fields
 from ..rules.pieces import piece_of
-from ..rules.graph import Survey
 from ..rules.turns import begin
-from trestle.sdk.rules import Move
 
 # How good an optional route must look. Specials are kept for a good join until late.
 _SPECIAL_BAR = 6.0

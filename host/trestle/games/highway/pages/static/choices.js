@@ -1,6 +1,6 @@
 // The editor's buttons, its sheet, and the offer to overrule a refusal.
 
-import { play } from "../shell/table.js";
+import { play } from "/static/shell/table.js";
 import { part, readFacts } from "./facts.js";
 
 /**

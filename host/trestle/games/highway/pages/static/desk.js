@@ -1,7 +1,7 @@
 // The phone's map: chooses the tool for the moment, and feeds it taps, drags and keys.
 
-import { onTap } from "../shell/controls.js";
-import { onSwap, page, play } from "../shell/table.js";
+import { onTap } from "/static/shell/controls.js";
+import { onSwap, page, play } from "/static/shell/table.js";
 import { hideRefusal, offer, playerChoices } from "./choices.js";
 import { clamp, distance, part, readFacts, readReport, stride } from "./facts.js";
 import { openFixes } from "./fixes.js";

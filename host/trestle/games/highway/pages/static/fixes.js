@@ -1,6 +1,6 @@
 // The ways to correct a road, likeliest first.
 
-import { command } from "../shell/table.js";
+import { command } from "/static/shell/table.js";
 import { attempt, openSheet } from "./choices.js";
 import { distance, part } from "./facts.js";
 import { seatingFixes } from "./seating.js";

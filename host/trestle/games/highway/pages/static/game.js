@@ -1,4 +1,4 @@
-import { page } from "../shell/table.js";
+import { page } from "/static/shell/table.js";
 import { startDesk } from "./desk.js";
 import { startTurntable } from "./turntable.js";
 

@@ -1,6 +1,6 @@
 // The tools that pick something on the map rather than position it.
 
-import { command } from "../shell/table.js";
+import { command } from "/static/shell/table.js";
 import { openSheet } from "./choices.js";
 import { distance, distanceToRoad, nearest, part } from "./facts.js";
 import { objectTool, pointTool } from "./tools.js";

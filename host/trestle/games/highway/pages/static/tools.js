@@ -1,6 +1,6 @@
 // What the map does at any moment. Each tool positions one piece and offers what to do with it.
 
-import { command } from "../shell/table.js";
+import { command } from "/static/shell/table.js";
 import { attempt, openSheet, SLACK_MM } from "./choices.js";
 import { clamp, distance, heading, nearest, stride, withinReach } from "./facts.js";
 import { band, circle, line, stick } from "./sketch.js";

@@ -1,7 +1,7 @@
 // Turns the tilted city. The host sends its slices in an order that is right from every side, so
 // turning only moves them. The sums are those of web/highway/camera.py.
 
-import { onSwap } from "../shell/table.js";
+import { onSwap } from "/static/shell/table.js";
 
 // A swing now and then shows the depth, and leaves a small computer idle in between.
 const REST_MS = 9000;

@@ -8,12 +8,22 @@ from msgspec.structs import replace
 from ...rules import TALLEST
 from .estimates import ANYWHERE_VAR
 from .guess import CAR, STICK, Guess
-from .situation import FITS_SIGMAS, LEAST_DOUBT, LIFT, NEW_COLUMN, OLD_COLUMN, OLD_ROAD, USUAL, Hands, column_cost
+from .hypothesis import Loose, with_item
 from .layout import towering
 from .lifts import lifts
 from .places import NewPlace
-from .hypothesis import Loose, with_item
 from .set_up import entrance_pieces, unfelt_entrances
+from .situation import (
+    FITS_SIGMAS,
+    LEAST_DOUBT,
+    LIFT,
+    NEW_COLUMN,
+    OLD_COLUMN,
+    OLD_ROAD,
+    USUAL,
+    Hands,
+    column_cost,
+)
 from .sticks import sticks, unfelt_roads
 
 _EACH_CAR = 1.2  # beyond the first, in one step

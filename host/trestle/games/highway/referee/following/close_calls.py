@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
+from trestle.sdk import Json, Move
+
 from ...rules import City, Road, preview
-from trestle.sdk.rules import Json, Move
 from .estimates import nearest_fraction, place
 
 _ANY_CALL = 0.7

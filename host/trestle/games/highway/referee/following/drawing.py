@@ -5,15 +5,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from trestle.sdk import IllegalMove, Move
+
 from ...rules import RULES, City, Road, open_ends, preview, reach_mm
 from ...rules.city import Laid
-from trestle.sdk.rules import IllegalMove, Move
+from ..seating import seating_for
 from .close_calls import Accuracy, agree_with_cars
 from .estimates import Length, as_json, direction, place
 from .feet import entrance_feet
-from .layout import doubt_loose, is_taken, span_doubt, towering
 from .hypothesis import UNLOCATED_VAR, Drawing, Reading, Span
-from ..seating import seating_for
+from .layout import doubt_loose, is_taken, span_doubt, towering
 
 # A ramp whose direction is a guess is stored with this slack, until it is aimed.
 UNAIMED_SLACK_MM = 100

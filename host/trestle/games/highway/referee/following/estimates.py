@@ -25,8 +25,12 @@ def place(point: Point) -> complex:
     return complex(*point)
 
 
+def point(at: complex) -> tuple[float, float]:
+    return round(at.real, 1), round(at.imag, 1)
+
+
 def as_json(at: complex) -> list[float]:
-    return [round(at.real, 1), round(at.imag, 1)]
+    return list(point(at))
 
 
 def direction(towards: complex) -> complex:

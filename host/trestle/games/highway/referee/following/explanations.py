@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from .estimates import ANYWHERE_VAR, Masses, Step, surprise
 from .guess import DISC, STICK, THING, Fit, Guess, Piece, fit, own_var_g
-from .situation import LIFT, STRAY, Hands
+from .hypothesis import Loose, Reading, with_item, without
 from .layout import litter_cost
 from .objects import map_objects
 from .places import NewPlace, Shift
-from .hypothesis import Loose, Reading, with_item, without
+from .situation import LIFT, STRAY, Hands
 from .stacks import merge_stacks
 from .strays import BRIEF_S, LEVEL_S, as_stray, finger_density, pressing_cost, with_finger
 

@@ -4,19 +4,19 @@ from collections.abc import Callable, Collection, Sequence
 
 from msgspec.structs import replace
 
+from trestle.sdk import Call, Move, Play, Undo
+from trestle.sensing.rig import Rig, default_pieces
+
 from ...rules import City
-from trestle.sdk.rules import Move
+from ..repair import as_one
+from ..sizes import plate_size
 from .drawing import draw
 from .estimates import Length, Masses, Step
 from .handover import hand_over
+from .hypothesis import Reading, with_item
 from .layout import span_doubt
 from .places import Places
-from .hypothesis import Reading, with_item
-from ..repair import as_one
 from .search import Beam, carry_on, ranked
-from ..sizes import plate_size
-from trestle.sdk.referee import Call, Play, TakeBack
-from trestle.sensing.rig import Rig, default_pieces
 
 # A rig's figures were either measured or guessed: a cost, and how far out masses and length are.
 _SETS = ((0.0, 0.05, 0.025), (3.5, 0.3, 0.15))
@@ -95,7 +95,7 @@ class Follower:
         kept = 0
         while kept < min(len(wanted), len(self.standing)) and wanted[kept] == self.standing[kept]:
             kept += 1
-        return [*[TakeBack()] * (len(self.standing) - kept), *map(Play, wanted[kept:])]
+        return [*[Undo()] * (len(self.standing) - kept), *map(Play, wanted[kept:])]
 
     def confirm(self, move: Move) -> bool:
         """Note that `move` stands, if it is the one that the likeliest reading has next."""

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from trestle.sdk.rules import Move
+from trestle.sdk import Move
+
 from .estimates import PIECE_SPREAD, Load, Masses, Pile, nearest_fraction
-from .places import NewPlace, Places
 from .hypothesis import Loose, Span, Stray
+from .places import NewPlace, Places
 
 DISC, STICK, CAR, THING = range(4)
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from ...rules import City, Road
 from .drawing import draw, learnt_length, unaimed_ramps
 from .estimates import PIECE_SPREAD, TAPPED_VAR, Length, place
+from .hypothesis import UNLOCATED_VAR, Loose, Reading, Span
 from .objects import object_at
 from .places import NewPlace
-from .hypothesis import UNLOCATED_VAR, Loose, Reading, Span
 
 _SAME_COLUMN_MM = 50.0
 _DISAGREEMENT = 6.0

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from trestle.sdk import Move
+
 from ...rules import City, Road
-from trestle.sdk.rules import Move
 from .estimates import PIECE_SPREAD, Length, Load, Masses
 from .places import Places
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from ...rules import City, open_ends
 from .estimates import ANYWHERE_MM2, Length, direction, ring_density
-from .places import NewPlace
 from .hypothesis import Loose, Reading, Span
+from .places import NewPlace
 
 
 class Foot(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from .guess import CAR, STICK, THING, Guess, Piece
-from .situation import LIFT, USUAL, Hands
 from .hypothesis import Loose, with_item, without
+from .situation import LIFT, USUAL, Hands
 
 _CLEARED = 1.5
 _SECOND_THOUGHTS, _COLUMN_TAKEN_DOWN = 2.5, 4.0

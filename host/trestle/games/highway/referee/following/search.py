@@ -13,8 +13,8 @@ from .drawing import draw
 from .estimates import Load, Step
 from .explanations import Explanation, as_it_is, conclude, least_cost, with_something_else
 from .guess import Guess
-from .situation import Hands
 from .hypothesis import Loose, Reading, Span
+from .situation import Hands
 from .strays import LEVEL_S, first_guesses, tremor_cost
 from .turn_order import other_orders
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from .guess import CAR, STICK, Guess, Piece
-from .situation import LIFT, NEW_COLUMN, USUAL, Hands
+from .hypothesis import Loose, Span, with_item
 from .layout import FEET, foot_of
 from .places import NewPlace
-from .hypothesis import Loose, Span, with_item
+from .situation import LIFT, NEW_COLUMN, USUAL, Hands
 
 _RADIUS = 0.56  # stick lengths from the middle
 _SPREAD = 0.14

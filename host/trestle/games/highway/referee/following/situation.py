@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from ...rules import TALLEST
 from .estimates import Pile, Step
 from .guess import CAR, DISC, STICK, THING, Guess, Piece
+from .hypothesis import Loose, Reading, Span
 from .layout import litter_cost, reach_doubt
 from .openings import Opening, openings
-from .hypothesis import Loose, Reading, Span
 
 STRAY, LIFT, OLD_ROAD, OLD_COLUMN, UNFELT, STICK_ON_COLUMN, EXIT, NEW_COLUMN = range(8)
 

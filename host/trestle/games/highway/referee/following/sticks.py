@@ -8,11 +8,20 @@ from msgspec.structs import replace
 from .drawing import DEAD_END, JUNCTION
 from .estimates import ANYWHERE_VAR, Pile
 from .guess import STICK, Guess, Piece
-from .situation import EXIT, LEAST_DOUBT, NEW_COLUMN, STICK_ON_COLUMN, UNFELT, UNFELT_COST, USUAL, Hands
+from .hypothesis import Loose, Span, with_item, without
 from .layout import FEET, foot_of, towering
 from .openings import Opening
 from .places import NewPlace
-from .hypothesis import Loose, Span, with_item, without
+from .situation import (
+    EXIT,
+    LEAST_DOUBT,
+    NEW_COLUMN,
+    STICK_ON_COLUMN,
+    UNFELT,
+    UNFELT_COST,
+    USUAL,
+    Hands,
+)
 
 _EXIT, _STEEP_EXIT = 1.5, 4.0
 _RULER, _NOTHING_TO_MEASURE = 2.0, 2.5

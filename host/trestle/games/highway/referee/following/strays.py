@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from .estimates import ANYWHERE_VAR, Load, Step, density
 from .guess import Guess
-from .situation import STRAY, Hands
 from .hypothesis import Reading, Stray, without
+from .situation import STRAY, Hands
 
 _STRAY, BRIEF_STRAY, _RESTING_HAND, _LIFTED, _WRECK = 7.0, 1.2, 3.5, 4.0, 1.5
 _ON_A_COLUMN, _LONG_ON_A_COLUMN = 1.5, 3.5

@@ -1,6 +1,6 @@
 // What a phone adds to the dice that the host draws.
 
-import { onSwap, page, toast } from "../shell/table.js";
+import { onSwap, page, toast } from "/static/shell/table.js";
 import { all, one } from "./dom.js";
 
 let toldOfEarlyRoll = Boolean(one("[data-ignored]"));

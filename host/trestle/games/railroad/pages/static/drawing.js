@@ -1,6 +1,6 @@
 // Pick a die, tap a cell to draw it, tap again to turn it. The host lists every legal place.
 
-import { onSwap, play, toast } from "../shell/table.js";
+import { onSwap, play, toast } from "/static/shell/table.js";
 import { all, onClick, one, stage } from "./dom.js";
 import { light } from "./lights.js";
 

@@ -1,6 +1,6 @@
 // When an update removes the control that has the keyboard, the next useful one takes over.
 
-import { onSwap } from "../shell/table.js";
+import { onSwap } from "/static/shell/table.js";
 import { all, stage } from "./dom.js";
 
 const SUCCESSORS = ['[data-use][aria-pressed="true"]', '.cell[tabindex="0"]', "button"];

@@ -1,6 +1,6 @@
 // Railroad Ink's touch. The host draws everything; these scripts choose what to show and to send.
 
-import { onSwap } from "../shell/table.js";
+import { onSwap } from "/static/shell/table.js";
 import { relight } from "./lights.js";
 import "./dice.js";
 import "./drawing.js";

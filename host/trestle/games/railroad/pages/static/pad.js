@@ -1,6 +1,6 @@
 // The score pad of a player on a real board: they count, and it does the sums.
 
-import { onSwap, page, play } from "../shell/table.js";
+import { onSwap, page, play } from "/static/shell/table.js";
 import { all, onClick, one, stage } from "./dom.js";
 
 // What was typed outlives a reload, and an undo of handing it in.

@@ -1,6 +1,6 @@
 // When a game ends, the TV counts the scores up one part at a time.
 
-import { onSwap, page } from "../shell/table.js";
+import { onSwap, page } from "/static/shell/table.js";
 import { all, onClick, one, stage } from "./dom.js";
 import { light } from "./lights.js";
 

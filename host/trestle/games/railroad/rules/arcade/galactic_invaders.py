@@ -6,9 +6,9 @@ from dataclasses import replace
 from ..board import Board, Mark
 from ..dice import Die, Face
 from ..expansion import RIGHT, Expansion, Place, Task, single
+from ..graph import Survey
 from ..grid import Cell
 from ..parts import Item, PadField
-from ..graph import Survey
 
 ALIEN = Mark("alien")
 SHIELDED = Mark("shielded")

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ..board import Board, Mark
 from ..dice import Die, Face
 from ..expansion import Expansion, Place, Task, single
+from ..graph import Network, Survey
 from ..grid import EXITS
 from ..parts import Item, PadField
-from ..graph import Network, Survey
 
 PLUCK_MAN = Mark("pluck-man", at_exit=True)
 GHOST = Mark("ghost", at_exit=True)

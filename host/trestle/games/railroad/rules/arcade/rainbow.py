@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ..board import Board, Mark
 from ..dice import Die, Face
 from ..expansion import LEFT, RIGHT, Expansion, Place, Task, single
+from ..graph import Survey
 from ..grid import NEIGHBOURS, Cell
 from ..parts import Item, PadField
-from ..graph import Survey
 
 RAINBOW = Mark("rainbow", fills=True, joins=True)
 CLOUD = Mark("cloud", fills=True)

@@ -6,9 +6,9 @@ from functools import cache, partial
 from ..board import Board, Mark
 from ..dice import Die, Face
 from ..expansion import Expansion, Place, Task
+from ..graph import Survey
 from ..grid import CELLS, SIDES, cell_at, position
 from ..parts import Item, PadField, counted
-from ..graph import Survey
 
 RESERVED = Mark("reserved")
 

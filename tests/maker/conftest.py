@@ -4,20 +4,12 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from tests.devices.workshop import owners_client
-from tests.support.browser import browse  # noqa: F401
-from tests.support.evening import evening  # noqa: F401
 from trestle.cli.main import main
 from trestle.maker import host_api
 
 
 @pytest.fixture
-def owner(evening):  # noqa: F811
-    return owners_client(evening.venue)
-
-
-@pytest.fixture
-def trestle(evening, monkeypatch):  # noqa: F811
+def trestle(evening, monkeypatch):
     """Runs a command against the evening's own host. While it waits, the evening goes on."""
     url = evening.serve()
     while_waiting = []

@@ -1,0 +1,1 @@
+"""Nodes, dice and scales: adoption, intake, clocks, calibration and health."""

@@ -1,0 +1,1 @@
+"""How the hardware is doing, for players, for the owner and for doctor."""

@@ -1,0 +1,1 @@
+"""Virtual people who play Railroad Ink with virtual dice."""

@@ -1,0 +1,1 @@
+"""Assembles a running host from the other folders and the installed games."""

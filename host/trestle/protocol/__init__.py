@@ -1,0 +1,1 @@
+"""The messages between nodes and the host, as types and as bytes."""

@@ -1,0 +1,63 @@
+"""All that a game's author needs. These names are public, and the modules behind them are not."""
+
+from trestle.refusals import IllegalMove
+from trestle.sdk.cache import remembered
+from trestle.sdk.dice.referee import DiceReferee, DiceReport, Throw
+from trestle.sdk.dice.tray import dice_tray
+from trestle.sdk.game import Game, Sticker, StickerSet
+from trestle.sdk.memory_table import MemoryTable
+from trestle.sdk.pages import Pages, Regions
+from trestle.sdk.referee import (
+    AlarmStage,
+    Call,
+    MeasuredSet,
+    Play,
+    Referee,
+    RefereeContext,
+    Report,
+    Undo,
+)
+from trestle.sdk.rules import Choice, Json, Move, News, Option, Options, Rules, decoder, to_json
+from trestle.sdk.templates import Templates
+from trestle.sdk.views import GameView, Player
+from trestle.sensing.observation import Observation
+from trestle.sensing.sensors import DieSignal, Sensors, Signal
+
+__all__ = [
+    "AlarmStage",
+    "Call",
+    "Choice",
+    "DiceReferee",
+    "DiceReport",
+    "DieSignal",
+    "Game",
+    "GameView",
+    "IllegalMove",
+    "Json",
+    "MeasuredSet",
+    "MemoryTable",
+    "Move",
+    "News",
+    "Observation",
+    "Option",
+    "Options",
+    "Pages",
+    "Play",
+    "Player",
+    "Referee",
+    "RefereeContext",
+    "Regions",
+    "Report",
+    "Rules",
+    "Sensors",
+    "Signal",
+    "Sticker",
+    "StickerSet",
+    "Templates",
+    "Throw",
+    "Undo",
+    "decoder",
+    "dice_tray",
+    "remembered",
+    "to_json",
+]

@@ -3,7 +3,9 @@
 
 python3 run.py               the demo
 python3 run.py test          lint, types and all tests
+python3 run.py test quick    the same, without the slow tests
 python3 run.py bench NAME    one benchmark
+python3 run.py train         the alarms' model, afresh
 python3 run.py ARGS          trestle ARGS
 """
 
@@ -16,7 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-DEVELOPER_COMMANDS = {"test": "tests.check", "bench": "tests.bench", "hardware": "hardware"}
+DEVELOPER_COMMANDS = {
+    "test": "tests.check",
+    "bench": "tests.bench",
+    "train": "tests.training.training",
+    "hardware": "hardware",
+}
 
 
 def install(for_development: bool) -> None:

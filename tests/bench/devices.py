@@ -12,8 +12,8 @@ from tests.devices import workshop
 from tests.support.evening import Evening
 from tests.support.figures import json_option, report
 from trestle.devices.health.survey import survey
-from trestle.maker.doctor.examination import REST_S, Plan, examine
-from trestle.maker.feed import Heard
+from trestle.maker.doctor.examination import REST_S, Checklist, examine
+from trestle.maker.feed import Polled
 
 FIRST_SEED = 1000  # the tests use none of these
 KITS = {
@@ -36,7 +36,7 @@ class Room:
 
     def samples(self, node_id, after_s):
         samples, after_s = self._venue.devices.samples(node_id, after_s)
-        return Heard(self._venue.clock(), after_s, samples)
+        return Polled(self._venue.clock(), after_s, samples)
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def calibration_errors(seed):
 def diagnosis(seed, physics):
     with new_evening(seed) as evening:
         plate = workshop.plug_in(evening, seed=seed, **physics)
-        plan = Plan(None, None, REST_S, True, partial(workshop.obey, plate))
+        plan = Checklist(None, None, REST_S, True, partial(workshop.obey, plate))
         return [each.code for each in examine(Room(evening), plan) if each.level != "ok"]
 
 

@@ -14,11 +14,12 @@ import psutil
 from tests.bench._following import grade, recorded, simulated
 from tests.bench._onlooker import Onlooker
 from tests.support.figures import json_option, report
+from tests.support.recordings import detect_recording
 from trestle.games.highway.rules import new_city
 from trestle.games.highway.sim import habits_named, simulate_game
 from trestle.games.highway.sim.habits import MIXES, SINGLE_HABITS
 from trestle.games.highway.unattended import follow_game
-from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.detector import Detector
 from trestle.sensing.recording import write_recording
 
 PLAYERS_IN_LONG_GAME = 4

@@ -17,7 +17,8 @@ from tests.bench import _episodes
 from tests.bench._following import grade_alarms, recorded, simulated
 from tests.support.figures import json_option, report
 from tests.support.programs import DATA_DIR
-from trestle.sensing.detector import Detector, detect_recording
+from tests.support.recordings import detect_recording
+from trestle.sensing.detector import Detector
 from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig, parse_rig
 from trestle.sim.plate import VirtualPlate

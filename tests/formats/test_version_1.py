@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 
 from tests.support.evening import Evening, evening  # noqa: F401
+from tests.support.recordings import detect_recording
 from trestle.devices.samples import RECORD
 from trestle.play.access import Caller
 from trestle.protocol import wire
 from trestle.protocol.framing import Deframer
-from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.detector import Detector
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import parse_rig
 from trestle.sim.board import VirtualNode
@@ -40,7 +41,7 @@ def test_the_database(tmp_path, caplog):
         assert [node.table_id for node in venue.devices.nodes()] == ["1", "2"]
         assert venue.devices.dice()[4].enrolled.faces == (6, 5, 4, 3, 2, 1)
         assert venue.devices.rig("2") == parse_rig((SAMPLES / "rig.toml").read_text())
-        assert venue.black_box.alarms("2") == []
+        assert venue.devices.black_box.alarms("2") == []
     assert caplog.records == []
 
 

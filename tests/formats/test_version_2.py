@@ -14,7 +14,7 @@ SAMPLES = Path(__file__).with_name("v2")
 def test_the_database_with_its_black_box(tmp_path):
     (tmp_path / "trestle.db").write_bytes(gzip.decompress((SAMPLES / "trestle.db.gz").read_bytes()))
     with closing(Evening(tmp_path)) as opened:
-        alarm, report = opened.venue.black_box.report("1", 1)
+        alarm, report = opened.venue.devices.black_box.report("1", 1)
     assert (alarm.kind, alarm.outcome) == ("fall", "fell")
     with (
         ZipFile(io.BytesIO(report)) as now,

@@ -12,7 +12,8 @@ from tests.bench import _episodes
 from tests.bench._following import grade_alarms, simulated
 from tests.bench.sensing import score
 from tests.sensing.listening import RIG, Table, kinds
-from trestle.sensing.detector import Detector, detect_recording
+from tests.support.recordings import detect_recording
+from trestle.sensing.detector import Detector
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import pad_rig, parse_rig
 

@@ -36,7 +36,7 @@ def test_every_example_uses_a_real_command_and_real_flags():
     for name, rest in examples:
         if name == "bench" and (words := shlex.split(rest)) and words[0].islower():
             assert (ROOT / "tests" / "bench" / f"{words[0]}.py").exists()
-        elif name not in ("test", "bench", "hardware"):
+        elif name not in ("test", "bench", "train", "hardware"):
             assert name in COMMANDS
             assert set(re.findall(r"--[a-z-]+", rest)) <= flags_of(name) | {"--help"}, rest
 
@@ -47,7 +47,7 @@ def test_each_benchmark_is_described():
 
 
 def test_each_kind_of_message_and_each_of_its_keys_is_described():
-    shapes = (messages.Heartbeat, messages.HeardDie, messages.Problem, messages.DieEvent)
+    shapes = (messages.Heartbeat, messages.HeardDie, messages.NodeProblem, messages.DieEvent)
     shapes += (messages.SampleBatch, messages.Ack, messages.Sync)
     keys = chain.from_iterable(shape.__struct_fields__ for shape in shapes)
     words = (*KINDS_FROM_NODES, "ack", "sync", *keys)

@@ -13,7 +13,7 @@ from tests.web.playing import RAILROAD, ROLL, play_on
 from trestle.games.railroad.game import GAME
 from trestle.play.access import OWNER
 from trestle.web import streams
-from trestle.web.frames import Frame
+from trestle.web.frames import PageFrame
 from trestle.web.limits import Limits
 from trestle.web.server import WebServer
 
@@ -90,10 +90,13 @@ def test_only_changed_regions_are_sent(evening, serve):
 
 def test_a_frame_says_when_regions_come_and_go():
     a, b = {"a": Markup("A")}, {"b": Markup("B")}
-    assert Frame("k", a).update_from(Frame("k", a)) is None
-    assert Frame("k", a | b).update_from(Frame("k", a)) == {"order": ["a", "b"], "regions": b}
-    assert Frame("k", b).update_from(Frame("k", a | b)) == {"order": ["b"], "regions": {}}
-    assert Frame("new", a).update_from(Frame("k", a))["key"] == "new"
+    assert PageFrame("k", a).update_from(PageFrame("k", a)) is None
+    assert PageFrame("k", a | b).update_from(PageFrame("k", a)) == {
+        "order": ["a", "b"],
+        "regions": b,
+    }
+    assert PageFrame("k", b).update_from(PageFrame("k", a | b)) == {"order": ["b"], "regions": {}}
+    assert PageFrame("new", a).update_from(PageFrame("k", a))["key"] == "new"
 
 
 def test_viewers_share_one_rendering(evening, serve):

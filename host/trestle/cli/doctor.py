@@ -13,7 +13,7 @@ from trestle.cli.host_option import host_api, host_option
 from trestle.cli.options import data_option
 from trestle.devices.health.troubles import port_trouble
 from trestle.hosting.usb_node import UsbNode, usb_node
-from trestle.maker.doctor.examination import REST_S, Plan, examine
+from trestle.maker.doctor.examination import REST_S, Checklist, examine
 from trestle.maker.doctor.findings import Finding, failed, passed, skipped
 from trestle.maker.flash.ports import find_boards
 from trestle.maker.host_api import HostApi, HostError
@@ -62,7 +62,9 @@ def doctor(
     if port and table_id:
         raise BadInput("--table: a node that is heard with --serial has no table.")
     touch = sys.stdin.isatty() if touch is None else touch
-    plan = Plan(table_id, None, seconds, touch, lambda line: click.secho(line, err=True, bold=True))
+    plan = Checklist(
+        table_id, None, seconds, touch, lambda line: click.secho(line, err=True, bold=True)
+    )
     if rig_path:
         with blaming(rig_path):
             plan = replace(plan, rig=parse_rig(read_text(rig_path)))
@@ -77,7 +79,7 @@ def doctor(
     sys.exit(1 if levels["fail"] else 0)
 
 
-def _at_host(host: HostApi, plan: Plan) -> Iterator[Finding]:
+def _at_host(host: HostApi, plan: Checklist) -> Iterator[Finding]:
     try:
         seen = host.survey()
         if plan.table_id is not None and plan.table_id not in {table.id for table in seen.tables}:
@@ -91,7 +93,7 @@ def _at_host(host: HostApi, plan: Plan) -> Iterator[Finding]:
         yield failed("host", error.code, error.evidence, action)
 
 
-def _on_usb(port: str, host: HostApi, plan: Plan) -> Iterator[Finding]:
+def _on_usb(port: str, host: HostApi, plan: Checklist) -> Iterator[Finding]:
     try:
         with usb_node(port) as node:
             plan.say(f"Listening on {port}.")

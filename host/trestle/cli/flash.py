@@ -15,7 +15,7 @@ from trestle.maker.flash.board import OTHER_MAIN, has_other_program
 from trestle.maker.flash.errors import FlashFailed, Refused
 from trestle.maker.flash.install import Installed, install
 from trestle.maker.flash.ports import Port, choose_port
-from trestle.maker.flash.settings import Broker, Changes, Wifi
+from trestle.maker.flash.settings import BrokerLogin, SettingChanges, WifiLogin
 from trestle.sdk.inputs import BadInput
 from trestle.store.database import StoreError
 from trestle.store.secrets import secret
@@ -30,21 +30,21 @@ def _password(variable: str, prompt: str) -> str:
     return str(click.prompt(prompt, default="", show_default=False, hide_input=True, err=True))
 
 
-def _wifi(name: str) -> Wifi:
+def _wifi(name: str) -> WifiLogin:
     password = _password("TRESTLE_WIFI_PASSWORD", f"Password for {name} (none if it is open)")
     if 0 < len(password) < 8:
         raise Refused("A Wi-Fi password has at least 8 characters.")
-    return Wifi(name, password)
+    return WifiLogin(name, password)
 
 
-def _this_computer(data_dir: Path, port: int) -> Broker:
+def _this_computer(data_dir: Path, port: int) -> BrokerLogin:
     address = lan_address()
     if ip_address(address).is_loopback:
         raise Refused("This computer is on no network. Join the node's Wi-Fi, or give --broker.")
-    return Broker(address, port, secret(data_dir, "broker-password"))
+    return BrokerLogin(address, port, secret(data_dir, "broker-password"))
 
 
-def _other_broker(url: str) -> Broker:
+def _other_broker(url: str) -> BrokerLogin:
     if "@" in url:
         raise Refused(
             "--broker takes no user or password. The user is the device id, and the password is "
@@ -58,7 +58,7 @@ def _other_broker(url: str) -> Broker:
     if not host or parts.scheme != "mqtt" or parts.path.strip("/") or ":" in host or " " in host:
         raise Refused("--broker takes `here` or mqtt://HOST[:PORT]. Nodes have no TLS or IPv6.")
     password = _password("TRESTLE_BROKER_PASSWORD", f"This node's password on {host}")
-    return Broker(host, _MQTT_PORT if port is None else port, password)
+    return BrokerLogin(host, _MQTT_PORT if port is None else port, password)
 
 
 def _pins(text: str) -> tuple[tuple[int, int], ...]:
@@ -68,7 +68,7 @@ def _pins(text: str) -> tuple[tuple[int, int], ...]:
     return tuple((int(data), int(clock)) for data, clock in re.findall(r"(\d+):(\d+)", text))
 
 
-def _install_with_progress(port: Port, changes: Changes) -> Installed:
+def _install_with_progress(port: Port, changes: SettingChanges) -> Installed:
     shown = ""
 
     def show(doing: str, share: float) -> None:
@@ -156,7 +156,7 @@ def flash(
         # Ask for everything now: once the board is stopped, its watchdog allows only seconds.
         network = None if wifi is None else _wifi(wifi)
         chosen = None if elsewhere is None else _other_broker(elsewhere)
-        changes = Changes(
+        changes = SettingChanges(
             default_broker=here,
             device=device,
             wifi=network,

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from trestle.devices import dice
+from trestle.devices.black_box import BlackBox
 from trestle.devices.health.hearing import Hearing, hearing
-from trestle.devices.intake import Intake, Overhear
+from trestle.devices.intake import Intake
 from trestle.devices.inventory import Enrolment, Inventory, Recipient, TableHardware
 from trestle.devices.nodes import Node
 from trestle.devices.samples import unpack
-from trestle.protocol.messages import HeardDie, Heartbeat
+from trestle.protocol.messages import HeardDie
 from trestle.refusals import NotFound, Refusal
 from trestle.sensing import rig_file
 from trestle.sensing.health import Health
@@ -19,19 +20,9 @@ from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import dump_rig
 from trestle.store.devices import StoredDie
-from trestle.store.transactions import Action, Transactions
+from trestle.store.transactions import Callback, Transactions
 
 ENROLLING_S = 60.0
-
-
-@dataclass(frozen=True)
-class NodeView:
-    id: str
-    table_id: str | None
-    online: bool
-    link: str | None  # "mqtt" or "serial"
-    heard_s: float | None
-    heartbeat: Heartbeat | None  # its latest
 
 
 @dataclass(frozen=True)
@@ -47,17 +38,14 @@ class DieView:
 
 class Devices:
     def __init__(
-        self,
-        transactions: Transactions,
-        tables: Mapping[str, Recipient],
-        overhear: Overhear,
-        changed: Action,
+        self, transactions: Transactions, tables: Mapping[str, Recipient], changed: Callback
     ) -> None:
         self.clock = transactions.clock
         self.lock = transactions.lock
         self.tables = tables
         self.inventory = Inventory(transactions.store)
-        self.intake = Intake(transactions, self.inventory, tables, overhear)
+        self.black_box = BlackBox(transactions, self.inventory, tables)
+        self.intake = Intake(transactions, self.inventory, tables, self.black_box)
         self._transactions = transactions
         self._stored = transactions.store.devices
         self._changed = changed
@@ -72,20 +60,10 @@ class Devices:
     def hardware(self, table_id: str) -> TableHardware:
         return self.inventory.hardware[self.table(table_id).id]
 
-    def nodes(self) -> list[NodeView]:
+    def nodes(self) -> list[Node]:
+        """Copies, which stay as they were at this moment."""
         with self.lock:
-            now_s = self.clock()
-            return [
-                NodeView(
-                    each.id,
-                    each.table_id,
-                    each.online(now_s),
-                    each.link,
-                    each.heard_s,
-                    each.heartbeat,
-                )
-                for _, each in sorted(self.inventory.nodes.items())
-            ]
+            return [replace(node) for _, node in sorted(self.inventory.nodes.items())]
 
     def dice(self) -> list[DieView]:
         """Enrolled dice by table and slot, then the strangers that are within range."""

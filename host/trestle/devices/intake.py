@@ -1,9 +1,10 @@
 """Taking what nodes send exactly once, and saying how far that has been committed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from trestle.devices import dice
+from trestle.devices.black_box import BlackBox
 from trestle.devices.inventory import Inventory, Recipient, TableHardware
 from trestle.devices.node_clock import token_at
 from trestle.devices.nodes import Boot, Node
@@ -17,8 +18,6 @@ from trestle.store.transactions import Transactions
 BOOTS_KEPT = 8
 RETRY_DISK_S = 2.0
 
-Overhear = Callable[[str, Observation, bool], None]  # a table, and whether its game hears it too
-
 
 class Intake:
     """Any method may raise StorageFailed. The node then still holds what it sent."""
@@ -28,9 +27,9 @@ class Intake:
         transactions: Transactions,
         inventory: Inventory,
         tables: Mapping[str, Recipient],
-        overhear: Overhear,
+        black_box: BlackBox,
     ) -> None:
-        self._overhear = overhear
+        self._black_box = black_box
         self._transactions = transactions
         self._store = transactions.store
         self._inventory = inventory
@@ -163,7 +162,7 @@ class Intake:
         if table.senses != "weight":
             if table.senses is None:  # another game's dice may be rolling on the plate
                 for observation in found:
-                    self._overhear(table.id, observation, False)
+                    self._black_box.hear(table, observation, in_game=False)
             return
         hardware.scale.unspooled.append(batch)
         for observation in found:
@@ -171,7 +170,7 @@ class Intake:
             if during_game and not hardware.scale.is_repeat(observation, table.last_weighed):
                 # An observation and the samples behind it reach the disk together.
                 self._save(self._inventory.nodes[batch.node_id])
-                self._overhear(table.id, observation, True)
+                self._black_box.hear(table, observation, in_game=True)
                 table.observe(observation)
 
     def _save(self, sender: Node) -> None:

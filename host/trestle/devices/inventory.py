@@ -4,20 +4,28 @@ import logging
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from trestle.devices.nodes import Boot, Node
 from trestle.devices.scale import Scale, weigh_alike
 from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
-from trestle.sensing.sensors import Sense, Signal
+from trestle.sensing.sensors import AlarmStage, Sense, Signal
 from trestle.store.devices import StoredDie
 from trestle.store.store import Store
 
 MAX_UNADOPTED = 100
 
 log = logging.getLogger(__name__)
+
+
+class Scene(NamedTuple):
+    """What a table's players are being asked."""
+
+    game_id: str | None = None
+    stage: AlarmStage | None = None
+    moves: int = 0
 
 
 class Recipient(Protocol):
@@ -39,6 +47,12 @@ class Recipient(Protocol):
 
     @property
     def last_weighed(self) -> Mapping[str, Observation]: ...
+
+    @property
+    def scene(self) -> Scene: ...
+
+    @property
+    def collapsed_by_hand(self) -> bool: ...
 
     def observe(self, signal: Signal, origin: str | None = None) -> None: ...
 

@@ -17,7 +17,7 @@ VERSION = 1
 MAX_BYTES = 2_000_000
 MAX_MOVES = 5_000
 
-Time = Annotated[float, Meta(ge=0, le=2**35)]
+UnixTime = Annotated[float, Meta(ge=0, le=2**35)]
 Shape = TypeVar("Shape")
 
 
@@ -26,27 +26,27 @@ class _Label(Struct):
     version: int = 0
 
 
-class _Move(Struct):
-    at_s: Time
+class _ExportedMove(Struct):
+    at_s: UnixTime
     by_hand: bool
     move: dict[str, Any]
 
 
-class _File(Struct):
+class _GameFile(Struct):
     format: str
     version: int
     id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
     game: str
     table: str
-    started_s: Time
-    ended_s: Time | None
+    started_s: UnixTime
+    ended_s: UnixTime | None
     options: dict[str, Any]
     players: list[str]
-    moves: Annotated[list[_Move], Meta(max_length=MAX_MOVES)]
+    moves: Annotated[list[_ExportedMove], Meta(max_length=MAX_MOVES)]
 
 
 def write(game: StoredGame, moves: list[Entry]) -> bytes:
-    file = _File(
+    file = _GameFile(
         FORMAT,
         VERSION,
         game.id,
@@ -56,7 +56,7 @@ def write(game: StoredGame, moves: list[Entry]) -> bytes:
         game.ended_s,
         dict(game.options),
         [player.name for player in game.players],
-        [_Move(entry.at_s, entry.body["by_hand"], entry.body["move"]) for entry in moves],
+        [_ExportedMove(entry.at_s, entry.body["by_hand"], entry.body["move"]) for entry in moves],
     )
     return json.dumps(msgspec.to_builtins(file)).encode() + b"\n"
 
@@ -74,7 +74,7 @@ def read(data: bytes, catalogue: Catalogue) -> tuple[StoredGame, list[Entry]]:
             f"This is a version {label.version} game file, and this Trestle reads up to version "
             f"{VERSION}. Upgrade Trestle.",
         )
-    file = _decoded(data, _File)
+    file = _decoded(data, _GameFile)
     rules = find_game(catalogue, file.game).rules
     game = StoredGame(
         id=file.id,

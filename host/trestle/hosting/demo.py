@@ -104,7 +104,8 @@ class DemoRoom:
 
     def _set_up_hardware(self) -> bool:
         """Do on the devices page what an owner would. Returns whether all is ready."""
-        online = {node.id: node for node in self._devices.nodes() if node.online}
+        now_s = self._venue.clock()
+        online = {node.id: node for node in self._devices.nodes() if node.online(now_s)}
         present = {die.id: die for die in self._devices.dice() if die.present}
         if not ({DICE_NODE, PLATE_NODE} <= online.keys() and len(present) >= DICE_SLOTS):
             return False

@@ -11,7 +11,7 @@ import serial
 from trestle.devices.devices import Devices
 from trestle.devices.health.survey import Survey, survey
 from trestle.links.exchange import Exchange
-from trestle.maker.feed import Heard
+from trestle.maker.feed import Polled
 from trestle.play.venue import Venue
 from trestle.protocol.framing import BAUD, Deframer, frame
 from trestle.sensing.rig import Rig
@@ -45,9 +45,9 @@ class UsbNode:
     def rig(self, table_id: str) -> Rig | None:
         return None
 
-    def samples(self, node_id: str, after_s: float) -> Heard:
+    def samples(self, node_id: str, after_s: float) -> Polled:
         samples, after_s = self._devices.samples(node_id, after_s)
-        return Heard(self._devices.clock(), after_s, samples)
+        return Polled(self._devices.clock(), after_s, samples)
 
     def wait(self, seconds: float) -> None:
         """Raises OSError if the cable is pulled."""

@@ -11,7 +11,7 @@ from trestle.sensing.rig import Rig
 POLL_S = 0.25
 
 
-class Heard(NamedTuple):
+class Polled(NamedTuple):
     now_s: float
     after_s: float  # where to go on from
     samples: Samples
@@ -22,7 +22,7 @@ class Hardware(Protocol):
 
     def rig(self, table_id: str) -> Rig | None: ...
 
-    def samples(self, node_id: str, after_s: float) -> Heard: ...
+    def samples(self, node_id: str, after_s: float) -> Polled: ...
 
     def wait(self, seconds: float) -> None: ...
 

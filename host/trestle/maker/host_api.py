@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from trestle.devices.health.survey import Survey
-from trestle.maker.feed import Heard
+from trestle.maker.feed import Polled
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
@@ -32,7 +32,7 @@ class HostError(Exception):
         self.action = action
 
 
-class _Refusal(msgspec.Struct):
+class _ErrorBody(msgspec.Struct):
     code: str
     sentence: str
 
@@ -76,11 +76,11 @@ class HostApi:
         except ValueError:
             raise self._not_understood() from None
 
-    def samples(self, node_id: str, after_s: float) -> Heard:
+    def samples(self, node_id: str, after_s: float) -> Polled:
         path = f"/nodes/{quote(node_id, safe='')}/samples?{urlencode({'after_s': after_s})}"
         got = self._decoded(self._get(path), _Batches)
         whole = np.array(got.channel, np.int64), np.array(got.counts, np.int64)
-        return Heard(got.now_s, got.after_s, Samples(np.array(got.time_s, np.float64), *whole))
+        return Polled(got.now_s, got.after_s, Samples(np.array(got.time_s, np.float64), *whole))
 
     def wait(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -103,7 +103,7 @@ class HostApi:
             self._connection.close()
         if response.status == 200:
             return body
-        refusal = self._decoded(body, _Refusal)
+        refusal = self._decoded(body, _ErrorBody)
         if response.status in (401, 403):
             evidence = "refuses the token in" if self._token else "needs the token that is not in"
             raise HostError(

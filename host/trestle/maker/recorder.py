@@ -19,7 +19,7 @@ GIVE_UP_S = 30.0  # longer than a node can hold its samples
 
 
 @dataclass
-class Tally:
+class Recorded:
     rows: int = 0
     gaps: int = 0  # of the cell that has most
     newest_s: dict[int, float] = field(default_factory=dict)  # by cell
@@ -57,9 +57,9 @@ def choose_subject(hardware: Hardware, seen: Survey, table_id: str | None) -> Su
 
 def record(
     hardware: Hardware, feed: Feed, path: Path, seconds: float | None, stopping: Callable[[], bool]
-) -> Tally:
+) -> Recorded:
     """Times count from the feed's start. Rides out a host or node that is away for a while."""
-    tally, gaps = Tally(), dict[int, int]()
+    tally, gaps = Recorded(), dict[int, int]()
     until_s = feed.start_s + (inf if seconds is None else seconds)
     quiet_s = 0.0
     with write_recording(path) as write:
@@ -84,7 +84,7 @@ def record(
             quiet_s += POLL_S
 
 
-def _counted(samples: Samples, tally: Tally, gaps: dict[int, int]) -> Samples:
+def _counted(samples: Samples, tally: Recorded, gaps: dict[int, int]) -> Samples:
     """Without rows that go back in time, as they do if the host's clock is set back."""
     kept = np.ones(len(samples.cell), bool)
     for cell in np.unique(samples.cell).tolist():

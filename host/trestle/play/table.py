@@ -9,6 +9,7 @@ from random import Random
 from secrets import token_hex
 
 from trestle.devices.health.condition import Notice
+from trestle.devices.inventory import Scene
 from trestle.play.access import Caller, digest
 from trestle.play.live_game import LiveGame
 from trestle.refusals import Forbidden, NotFound, Refusal
@@ -21,13 +22,13 @@ from trestle.sdk import (
     Observation,
     RefereeContext,
     Report,
+    Rig,
+    Sense,
     Sensors,
     Signal,
 )
 from trestle.sdk.checks import checked_name, checked_names, checked_options
 from trestle.sdk.game import Catalogue, find_game
-from trestle.sensing.rig import Rig
-from trestle.sensing.sensors import Sense
 from trestle.store.games import StoredGame, StoredPlayer
 from trestle.store.settings import StoredTable
 from trestle.store.transactions import Transactions
@@ -184,6 +185,20 @@ class Table:
     @property
     def name(self) -> str:
         return self.view.name
+
+    @property
+    def scene(self) -> Scene:
+        game = self.view.game
+        return (
+            Scene(game.id, game.report and game.report.alarm_stage, game.moves) if game else Scene()
+        )
+
+    @property
+    def collapsed_by_hand(self) -> bool:
+        """Whether the newest collapse was a player's move, and not the referee's."""
+        moves = reversed(self._current().timeline.moves)
+        falls = (move for move in moves if move.announced and move.announced.kind == "collapse")
+        return next((move.by_hand for move in falls), True)
 
     @property
     def last_weighed(self) -> Mapping[str, Observation]:

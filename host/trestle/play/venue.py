@@ -13,16 +13,14 @@ from trestle.devices.calibration.tunings import Tunings
 from trestle.devices.devices import Devices, no_such_table
 from trestle.devices.health.condition import Notice, assess
 from trestle.play.access import Caller, digest
-from trestle.play.black_box import BlackBox
 from trestle.play.table import Table, TableServices, TableView, Watcher
 from trestle.refusals import Refusal, StorageFailed
-from trestle.sdk import Game, News, Sensors
+from trestle.sdk import DieStatus, Game, News, Sensors
 from trestle.sdk.checks import checked_name
-from trestle.sensing.sensors import DieStatus
 from trestle.store.secrets import secret
 from trestle.store.settings import StoredTable
 from trestle.store.store import Store
-from trestle.store.transactions import Action, Transactions
+from trestle.store.transactions import Callback, Transactions
 
 MAX_TABLES = 200
 ASSESS_EVERY_S = 0.5
@@ -59,19 +57,12 @@ class Venue:
         )
         with store.transaction():
             self.watchers_may_start = store.settings.switch("watchers_may_start", True)
-            self.devices = Devices(
-                self.transactions,
-                self._tables,
-                lambda *heard: self.black_box.hear(*heard),
-                self._assess_all,
-            )
+            self.devices = Devices(self.transactions, self._tables, self._assess_all)
             self._inventory = self.devices.inventory
             for stored in store.settings.tables() or [store.settings.add_table("Table 1")]:
                 self._open(stored)
         self.calibrations = Calibrations(self.devices)
         self.tunings = Tunings(self.devices)
-        self.black_box: BlackBox = BlackBox(self.transactions, self._inventory, self._tables)
-        self.watch(self.black_box.watch)
 
     def caller(self, token: str | None, owner_token: str | None = None) -> Caller:
         return Caller(
@@ -126,7 +117,7 @@ class Venue:
                 self._store.settings.set_switch("watchers_may_start", allowed)
             self.watchers_may_start = allowed
 
-    def watch(self, watcher: Watcher) -> Action:
+    def watch(self, watcher: Watcher) -> Callback:
         """`watcher` runs after each change, on the changing thread, so it must not block."""
 
         def stop() -> None:
@@ -145,7 +136,7 @@ class Venue:
             with suppress(StorageFailed), self.transactions.begin():
                 table.tick()
         with suppress(StorageFailed):
-            self.black_box.tick()
+            self.devices.black_box.tick()
         self.tunings.tick()
 
     def _open(self, stored: StoredTable) -> Table:
@@ -154,6 +145,7 @@ class Venue:
         dice = tuple(DieStatus(die.slot, True, None) for die in hardware.dice)
         table = Table(stored, self._services, Sensors(dice, hardware.rig, hardware.rig is not None))
         self._tables[stored.id] = table
+        self.devices.black_box.watch(table, collapsed=False)
         return table
 
     def _assess_all(self) -> None:
@@ -171,6 +163,8 @@ class Venue:
                 table.clear()
 
     def _announce(self, view: TableView, news: tuple[News, ...]) -> None:
+        if table := self._tables.get(view.id):
+            self.devices.black_box.watch(table, any(each.kind == "collapse" for each in news))
         for watcher in self._watchers:
             try:
                 watcher(view, news)

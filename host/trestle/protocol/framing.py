@@ -12,7 +12,7 @@ _HEADER = re.compile(rb"@(%s)/([a-z]{1,16}) " % DEVICE_ID.pattern.encode())
 _MAX_STARTS = 4
 
 
-class Frame(NamedTuple):
+class SerialFrame(NamedTuple):
     device: str
     kind: str
     payload: bytes
@@ -28,7 +28,7 @@ class Deframer:
         self.noise_lines = 0
         self._partial = b""
 
-    def feed(self, data: bytes) -> list[Frame]:
+    def feed(self, data: bytes) -> list[SerialFrame]:
         *lines, rest = (self._partial + data).split(b"\n")
         self._partial = rest[-MAX_LINE_BYTES:]
         frames = [_parse(line) for each in lines if (line := each.rstrip(b"\r"))]
@@ -36,10 +36,10 @@ class Deframer:
         return [each for each in frames if each]
 
 
-def _parse(line: bytes) -> Frame | None:
+def _parse(line: bytes) -> SerialFrame | None:
     body, _, checksum = line[-MAX_LINE_BYTES:].rpartition(b" ")
     # Noise may run into a frame, so it need not begin the line.
     for header in list(_HEADER.finditer(body))[-_MAX_STARTS:]:
         if b"%08x" % crc32(body[header.start() + 1 :]) == checksum:
-            return Frame(header[1].decode(), header[2].decode(), body[header.end() :])
+            return SerialFrame(header[1].decode(), header[2].decode(), body[header.end() :])
     return None

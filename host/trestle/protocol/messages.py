@@ -8,10 +8,10 @@ BootId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8}\Z")]
 DieId = Annotated[str, Meta(pattern=r"\A(pixels-[0-9a-f]{8}|godice-[0-9a-f]{6})\Z")]
 Count = Annotated[int, Meta(ge=0, lt=2**48)]
 Seq = Annotated[int, Meta(ge=1, lt=2**48)]
-Face = Annotated[int, Meta(ge=1, le=6)]
+DieFace = Annotated[int, Meta(ge=1, le=6)]
 Small = Annotated[int, Meta(ge=0, le=255)]
 Dbm = Annotated[int, Meta(ge=-200, le=200)]
-Word = Annotated[str, Meta(max_length=40)]
+ShortText = Annotated[str, Meta(max_length=40)]
 
 RECORD_BYTES = 6  # one sample in a batch
 TOKEN_PERIOD_MS = 2**30  # MicroPython's small integers end here
@@ -19,26 +19,26 @@ TOKEN_PERIOD_MS = 2**30  # MicroPython's small integers end here
 
 class HeardDie(Struct, frozen=True):
     die: DieId
-    state: Word | None = None
-    face: Face | None = None
+    state: ShortText | None = None
+    face: DieFace | None = None
     battery: Small | None = None
     rssi: Dbm | None = None
     age_ms: Count | None = None
     linked: bool | None = None
 
 
-class Problem(Struct, frozen=True):
-    code: Word
+class NodeProblem(Struct, frozen=True):
+    code: ShortText
     text: Annotated[str, Meta(max_length=300)]
     channel: Small | None = None
-    die: Word | None = None
+    die: ShortText | None = None
 
 
 class Heartbeat(Struct, frozen=True):
     boot: BootId
     t_ms: Count
-    board: Word = ""
-    firmware: Word = ""
+    board: ShortText = ""
+    firmware: ShortText = ""
     channels: Small = 0
     max_links: Small = 0
     dice: Annotated[tuple[HeardDie, ...], Meta(max_length=64)] = ()
@@ -46,8 +46,8 @@ class Heartbeat(Struct, frozen=True):
     token_t_ms: Count | None = None
     free_bytes: Count | None = None
     wifi_rssi: Dbm | None = None
-    counters: Annotated[dict[Word, Count], Meta(max_length=64)] = {}
-    problems: Annotated[tuple[Problem, ...], Meta(max_length=64)] = ()
+    counters: Annotated[dict[ShortText, Count], Meta(max_length=64)] = {}
+    problems: Annotated[tuple[NodeProblem, ...], Meta(max_length=64)] = ()
 
 
 class DieEvent(Struct, frozen=True):
@@ -57,7 +57,7 @@ class DieEvent(Struct, frozen=True):
     oldest: Seq
     die: DieId
     state: Literal["moving", "rolled", "placed", "cocked", "lost"]
-    face: Face | None = None
+    face: DieFace | None = None
 
     def __post_init__(self) -> None:
         if self.state == "rolled" and self.face is None:

@@ -7,21 +7,13 @@ from trestle.sdk.dice.tray import dice_tray
 from trestle.sdk.game import Game, Sticker, StickerSet
 from trestle.sdk.memory_table import MemoryTable
 from trestle.sdk.pages import Pages, Regions
-from trestle.sdk.referee import (
-    AlarmStage,
-    Call,
-    MeasuredSet,
-    Play,
-    Referee,
-    RefereeContext,
-    Report,
-    Undo,
-)
+from trestle.sdk.referee import Call, MeasuredSet, Play, Referee, RefereeContext, Report, Undo
 from trestle.sdk.rules import Choice, Json, Move, News, Option, Options, Rules, decoder, to_json
 from trestle.sdk.templates import Templates
 from trestle.sdk.views import GameView, Player
-from trestle.sensing.observation import Observation
-from trestle.sensing.sensors import DieSignal, Sensors, Signal
+from trestle.sensing.observation import Observation, Point
+from trestle.sensing.rig import Rig
+from trestle.sensing.sensors import AlarmStage, DieSignal, DieStatus, Sense, Sensors, Signal
 
 __all__ = [
     "AlarmStage",
@@ -30,6 +22,7 @@ __all__ = [
     "DiceReferee",
     "DiceReport",
     "DieSignal",
+    "DieStatus",
     "Game",
     "GameView",
     "IllegalMove",
@@ -44,11 +37,14 @@ __all__ = [
     "Pages",
     "Play",
     "Player",
+    "Point",
     "Referee",
     "RefereeContext",
     "Regions",
     "Report",
+    "Rig",
     "Rules",
+    "Sense",
     "Sensors",
     "Signal",
     "Sticker",

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Generic, Literal
+from typing import Generic
 
 from msgspec import Struct
 
 from trestle.refusals import IllegalMove
 from trestle.sdk.rules import Json, Move, State
-from trestle.sensing.sensors import Sensors, Signal
-
-AlarmStage = Literal["check", "alarm", "rebuild"]
+from trestle.sensing.sensors import AlarmStage, Sensors, Signal
 
 
 class MeasuredSet(Struct, frozen=True):

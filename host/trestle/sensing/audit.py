@@ -13,7 +13,7 @@ from trestle.sensing.frames import GAP_S
 from trestle.sensing.health import Problem
 from trestle.sensing.ledger import Ledger, Leftover
 from trestle.sensing.observation import Observation
-from trestle.sensing.recording import Pace, Recording, Samples, open_recording
+from trestle.sensing.recording import Recording, RowSpacing, Samples, open_recording
 from trestle.sensing.recording_text import UNIT_ADVICE
 from trestle.sensing.rig import Rig
 
@@ -94,7 +94,7 @@ class Audit:
         health = self.detector.health()
         remarks = [problem.sentence for problem in health.problems if problem.code in _HARMLESS]
         if rejected := sum(cell.rejected for cell in health.cells):
-            remarks.append(f"Corrupt words dropped: {rejected}.")
+            remarks.append(f"Corrupt samples dropped: {rejected}.")
         return remarks
 
     def _admit(self, recording: Recording) -> None:
@@ -116,7 +116,7 @@ class Audit:
             )
         self._file_warnings = warnings
         self._ledgers = [
-            Ledger(surface, max(paces[cell.cell].usual_step_s for cell in surface.cells))
+            Ledger(surface, max(paces[cell.cell].usual_period_s for cell in surface.cells))
             for surface in rig.surfaces
         ]
 
@@ -179,9 +179,9 @@ class Audit:
         return "the signal has no clear step between two steady levels there"
 
 
-def _judge_pace(cell: int, pace: Pace) -> str | None:
+def _judge_pace(cell: int, pace: RowSpacing) -> str | None:
     """Raise ValueError if the cell's times are of no use, and return any lesser doubt."""
-    usual_s, mean_s = pace.usual_step_s, pace.mean_step_s
+    usual_s, mean_s = pace.usual_period_s, pace.mean_period_s
     coarse = pace.rows > 1.5 * pace.moments
     if pace.moments == 1 and pace.rows > 1:
         raise ValueError(f"cell {cell}: all its rows have the same time")

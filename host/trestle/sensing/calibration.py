@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
-from trestle.sensing.converter import NOISE_PER_MEDIAN_STEP, RAILS
+from trestle.sensing.converter import NOISE_PER_MEDIAN_JUMP, RAILS
 from trestle.sensing.observation import Point
 from trestle.sensing.recording import Floats, Integers, Samples
-from trestle.sensing.rig import Cell, Rig, Surface
+from trestle.sensing.rig import LoadCell, Rig, Surface
 
-MIN_WORDS = 8
+MIN_SAMPLES = 8
 STEADY_SIGMAS = 4.0
 MAX_NOISE_COUNTS = 600  # eight times the usual; more is a trembling hand
 MIN_MASS_G = 5.0
@@ -128,19 +128,19 @@ def _surface(rig: Rig, name: str) -> Surface:
     raise BadCalibration("no-surface", f"This rig has no surface called {name!r}.")
 
 
-def _steady_level(cell: int, words: Integers) -> float:
-    counts = np.asarray(words, np.float64)
-    if len(counts) < MIN_WORDS:
+def _steady_level(cell: int, samples: Integers) -> float:
+    counts = np.asarray(samples, np.float64)
+    if len(counts) < MIN_SAMPLES:
         raise BadCalibration("silent", f"Cell {cell} is sending nothing. Check its wires.")
     middle = np.median(counts)
     if middle in RAILS:
         raise BadCalibration(
             "saturated", f"Cell {cell} is at the end of its range. Check its load and its wires."
         )
-    noise = NOISE_PER_MEDIAN_STEP * np.median(np.abs(np.diff(counts)))
+    noise = NOISE_PER_MEDIAN_JUMP * np.median(np.abs(np.diff(counts)))
     if not noise:
         raise BadCalibration("dead", f"Cell {cell} never changes. Check the converter's data wire.")
-    kept = counts[np.abs(counts - middle) < 2 * STEADY_SIGMAS * noise]  # without corrupt words
+    kept = counts[np.abs(counts - middle) < 2 * STEADY_SIGMAS * noise]  # without corrupt samples
     if len(kept) < max(4, 0.85 * len(counts)) or (
         np.ptp([part.mean() for part in np.array_split(kept, 4)]) > (STEADY_SIGMAS + 1) * noise
         or noise > MAX_NOISE_COUNTS
@@ -189,7 +189,7 @@ def _fit_gains(cells: list[int], counts: Floats, masses_g: Floats) -> tuple[list
 
 def _fit_plate(
     surface: Surface, counts: Floats, masses_g: Floats, weighings: Sequence[Weighing]
-) -> tuple[list[Cell], Floats, Floats]:
+) -> tuple[list[LoadCell], Floats, Floats]:
     spots_mm = np.array([weighing.at_mm for weighing in weighings], np.float64)
     if len(np.unique(spots_mm, axis=0)) < MIN_SPOTS or (
         np.linalg.matrix_rank(spots_mm - spots_mm[0], tol=20.0) < 2

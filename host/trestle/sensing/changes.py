@@ -10,7 +10,7 @@ import numpy as np
 
 from trestle.sensing.blocks import BLOCK_S, Block
 from trestle.sensing.levels import MIN_SHAKE_G, Disturbance
-from trestle.sensing.noise import Noise, step_weights
+from trestle.sensing.noise import Noise, jump_weights
 from trestle.sensing.observation import Kind, Observation, Part, Point
 from trestle.sensing.recording import Floats
 
@@ -64,21 +64,21 @@ class Change:
 
 
 def measure(disturbance: Disturbance, noise: Noise, arms_mm: tuple[float, float]) -> Change:
-    whole = _step(disturbance.before, disturbance.after, noise, arms_mm)
+    whole = _jump(disturbance.before, disturbance.after, noise, arms_mm)
     if not disturbance.pauses:
         return whole
     levels = pairwise([disturbance.before, *disturbance.pauses, disturbance.after])
-    return replace(whole, parts=tuple(_step(*pair, noise, arms_mm) for pair in levels))
+    return replace(whole, parts=tuple(_jump(*pair, noise, arms_mm) for pair in levels))
 
 
-def _step(
+def _jump(
     before: Sequence[Block], after: Sequence[Block], noise: Noise, arms_mm: tuple[float, float]
 ) -> Change:
     levels = [*before, *after]
     unrest = np.array([(RINGING_LEAK * b.swing_g) ** 2 / noise.white for b in levels]).clip(1)
     blocks = np.array(levels)[:, :4] - levels[0][:4]
     count = len(before)
-    weights, sd_g = step_weights(blocks[:, 0], unrest, count, noise)
+    weights, sd_g = jump_weights(blocks[:, 0], unrest, count, noise)
     creep_per_s = _creep_per_s(blocks, count, noise, arms_mm[0])
     loads = blocks[:, 1:] - np.outer(blocks[:, 0], creep_per_s)
     weight_g = float(weights @ loads[:, 0])
@@ -86,7 +86,7 @@ def _step(
     sd_g = hypot(sd_g, crept_g / 2)
     if not any(arms_mm):
         return Change(weight_g, sd_g)
-    weights, sd_g_mm = step_weights(blocks[:, 0], unrest, count, noise.scaled(*arms_mm))
+    weights, sd_g_mm = jump_weights(blocks[:, 0], unrest, count, noise.scaled(*arms_mm))
     x_g_mm, y_g_mm = (weights @ loads[:, 1:]).tolist()
     return Change(weight_g, sd_g, x_g_mm, y_g_mm, hypot(sd_g_mm, crept_g * arms_mm[0] / 2))
 

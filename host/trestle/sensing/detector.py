@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from math import inf, sqrt
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +10,6 @@ from trestle.sensing.converter import CLOCK_JUMP_S, Converter
 from trestle.sensing.falls import Jolt
 from trestle.sensing.health import CellCode, CellHealth, Health, Problem, describe
 from trestle.sensing.observation import Observation
-from trestle.sensing.recording import read_recording
 from trestle.sensing.recording_text import MAX_TIME_S
 from trestle.sensing.rig import Rig
 from trestle.sensing.watch import Watch
@@ -56,14 +54,14 @@ class Detector:
             self._first_s = min(self._first_s, float(times_s[order[0]]))
         columns = (np.asarray(column)[order].tolist() for column in (times_s, cell, counts))
         found: list[Observation] = []
-        for at_s, number, word in zip(*columns, strict=True):
+        for at_s, number, sample in zip(*columns, strict=True):
             converter = self._converters.get(number)
             if converter is None:
                 self.unknown_samples += 1
                 continue
             if at_s <= converter.newest_s - CLOCK_JUMP_S:
                 self._restart(converter)
-            converter.take(at_s, word)
+            converter.take(at_s, sample)
             for watch in self._watching[number]:
                 if at_s >= watch.resampler.due_s:
                     watch.advance(at_s, found)
@@ -151,14 +149,3 @@ class Detector:
                     "restless",
                     f"Something keeps moving {watch.geometry.name}. See that nothing touches it.",
                 )
-
-
-def detect_recording(path: Path, detector: Detector) -> Iterator[Observation]:
-    """Run a recording through `detector`. Raises ValueError if it is not of this rig."""
-    missing = {cell.cell for surface in detector.rig.surfaces for cell in surface.cells}
-    for samples in read_recording(path):
-        if missing:
-            missing -= set(samples.cell.tolist())
-        yield from detector.feed(*samples)
-    if missing:
-        raise ValueError(f"cell {min(missing)}: it is in the rig, but has no row in the recording")

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
-from trestle.sensing.features import Layout, Load
+from trestle.sensing.features import Footprint, LoadVector
 from trestle.sensing.frames import Frame
 from trestle.sensing.jolts import Finder, Look
 from trestle.sensing.model import fall_model
@@ -24,7 +24,7 @@ KEPT_JOLTS = 400
 class Alarm:
     kind: Literal["fall", "check"]
     at_s: float
-    missing: Load | None
+    missing: LoadVector | None
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Jolt:
     size_g: float
 
 
-class Listener:
-    def __init__(self, layout: Layout, tuning: Tuning) -> None:
+class FallListener:
+    def __init__(self, layout: Footprint, tuning: Tuning) -> None:
         self.jolts: deque[Jolt] = deque(maxlen=KEPT_JOLTS)
         self.finder = Finder(layout)
         self.is_loud = False

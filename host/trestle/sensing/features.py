@@ -12,7 +12,7 @@ from trestle.sensing.observation import Point
 from trestle.sensing.recording import Floats
 from trestle.sensing.transient import PAST, take_apart
 
-Load = tuple[float, float, float]  # weight and moments
+LoadVector = tuple[float, float, float]  # weight and moments
 
 # Spans of frames, counted from the jolt. They are finest where a flight ends.
 OUTLINE = (
@@ -34,9 +34,9 @@ class Features(NamedTuple):
     dip_sigmas: float
     flight_s: float
     sag_g: float  # the dip again, as it looks with no fit
-    step_g: float  # the weight that stayed
-    step_sigmas: float
-    gain_g: float  # the step again, as it looks with no fit
+    jump_g: float  # the weight that stayed
+    jump_sigmas: float
+    gain_g: float  # the jump again, as it looks with no fit
     repaid: float  # log odds that the blow gave back the dip's momentum
     rebound_share: float
     clatter_g: float
@@ -45,9 +45,9 @@ class Features(NamedTuple):
     # Where
     off_centre: float
     gain_off_centre: float  # only from near the rim can a piece go over it
-    one_cell: float  # near 1 for a corrupt word
+    one_cell: float  # near 1 for a corrupt sample
     scatter_g: float  # the dip was not where the blow was
-    shift_g: float  # nor was the step
+    shift_g: float  # nor was the jump
     tilt_g: float  # a column came back upright
     leaned_g: float  # and had been tipped before
     # The hand
@@ -56,7 +56,7 @@ class Features(NamedTuple):
     tremor_g: float
     from_hand: float  # how far away the blow was
     lever_dip_g: float  # in the moment about the hand, which the hand cannot disturb
-    lever_step_g: float
+    lever_jump_g: float
     # The room
     ringing_g: float
     earlier_g: float
@@ -78,7 +78,7 @@ class Features(NamedTuple):
     @property
     def vanished(self) -> bool:
         """Whether weight left for good, with no blow to speak of."""
-        return -self.step_g > 2 * self.jolt_g
+        return -self.jump_g > 2 * self.jolt_g
 
 
 INPUTS = (*Features._fields[:-1], *(f"outline_g[{first}:{last}]" for first, last in OUTLINE))
@@ -93,7 +93,7 @@ class Surroundings(NamedTuple):
     room_g: float  # how hard the room keeps jolting it
 
 
-class Layout:
+class Footprint:
     def __init__(self, cells_mm: Sequence[Point], has_reference: bool) -> None:
         """`cells_mm` count from the middle, and are all 0 on a surface that cannot locate."""
         self.has_reference = has_reference
@@ -104,8 +104,8 @@ class Layout:
 
 
 def measure(
-    window: Floats, around: Surroundings, layout: Layout, is_late: bool
-) -> tuple[Features, Load | None]:
+    window: Floats, around: Surroundings, layout: Footprint, is_late: bool
+) -> tuple[Features, LoadVector | None]:
     """`window` has a row for each frame. Also returns the load that went missing, if it shows."""
     loads = (window[:, 1:4] - window[0, 1:4]) / layout.scales
     table_g = window[:, 4] - window[: PAST - 8, 4].mean()
@@ -123,7 +123,7 @@ def measure(
     lost_g = float(smooth_g[_span(-8, -4)].mean() - smooth_g[_span(3, 5)].mean())
     early = _span(-16, 2)
     plate_g = np.diff(weight_g[early])
-    dip_g, blow_g, step_g = float(fit.dip[0]), float(fit.blow[0]), float(fit.step[0])
+    dip_g, blow_g, jump_g = float(fit.dip[0]), float(fit.blow[0]), float(fit.jump[0])
     steadied_g = fit.steadied_g - fit.steadied_g[_span(-11, -8)].mean()
     from_hand, lever_g = _about_the_hand(loads, place, around.noise_g)
     features = Features(
@@ -134,8 +134,8 @@ def measure(
         dip_sigmas=dip_g / fit.dip_sd_g,
         flight_s=fit.flight_s,
         sag_g=smooth_g[_span(-14, -7)].mean() - smooth_g[_span(-8, -2)].min(),
-        step_g=step_g,
-        step_sigmas=step_g / fit.step_sd_g,
+        jump_g=jump_g,
+        jump_sigmas=jump_g / fit.jump_sd_g,
         gain_g=gain[0],
         repaid=fit.evidence,
         rebound_share=(after_g - weight_g[_span(1, 3)].min())
@@ -147,7 +147,7 @@ def measure(
         gain_off_centre=np.abs(gain[1:]).max() / (abs(gain[0]) + 3 * around.noise_g),
         one_cell=((jolts @ layout.cells.T) ** 2).sum(axis=0).max() / energy,
         scatter_g=hypot(*(fit.dip[1:] - dip_g * place)),
-        shift_g=hypot(*(fit.step[1:] - step_g * place)),
+        shift_g=hypot(*(fit.jump[1:] - jump_g * place)),
         tilt_g=_tilt_g(loads[_span(-19, -7)].mean(axis=0) - after),
         leaned_g=_tilt_g(loads[_span(-14, -5)].mean(axis=0) - loads[_span(-36, -29)].mean(axis=0)),
         hand_g=np.ptp(fit.hand[_span(-12, 6)]),
@@ -155,7 +155,7 @@ def measure(
         tremor_g=fit.tremor_g,
         from_hand=from_hand,
         lever_dip_g=lever_g[_span(-6, -2)].mean(),
-        lever_step_g=lever_g[PAST + 2 :].mean(),
+        lever_jump_g=lever_g[PAST + 2 :].mean(),
         ringing_g=jolts_g[_span(-16, -7)].max(),
         earlier_g=around.earlier_g,
         table_g=np.ptp(table_g[_span(-12, 1)]),
@@ -170,7 +170,7 @@ def measure(
     )
     missing = -gain if features.vanished else fit.dip  # the fit may take a smooth loss for a hand
     lacking_g, x_g_mm, y_g_mm = (missing * layout.scales).tolist()
-    shows = lacking_g > 2 * (fit.step_sd_g if features.vanished else fit.dip_sd_g)
+    shows = lacking_g > 2 * (fit.jump_sd_g if features.vanished else fit.dip_sd_g)
     return features, (lacking_g, x_g_mm, y_g_mm) if shows else None
 
 

@@ -28,7 +28,7 @@ class CellHealth:
     rate_hz: float | None
     noise_g: float | None  # rms of one reading
     drift_g_per_min: float | None  # over the last minute; meaningful while nobody plays
-    rejected: int  # words, since the detector started
+    rejected: int  # samples, since the detector started
 
 
 @dataclass(frozen=True)

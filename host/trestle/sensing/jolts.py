@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trestle.sensing.features import Features, Layout, Load, Surroundings, measure
+from trestle.sensing.features import Features, Footprint, LoadVector, Surroundings, measure
 from trestle.sensing.frames import Frame
 from trestle.sensing.noise import JOLT_TAPS
 from trestle.sensing.transient import PAST
@@ -28,13 +28,13 @@ _OUTER_TAP, _INNER_TAP = JOLT_TAPS[:2].tolist()
 class Look(NamedTuple):
     at_s: float
     features: Features
-    missing: Load | None
+    missing: LoadVector | None
 
 
 class Finder:
     """Give it every frame. It looks at each jolt twice: `EARLY`, and `LATE` frames after it."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Footprint) -> None:
         self.room_g = 0.0  # the jolt that three beats in four reach
         self._layout = layout
         self._frames: list[Frame] = []
@@ -91,7 +91,7 @@ class Finder:
         return Surroundings(noise_g, rest_g, max(self._spells)[0], self.room_g)
 
     def _look(self, frames_ago: int, around: Surroundings) -> list[Look]:
-        """Nothing if a late word blurs the moment, which could hide a blow or fake one."""
+        """Nothing if a late sample blurs the moment, which could hide a blow or fake one."""
         frames = self._frames[-PAST - frames_ago - 1 :]
         if not all(frame.sharp for frame in frames[PAST - 12 : PAST + 5]):
             return []

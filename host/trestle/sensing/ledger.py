@@ -1,7 +1,7 @@
 """A second opinion on a surface: its raw weight, less all that the detector reported.
 
 It shares nothing with the detector but the gains, so a change that the detector lost, for
-whatever reason, is left over as a step.
+whatever reason, is left over as a jump.
 """
 
 from array import array
@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trestle.sensing.converter import FAILURE_WORDS
+from trestle.sensing.converter import FAILURE_CODES
 from trestle.sensing.observation import Observation
 from trestle.sensing.recording import Floats, Samples
 from trestle.sensing.rig import Surface
 
 SLOT_S = 0.25
-SLOT_WORDS = 3  # a slow converter gets longer slots, so that a median drops a corrupt word
-SIDE_SLOTS = 40  # a step lasts most of this on both sides, which a resting hand does not
+SLOT_SAMPLES = 3  # a slow converter gets longer slots, so that a median drops a corrupt sample
+SIDE_SLOTS = 40  # a jump lasts most of this on both sides, which a resting hand does not
 SURE_SLOTS = 2  # a single slot, at an end of the recording, may be a start-up glitch
 LEAST_G, LEAST_UNSURE_G = 0.3, 1.0
 SCATTERS = 5.0  # median distances from the median
@@ -36,12 +36,12 @@ class Leftover(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, surface: Surface, step_s: float) -> None:
+    def __init__(self, surface: Surface, period_s: float) -> None:
         self.surface = surface
-        self._slot_s = max(SLOT_S, SLOT_WORDS * step_s)
+        self._slot_s = max(SLOT_S, SLOT_SAMPLES * period_s)
         self._first_s: float | None = None
         self._slot = 0
-        self._words: dict[int, list[int]] = {cell.cell: [] for cell in surface.cells}
+        self._samples: dict[int, list[int]] = {cell.cell: [] for cell in surface.cells}
         self._times_s, self._weights_g = array("d"), array("d")
         self._reports = array("d")  # from, to, change and its variance, for each
 
@@ -53,16 +53,16 @@ class Ledger:
             self._first_s = float(samples.time_s[0])
         slots = ((samples.time_s - self._first_s) // self._slot_s).tolist()
         rows = zip(slots, samples.cell.tolist(), samples.counts.tolist(), strict=True)
-        for slot, cell, word in rows:
+        for slot, cell, sample in rows:
             if slot != self._slot:
                 self._close_slot()
                 self._slot = slot
-            if cell in self._words and word not in FAILURE_WORDS:
-                self._words[cell].append(word)
+            if cell in self._samples and sample not in FAILURE_CODES:
+                self._samples[cell].append(sample)
 
     @property
     def weighed(self) -> bool:
-        """Whether there were enough good words to compare a start with an end."""
+        """Whether there were enough good samples to compare a start with an end."""
         return len(self._times_s) > 2
 
     def credit(self, seen: Observation) -> None:
@@ -71,31 +71,33 @@ class Ledger:
             self._reports.extend((seen.at_s, seen.until_s or seen.at_s, seen.change_g, variance))
 
     def leftovers(self) -> list[Leftover]:
-        """The steps that no observation accounts for, and then any drift beyond the usual."""
+        """The jumps that no observation accounts for, and then any drift beyond the usual."""
         self._close_slot()
         times_s, rests_g, variances = self._remainder()
         if len(times_s) < 2:
             return []
-        runs = groupby(range(1, len(rests_g)), lambda at: np.sign(_step(rests_g, variances, at)))
+        runs = groupby(range(1, len(rests_g)), lambda at: np.sign(_jump(rests_g, variances, at)))
         found = [_locate(times_s, rests_g, list(run)) for sign, run in runs if sign]
-        for step in found:
-            rests_g = rests_g - step.change_g * (times_s > step.from_s)
+        for jump in found:
+            rests_g = rests_g - jump.change_g * (times_s > jump.from_s)
         end = min(1 + len(rests_g) // 32 * 2, SIDE_SLOTS)  # short, or a slope would hide in it
         drift_g = float(np.median(rests_g[-end:]) - np.median(rests_g[:end]))
         from_s, to_s = float(times_s[0]), float(times_s[-1])
         usual_g = LEAST_DRIFT_G + DRIFT_G_PER_S * (to_s - from_s) + SIGMAS * sqrt(variances[-1])
-        if abs(drift_g) > usual_g + GAIN_ERROR * sum(abs(step.change_g) for step in found):
+        if abs(drift_g) > usual_g + GAIN_ERROR * sum(abs(jump.change_g) for jump in found):
             found.append(Leftover(drift_g, from_s, to_s, gradual=True))
         return found
 
     def _close_slot(self) -> None:
-        # A word or two say little, and the same word throughout is a dead converter.
-        if self._first_s is not None and all(len(set(w)) > 1 for w in self._words.values()):
+        # A sample or two say little, and the same sample throughout is a dead converter.
+        if self._first_s is not None and all(len(set(w)) > 1 for w in self._samples.values()):
             cells = self.surface.cells
             self._times_s.append(self._first_s + (self._slot + 0.5) * self._slot_s)
-            self._weights_g.append(sum(median(self._words[c.cell]) / c.counts_per_g for c in cells))
-        for words in self._words.values():
-            words.clear()
+            self._weights_g.append(
+                sum(median(self._samples[c.cell]) / c.counts_per_g for c in cells)
+            )
+        for samples in self._samples.values():
+            samples.clear()
 
     def _remainder(self) -> tuple[Floats, Floats, Floats]:
         """The weight less the reports so far, and their variance, while no hand was reported."""
@@ -109,7 +111,7 @@ class Ledger:
         return times_s[idle], (np.array(self._weights_g) - totals[:, 0])[idle], totals[idle, 1]
 
 
-def _step(rests_g: Floats, variances: Floats, at: int) -> float:
+def _jump(rests_g: Floats, variances: Floats, at: int) -> float:
     """The change between the two sides of `at`, or 0 if it could be noise."""
     first, end = max(0, at - SIDE_SLOTS), min(at + SIDE_SLOTS, len(rests_g))
     sides = rests_g[first:at].tolist(), rests_g[at:end].tolist()
@@ -126,7 +128,7 @@ def _step(rests_g: Floats, variances: Floats, at: int) -> float:
 
 
 def _locate(times_s: Floats, rests_g: Floats, run: list[int]) -> Leftover:
-    """Size a step that shows at every place in `run`, and find when the weight was on its way."""
+    """Size a jump that shows at every place in `run`, and find when the weight was on its way."""
     first, end = max(0, run[0] - SIDE_SLOTS), min(run[-1] + SIDE_SLOTS, len(rests_g))
     before_g, after_g = np.median(rests_g[first : run[0]]), np.median(rests_g[run[-1] : end])
     near_g = abs(after_g - before_g) / 3

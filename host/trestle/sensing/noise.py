@@ -1,4 +1,4 @@
-"""What a level does when nothing happens, and so how well a step between two can be known."""
+"""What a level does when nothing happens, and so how well a jump between two can be known."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ import numpy as np
 from trestle.sensing.recording import Floats
 
 AIR_TIME_S = 0.5
-SINC4_VARIANCE = 2.09  # the mean of n words has this many times the variance of independent ones
+SINC4_VARIANCE = 2.09  # the mean of n samples has this many times the variance of independent ones
 WALK_COUNTS_PER_ROOT_S = 11.0
 
 # A high-pass filter with a notch at 10 Hz. It passes impacts and noise, but not a hand's tremor.
@@ -37,13 +37,13 @@ def air_correlation(lag_s: Floats | float) -> Floats:
     return np.asarray((1 + lag) * np.exp(-lag))
 
 
-def step_weights(
+def jump_weights(
     times_s: Floats, unrest: Floats, count_before: int, noise: Noise
 ) -> tuple[Floats, float]:
-    """Weights for the best linear estimate of a step, and its standard deviation.
+    """Weights for the best linear estimate of a jump, and its standard deviation.
 
     In still air this is the difference of two long means. In a draught it leans on the blocks
-    nearest to the step. `unrest` multiplies each block's white noise.
+    nearest to the jump. `unrest` multiplies each block's white noise.
     """
     lags_s = np.abs(times_s[:, None] - times_s)
     covariance = (

@@ -22,7 +22,7 @@ SAME_SIGMAS = 4.5
 FIRM_PRESS_G, FIRM_PRESS_S = 1.2, 0.45
 TREMOR_SHARE = 0.25  # of the swing; the plate's ringing leaks less than this into the tremor
 
-_Point = tuple[float, float, float]  # a weight and its moments
+_Level = tuple[float, float, float]  # a weight and its moments
 
 
 class Stillness(NamedTuple):
@@ -34,7 +34,7 @@ class Stillness(NamedTuple):
     tremor_g: float
     shake_g: float
 
-    def apart(self, a: _Point, b: _Point, share: float, sigmas: float) -> bool:
+    def apart(self, a: _Level, b: _Level, share: float, sigmas: float) -> bool:
         shift_g_mm = hypot(a[1] - b[1], a[2] - b[2])
         heavier = abs(a[0] - b[0]) > max(share * self.least_g, sigmas * self.sd_g)
         return heavier or shift_g_mm > (sigmas + 1) * self.sd_g_mm
@@ -43,9 +43,9 @@ class Stillness(NamedTuple):
 class Plateaus:
     def __init__(self) -> None:
         self._frames: deque[Frame] = deque(maxlen=BLOCK_FRAMES)
-        self._means: deque[_Point] = deque(maxlen=2)
+        self._means: deque[_Level] = deque(maxlen=2)
         self._run: deque[Frame] = deque(maxlen=LONGEST_FRAMES)  # the plateau that may be under way
-        self._run_mean: _Point = (0.0, 0.0, 0.0)
+        self._run_mean: _Level = (0.0, 0.0, 0.0)
         self._points = 0
         self._unproven: list[Block] = []
 
@@ -72,7 +72,7 @@ class Plateaus:
         """Something has happened that the last plateau may be part of."""
         self._unproven = []
 
-    def _smoothed(self, frame: Frame) -> _Point | None:
+    def _smoothed(self, frame: Frame) -> _Level | None:
         """A block's mean at every frame, with what is left of the ringing taken out."""
         self._frames.append(frame)
         if len(self._frames) < BLOCK_FRAMES:
@@ -82,7 +82,7 @@ class Plateaus:
         (w, x, y), (w1, x1, y1), count = self._means[0], self._means[-1], 2 * BLOCK_FRAMES
         return (w + w1) / count, (x + x1) / count, (y + y1) / count
 
-    def _extend(self, frame: Frame, point: _Point) -> None:
+    def _extend(self, frame: Frame, point: _Level) -> None:
         self._run.append(frame)
         self._points = min(self._points + 1, 2 * BLOCK_FRAMES)  # so that it follows a draught
         (w, x, y), gain = self._run_mean, 1 / self._points
@@ -126,6 +126,6 @@ class Plateaus:
         return rest if lifted or drop_g < STILL_SHARE * stillness.least_g else []
 
 
-def _mean(blocks: Sequence[Block]) -> _Point:
+def _mean(blocks: Sequence[Block]) -> _Level:
     _, weights_g, xs, ys, *_ = zip(*blocks, strict=True)
     return fmean(weights_g), fmean(xs), fmean(ys)

@@ -14,12 +14,7 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from trestle.sensing.recording_text import (
-    COLUMNS,
-    Row,
-    Rows,
-    open_text,
-)
+from trestle.sensing.recording_text import COLUMNS, Row, Rows, open_text
 
 MAX_CHARACTERS = 2_000_000_000  # unpacked; about two days of a five-cell plate
 BATCH_ROWS = 4096
@@ -48,21 +43,21 @@ class Samples(NamedTuple):
 
 
 @dataclass
-class Pace:
+class RowSpacing:
     """How one cell's rows are spaced in time."""
 
     first_s: float
     last_s: float
     rows: int = 0
     moments: int = 1  # different times among them
-    steps_s: list[float] = field(default_factory=list)  # the usual one in each batch
+    periods_s: list[float] = field(default_factory=list)  # the usual one in each batch
 
     @property
-    def usual_step_s(self) -> float:
-        return median(self.steps_s or [0.0])
+    def usual_period_s(self) -> float:
+        return median(self.periods_s or [0.0])
 
     @property
-    def mean_step_s(self) -> float:
+    def mean_period_s(self) -> float:
         return abs(self.last_s - self.first_s) / max(self.rows - 1, 1)
 
 
@@ -71,7 +66,7 @@ class Recording:
 
     def __init__(self, spool: IO[bytes]) -> None:
         self.rows = Rows()
-        self.paces: dict[int, Pace] = {}  # by cell
+        self.paces: dict[int, RowSpacing] = {}  # by cell
         self.damage: ValueError | None = None  # why the file could not be read to its end
         self._spool = spool
         self._starts: list[tuple[float, int]] = []  # each batch's earliest time, and its offset
@@ -104,7 +99,7 @@ class Recording:
         table = np.array(batch)
         cells = [table[table[:, 1] == cell] for cell in np.unique(table[:, 1])]
         if not self._starts:
-            # One step back is a fault; it takes more to show that the file runs backwards.
+            # One row that goes back is a fault; it takes more to show that the file runs backwards.
             self._newest_first = sum(np.sign(np.diff(rows[:, 0])).sum() for rows in cells) < -1
         if disorder := [fault for rows in cells if (fault := self._follow(rows))]:
             raise ValueError(min(disorder)[1])
@@ -117,10 +112,10 @@ class Recording:
         Sorting such rows would hide a clock that was restarted, and shuffle two recordings.
         """
         cell, first_s = int(rows[0, 1]), float(rows[0, 0])
-        pace = self.paces.setdefault(cell, Pace(first_s, first_s))
+        pace = self.paces.setdefault(cell, RowSpacing(first_s, first_s))
         times_s = np.append(pace.last_s, rows[:, 0])
-        steps_s = np.diff(times_s) * (-1 if self._newest_first else 1)
-        for at in np.flatnonzero(steps_s < 0)[:1]:
+        periods_s = np.diff(times_s) * (-1 if self._newest_first else 1)
+        for at in np.flatnonzero(periods_s < 0)[:1]:
             line, way = int(rows[at, 3]), "forward" if self._newest_first else "back"
             return line, (
                 f"line {line}: time_s goes {way} from {times_s[at]} to {times_s[at + 1]} for cell "
@@ -128,9 +123,9 @@ class Recording:
             )
         pace.last_s = float(times_s[-1])
         pace.rows += len(rows)
-        pace.moments += int(np.count_nonzero(steps_s))
-        if steps_s.any():
-            pace.steps_s.append(float(np.median(steps_s[steps_s > 0])))
+        pace.moments += int(np.count_nonzero(periods_s))
+        if periods_s.any():
+            pace.periods_s.append(float(np.median(periods_s[periods_s > 0])))
         return None
 
 
@@ -157,6 +152,6 @@ def write_recording(path: Path) -> Iterator[Callable[[Floats, Integers, Integers
 
         def write(time_s: Floats, cell: Integers, counts: Integers) -> None:
             rows = zip(time_s.tolist(), cell.tolist(), counts.tolist(), strict=True)
-            file.write("".join(f"{at_s:.4f},{number},{word}\n" for at_s, number, word in rows))
+            file.write("".join(f"{at_s:.4f},{number},{value}\n" for at_s, number, value in rows))
 
         yield write

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from trestle.sensing.converter import FAILURE_WORDS
+from trestle.sensing.converter import FAILURE_CODES
 from trestle.sensing.recording import Floats, Samples
 from trestle.sensing.rig import Surface
 
@@ -11,7 +11,7 @@ SEARCH_HZ = np.arange(8.0, 50.0, 0.25)
 DAMPING = 0.05
 FILTER_SETTLES_S, RINGING_S = 0.04, 0.4
 MIN_TAP_G = 1.0
-MIN_WORDS = 15
+MIN_SAMPLES = 15
 MIN_EXPLAINED = 0.5
 
 
@@ -22,12 +22,12 @@ def tap_resonance_hz(samples: Samples, surface: Surface) -> float | None:
     """
     times_s, loads_g = [], []
     for cell in surface.cells:
-        own = (samples.cell == cell.cell) & ~np.isin(samples.counts, list(FAILURE_WORDS))
-        if own.sum() < MIN_WORDS:
+        own = (samples.cell == cell.cell) & ~np.isin(samples.counts, list(FAILURE_CODES))
+        if own.sum() < MIN_SAMPLES:
             return None
         times_s.append(samples.time_s[own])
         loads_g.append((samples.counts[own] - np.median(samples.counts[own])) / cell.counts_per_g)
-    # A tap shows on every cell at once, and a corrupt word on one.
+    # A tap shows on every cell at once, and a corrupt sample on one.
     grid_s = np.arange(times_s[0][0], times_s[0][-1], 0.005)
     felt_g = np.min([np.interp(grid_s, *cell) for cell in zip(times_s, loads_g, strict=True)], 0)
     if not len(felt_g) or felt_g.max() < MIN_TAP_G:
@@ -35,7 +35,7 @@ def tap_resonance_hz(samples: Samples, surface: Surface) -> float | None:
     after_s = np.concatenate(times_s) - grid_s[felt_g.argmax()] - FILTER_SETTLES_S
     load_g = np.concatenate(loads_g)
     ringing = (after_s > 0) & (after_s < RINGING_S) & (np.abs(load_g) < 3 * felt_g.max())
-    if ringing.sum() < MIN_WORDS * len(surface.cells):
+    if ringing.sum() < MIN_SAMPLES * len(surface.cells):
         return None
     shares = [_explained(after_s[ringing], load_g[ringing], hz) for hz in SEARCH_HZ]
     return float(SEARCH_HZ[np.argmax(shares)]) if max(shares) > MIN_EXPLAINED else None

@@ -17,9 +17,9 @@ CellNumber = Annotated[int, Meta(ge=0, le=MAX_CELL)]
 Channel = Annotated[int, Meta(ge=0, le=255)]
 Name = Annotated[str, Meta(min_length=1, max_length=64)]
 Gain = Annotated[float, Meta(ge=-1e7, le=1e7)]
-Size = Annotated[float, Meta(gt=0, le=1e5)]
+Positive = Annotated[float, Meta(gt=0, le=1e5)]
 Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
-Score = Annotated[float, Meta(ge=-50, le=50)]
+JoltScore = Annotated[float, Meta(ge=-50, le=50)]
 Sensitivity = Literal["off", "low", "normal", "high"]
 
 _SCORE_SHIFTS = {"off": inf, "low": 2.0, "normal": 0.0, "high": -1.5}
@@ -29,7 +29,7 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
     """Of a rig file, where a misspelt key must not fall back on its default."""
 
 
-class Cell(Section, frozen=True, omit_defaults=True):
+class LoadCell(Section, frozen=True, omit_defaults=True):
     cell: CellNumber  # unique in the rig; the `cell` column of a recording
     counts_per_g: Gain  # negative if the cell is wired or mounted the other way round
     at_mm: tuple[Coordinate, Coordinate] = (0.0, 0.0)
@@ -42,15 +42,15 @@ class Reference(Section, frozen=True, omit_defaults=True):
 
     cell: CellNumber
     counts_per_g: Gain
-    mass_g: Size
+    mass_g: Positive
     node: Name | None = None
     channel: Channel | None = None
 
 
 class Surface(Section, frozen=True):
     name: Name
-    size_mm: tuple[Size, Size]
-    cells: Annotated[tuple[Cell, ...], Meta(min_length=1, max_length=16)]
+    size_mm: tuple[Positive, Positive]
+    cells: Annotated[tuple[LoadCell, ...], Meta(min_length=1, max_length=16)]
 
     @property
     def locates(self) -> bool:
@@ -60,27 +60,27 @@ class Surface(Section, frozen=True):
         return sum(abs(at) ** 2 for at in places) - abs(sum(at**2 for at in places)) > 2
 
 
-class Disc(Section, frozen=True):
-    mass_g: Size
-    diameter_mm: Size
-    height_mm: Size
+class DiscSpec(Section, frozen=True):
+    mass_g: Positive
+    diameter_mm: Positive
+    height_mm: Positive
 
 
-class Stick(Section, frozen=True):
-    mass_g: Size
-    length_mm: Size
-    width_mm: Size
-    height_mm: Size
+class StickSpec(Section, frozen=True):
+    mass_g: Positive
+    length_mm: Positive
+    width_mm: Positive
+    height_mm: Positive
 
 
-class Car(Section, frozen=True):
-    mass_g: Size
+class CarSpec(Section, frozen=True):
+    mass_g: Positive
 
 
 class Pieces(Section, frozen=True):
-    disc: Disc
-    stick: Stick
-    car: Car
+    disc: DiscSpec
+    stick: StickSpec
+    car: CarSpec
 
 
 @cache
@@ -93,9 +93,9 @@ class Tuning(Section, frozen=True):
     """When to raise an alarm. Every jolt gets a score, which is higher the more like a fall."""
 
     sensitivity: Sensitivity = "normal"
-    fall_score: Score = 2.8
-    check_score: Score = 0.3
-    loud_g: Size = 1.0  # a room that keeps shaking the plate by more is too loud to hear falls
+    fall_score: JoltScore = 2.8
+    check_score: JoltScore = 0.3
+    loud_g: Positive = 1.0  # a room that keeps shaking the plate by more is too loud to hear falls
 
     @property
     def thresholds(self) -> tuple[float, float]:
@@ -111,7 +111,7 @@ class Rig(Section, frozen=True):
     tuning: Tuning = Tuning()
 
     @property
-    def cells(self) -> tuple[Cell | Reference, ...]:
+    def cells(self) -> tuple[LoadCell | Reference, ...]:
         weighing = tuple(cell for surface in self.surfaces for cell in surface.cells)
         return (*weighing, self.reference) if self.reference else weighing
 
@@ -124,5 +124,5 @@ class Rig(Section, frozen=True):
         return {channel_of(cell): cell.cell for cell in self.cells if cell.node in (node, None)}
 
 
-def channel_of(cell: Cell | Reference) -> int:
+def channel_of(cell: LoadCell | Reference) -> int:
     return cell.cell if cell.channel is None else cell.channel

@@ -10,7 +10,7 @@ import tomli_w
 
 from trestle.sensing.rig import (
     DEFAULT_RIG,
-    Cell,
+    LoadCell,
     Pieces,
     Reference,
     Rig,
@@ -90,7 +90,9 @@ def pad_rig(nodes: Sequence[str | None], pads_per_node: int = 5) -> Rig:
     sockets = [(node, channel) for node in nodes for channel in range(pads_per_node)]
     return Rig(
         tuple(
-            Surface(f"pad {cell + 1}", PAD_SIZE_MM, (Cell(cell, gain, node=node, channel=channel),))
+            Surface(
+                f"pad {cell + 1}", PAD_SIZE_MM, (LoadCell(cell, gain, node=node, channel=channel),)
+            )
             for cell, (node, channel) in enumerate(sockets)
         )
     )

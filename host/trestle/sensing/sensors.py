@@ -8,6 +8,7 @@ from trestle.sensing.rig import Rig
 
 Sense = Literal["dice", "weight"]
 DieState = Literal["moving", "rolled", "placed", "cocked", "lost"]
+AlarmStage = Literal["check", "alarm", "rebuild"]
 DICE_SLOTS = 5
 
 

@@ -1,4 +1,4 @@
-"""Taking a jolt apart: the dip, blow and step of a piece, under all else that moves the plate.
+"""Taking a jolt apart: the dip, blow and jump of a piece, under all else that moves the plate.
 
 The weight round a jolt is fitted by generalised least squares. Hand, tremor, ringing and table
 are noise whose strength changes from frame to frame, and is read from the window itself. So
@@ -26,11 +26,11 @@ BLUR_FRAMES = (
 )  # by the converter's filter and the interpolation, and by a soft blow
 NOISE_CORRELATION = (0.83, 0.52, 0.13, 0.01)  # of one frame with the next
 PASSES = 3
-BLOW, STEP, DIPS = 0, 1, slice(2, None)
+BLOW, JUMP, DIPS = 0, 1, slice(2, None)
 
 
 @dataclass(frozen=True)
-class Fit:
+class JoltFit:
     """Loads are rows of weight and moments. An error is that of the weight."""
 
     dip: Floats
@@ -38,9 +38,9 @@ class Fit:
     flight_s: float
     blow: Floats  # its momentum, as the load that would carry it in one frame
     blow_sd_g: float
-    step: Floats
-    step_sd_g: float
-    evidence: float  # log odds of a dip that the blow repays, against a blow and a step
+    jump: Floats
+    jump_sd_g: float
+    evidence: float  # log odds of a dip that the blow repays, against a blow and a jump
     hand: Floats  # the slow part of the weight, frame by frame
     tremor_g: float
     steadied_g: Floats  # the weight without the tremor
@@ -74,12 +74,12 @@ class _Shapes:
         )
         aloft = np.exp(-(((at + 3) / 3) ** 2))  # no two flights are alike
         self.aftermath += 0.001 * np.outer(aloft, aloft) * np.exp(-((lags / 2) ** 2))
-        step = blow.cumsum()
+        jump = blow.cumsum()
         dips = [
-            step - _bell(at[:, None] - at, frames / 5).cumsum(axis=0)[:, PAST - frames - 1]
+            jump - _bell(at[:, None] - at, frames / 5).cumsum(axis=0)[:, PAST - frames - 1]
             for frames in FLIGHT_FRAMES
         ]
-        self.causes = np.column_stack([blow, step, *dips])
+        self.causes = np.column_stack([blow, jump, *dips])
         self.flights = -self.causes[:, DIPS].sum(axis=0)
         self.any_cause = self.causes @ self.causes.T + 3 * np.outer(blow, blow)
 
@@ -87,7 +87,7 @@ class _Shapes:
 _shapes = cache(_Shapes)
 
 
-def take_apart(loads: Floats, table_g: Floats, noise_g: float) -> Fit:
+def take_apart(loads: Floats, table_g: Floats, noise_g: float) -> JoltFit:
     """`loads` has a row for each frame, with the jolt in row `PAST`."""
     shapes = _shapes(len(loads) - PAST - 1)
     weight_g = loads[:, 0]
@@ -141,18 +141,18 @@ def take_apart(loads: Floats, table_g: Floats, noise_g: float) -> Fit:
     explained = np.maximum(repaid, 0) ** 2 / repaid_gram
     flight = int(explained.argmax())
     otherwise = sums[:2, 0] @ np.linalg.solve(gram[:2, :2], sums[:2, 0])
-    chosen = [BLOW, STEP, 2 + flight]
+    chosen = [BLOW, JUMP, 2 + flight]
     spread = np.linalg.inv(gram[chosen][:, chosen])
-    blow, step, dip = spread @ sums[chosen]
-    blow_sd_g, step_sd_g, dip_sd_g = np.sqrt(spread.diagonal()).tolist()
-    return Fit(
+    blow, jump, dip = spread @ sums[chosen]
+    blow_sd_g, jump_sd_g, dip_sd_g = np.sqrt(spread.diagonal()).tolist()
+    return JoltFit(
         dip,
         dip_sd_g,
         FLIGHT_FRAMES[flight] * FRAME_S,
         blow,
         blow_sd_g,
-        step,
-        step_sd_g,
+        jump,
+        jump_sd_g,
         float(explained[flight] - otherwise) / 2,
         shapes.edges @ moves_g,
         float(trembling[PAST - 6]),

@@ -84,7 +84,7 @@ class Proposal:
 
 
 @dataclass(frozen=True)
-class _Heard:
+class _Listened:
     take: Take
     scores: list[float]  # of each burst of jolts
     room_g: float
@@ -118,7 +118,7 @@ def propose(rig: Rig, takes: Sequence[Take]) -> Proposal:
     return Proposal(tuning, before, after, sentences)
 
 
-def _listen(rig: Rig, take: Take) -> _Heard:
+def _listen(rig: Rig, take: Take) -> _Listened:
     # With alarms off every jolt is scored, and nothing depends on the tuning in force.
     detector = Detector(replace(rig, tuning=Tuning("off")))
     jolts: set[Jolt] = set()
@@ -135,7 +135,7 @@ def _listen(rig: Rig, take: Take) -> _Heard:
             scores.append(jolt.score)
             burst_s = jolt.at_s
         scores[-1] = max(scores[-1], jolt.score)
-    return _Heard(take, scores, health.room_g)
+    return _Listened(take, scores, health.room_g)
 
 
 def _threshold(falls: Floats, play: Floats, standard: float, false_cost: float) -> float:
@@ -168,7 +168,7 @@ def _say(when: str, tally: Tally) -> str:
     )
 
 
-def _advice(heard: Sequence[_Heard], tuning: Tuning) -> Iterator[str]:
+def _advice(heard: Sequence[_Listened], tuning: Tuning) -> Iterator[str]:
     for each in heard:
         if each.take.falls and each.peak < tuning.check_score:
             yield f"{each.take.name}: no fall stands out. Repeat it if the piece did not fall."

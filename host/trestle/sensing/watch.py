@@ -10,8 +10,8 @@ from trestle.sensing import changes
 from trestle.sensing.blocks import BLOCK_FRAMES, BLOCK_S, summarise
 from trestle.sensing.changes import Change, Geometry
 from trestle.sensing.converter import Converter
-from trestle.sensing.falls import Alarm, Listener
-from trestle.sensing.features import Layout
+from trestle.sensing.falls import Alarm, FallListener
+from trestle.sensing.features import Footprint
 from trestle.sensing.frames import FRAME_S, Frame, Gap, Resampler
 from trestle.sensing.levels import Disturbance, Levels
 from trestle.sensing.noise import SINC4_VARIANCE, WALK_COUNTS_PER_ROOT_S
@@ -64,7 +64,7 @@ class Watch:
             AIR_ARM_SHARE * fmean(surface.size_mm) * locates,
             FIRST_AIR_G_PER_M2 * min(prod(surface.size_mm) / 1e6, 1.0),
         )
-        self.listener = Listener(Layout(arms_mm, reference is not None), tuning)
+        self.listener = FallListener(Footprint(arms_mm, reference is not None), tuning)
         self._alarming = tuning.sensitivity != "off"
         self._toppling_g = TOPPLING_SHARE * reference_g
         self._history: deque[Frame] = deque(maxlen=HISTORY_FRAMES)

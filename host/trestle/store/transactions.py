@@ -9,7 +9,7 @@ from trestle.refusals import StorageFailed
 from trestle.store.database import StoreError
 from trestle.store.store import Store
 
-Action = Callable[[], None]
+Callback = Callable[[], None]
 log = logging.getLogger(__name__)
 
 
@@ -21,8 +21,8 @@ class Transactions:
         self.failed_s: float | None = None  # when a write last failed, until one succeeds
         self._open = False
         # Dicts as ordered sets: a table that changes five times in one is redrawn once.
-        self._on_commit: dict[Action, None] = {}
-        self._on_failure: dict[Action, None] = {}
+        self._on_commit: dict[Callback, None] = {}
+        self._on_failure: dict[Callback, None] = {}
 
     @contextmanager
     def begin(self) -> Iterator[None]:
@@ -45,14 +45,14 @@ class Transactions:
                 self.failed_s = None
             self._finish(self._on_commit)
 
-    def on_commit(self, action: Action) -> None:
+    def on_commit(self, action: Callback) -> None:
         self._on_commit[action] = None
 
-    def on_failure(self, action: Action) -> None:
+    def on_failure(self, action: Callback) -> None:
         """`action` puts memory back in step with the disk."""
         self._on_failure[action] = None
 
-    def _finish(self, actions: dict[Action, None]) -> None:
+    def _finish(self, actions: dict[Callback, None]) -> None:
         self._open = False
         for action in actions:
             action()

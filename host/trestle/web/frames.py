@@ -9,16 +9,16 @@ from trestle.sdk import Json
 
 
 @dataclass(frozen=True)
-class Frame:
+class PageFrame:
     key: str  # a page that was loaded with another key must load again
     regions: Mapping[str, Markup] = field(default_factory=dict)
 
-    def update_from(self, shown: "Frame | None") -> Json | None:
+    def update_from(self, shown: "PageFrame | None") -> Json | None:
         """What turns a page that shows `shown` into this; None if nothing needs to."""
         if shown is self:
             return None
         if shown is None or shown.key != self.key:
-            shown = Frame("")
+            shown = PageFrame("")
             update: Json = {"key": self.key}
         else:
             update = {}
@@ -33,4 +33,4 @@ class Frame:
 
 
 # For a page whose table or seat is no longer there.
-GONE = Frame("gone")
+GONE = PageFrame("gone")

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from trestle.play.table import Table, TableView
 from trestle.sdk import GameView, Pages, Regions, remembered
 from trestle.sdk.game import Catalogue
-from trestle.web.frames import GONE, Frame
+from trestle.web.frames import GONE, PageFrame
 from trestle.web.markup import render
 
 Made = TypeVar("Made")
@@ -22,18 +22,20 @@ class Screens:
     def __init__(self, games: Catalogue) -> None:
         self._games = games
 
-    def tv(self, table: Table) -> Frame:
+    def tv(self, table: Table) -> PageFrame:
         return self._shared(table, "tv", self._tv)
 
-    def overlay(self, table: Table) -> Frame:
+    def overlay(self, table: Table) -> PageFrame:
         return self._shared(table, "overlay", self._overlay)
 
-    def phone(self, table: Table, seat: int, seats: frozenset[int], owner: bool = False) -> Frame:
+    def phone(
+        self, table: Table, seat: int, seats: frozenset[int], owner: bool = False
+    ) -> PageFrame:
         """`seats` are all that the viewer may play."""
         viewer = seat, seats, owner
         return self._shared(table, ("phone", *viewer), lambda view: self._phone(view, *viewer))
 
-    def join(self, table: Table, seats: frozenset[int]) -> Frame:
+    def join(self, table: Table, seats: frozenset[int]) -> PageFrame:
         return self._shared(table, ("join", seats), lambda view: _join(view, seats))
 
     def card(self, table: Table, template: str, **viewer: Hashable) -> Markup:
@@ -54,29 +56,29 @@ class Screens:
         view = table.view
         return remembered((self, view.id, what), view.version, lambda: make(view))
 
-    def _tv(self, view: TableView) -> Frame:
+    def _tv(self, view: TableView) -> PageFrame:
         game = view.game
         regions = {
             "table": _part("table-name", name=view.name),
             "notices": _part("notices", notices=view.notices),
         }
         if game is None:
-            return Frame("idle", regions)
+            return PageFrame("idle", regions)
         free = not all(player.claimed for player in game.players)
         invitation = _part("invitation", finished=game.finished, free=free)
         # A reload would leave full screen, so a rematch needs none.
-        return Frame(
+        return PageFrame(
             game.rules.id, {**regions, **stage(game, self.of(game)), "invitation": invitation}
         )
 
-    def _overlay(self, view: TableView) -> Frame:
+    def _overlay(self, view: TableView) -> PageFrame:
         if (game := view.game) is None:
-            return Frame("idle")
-        return Frame(
+            return PageFrame("idle")
+        return PageFrame(
             game.id, {"status": _status(game), "scores": _scores(game), "news": _news(game)}
         )
 
-    def _phone(self, view: TableView, seat: int, seats: frozenset[int], owner: bool) -> Frame:
+    def _phone(self, view: TableView, seat: int, seats: frozenset[int], owner: bool) -> PageFrame:
         game = view.game
         if game is None or seat not in seats or seat >= len(game.players):
             return GONE
@@ -97,7 +99,7 @@ class Screens:
             "measured-set": _measured_set(view) if owner else Markup(),
             "menu": _part("menu", **at, roster=roster, finished=game.finished),
         }
-        return Frame(game.id, regions)
+        return PageFrame(game.id, regions)
 
 
 def stage(game: GameView, pages: Pages) -> Regions:
@@ -152,14 +154,14 @@ def _names(game: GameView) -> tuple[str, ...]:
     return tuple(player.name for player in game.players)
 
 
-def _join(view: TableView, seats: frozenset[int]) -> Frame:
+def _join(view: TableView, seats: frozenset[int]) -> PageFrame:
     if (game := view.game) is None:
         return GONE
     regions = {
         "status": _status(game),
         "seats": _part("seats", table_id=view.id, players=game.players, seats=seats),
     }
-    return Frame(game.id, regions)
+    return PageFrame(game.id, regions)
 
 
 def _card(view: TableView, template: str, viewer: Mapping[str, Hashable]) -> Markup:

@@ -17,7 +17,7 @@ from flask import Response, request, stream_with_context
 from trestle.play.table import TableView
 from trestle.sdk import News
 from trestle.web.errors import HttpRefusal
-from trestle.web.frames import Frame
+from trestle.web.frames import PageFrame
 from trestle.web.limits import Limits, is_local
 
 HEARTBEAT_S = 5.0
@@ -67,8 +67,8 @@ class Streams:
         self._closed.set()
         self.wake_all()
 
-    def page(self, listener: Listener, current: Callable[[], Frame]) -> Response:
-        shown: Frame | None = None
+    def page(self, listener: Listener, current: Callable[[], PageFrame]) -> Response:
+        shown: PageFrame | None = None
 
         def changes() -> bytes:
             nonlocal shown

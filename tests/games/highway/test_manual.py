@@ -12,7 +12,7 @@ MANUAL = (ROOT / "docs/tokyo-highway.md").read_text(encoding="utf-8")
 def test_it_names_every_move_field_option_key_and_refusal():
     source = "".join(p.read_text("utf-8") for p in ROOT.glob("host/trestle/games/highway/*.py"))
     names = {*OVERRULABLE, *re.findall(r'IllegalMove\(\s*"([a-z-]+)"', source)}
-    for shape in get_args(moves.AnyMove):
+    for shape in get_args(moves.HighwayMove):
         names |= {shape.__struct_config__.tag, *shape.__struct_fields__}
     names |= {re.sub(r".*_(points|repeats)", r"KEY_\1", option.key) for option in RULES.options}
     position = RULES.describe(Game().city)

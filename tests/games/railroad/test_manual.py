@@ -12,7 +12,7 @@ from tests.support.programs import ROOT
 from trestle.cli.main import main
 from trestle.games.railroad import rules as railroad
 from trestle.games.railroad.rules import EXPANSIONS, RULES, UNCONFIRMED
-from trestle.games.railroad.rules.moves import AnyMove
+from trestle.games.railroad.rules.moves import RailroadMove
 from trestle.games.railroad.rules.pad import pad_fields
 
 PAGE = (ROOT / "docs" / "railroad-ink.md").read_text(encoding="utf-8")
@@ -32,8 +32,8 @@ def test_it_names_every_option_move_count_key_and_refusal():
         *position,
         *position["sheets"][0],
         *(option.key for option in RULES.options),
-        *(move.__struct_config__.tag for move in get_args(AnyMove)),
-        *(field for move in get_args(AnyMove) for field in move.__struct_fields__),
+        *(move.__struct_config__.tag for move in get_args(RailroadMove)),
+        *(field for move in get_args(RailroadMove) for field in move.__struct_fields__),
         *(field.key for kind in EXPANSIONS.values() for field in pad_fields(kind(), True)),
     }
     assert {name for name in names if f"`{name}`" not in PAGE} == set()

@@ -13,7 +13,7 @@ from trestle.maker.flash import firmware, ports
 from trestle.maker.flash.board import Identity
 from trestle.maker.flash.errors import FlashFailed, Refused
 from trestle.maker.flash.install import Installed
-from trestle.maker.flash.settings import Changes, encode, merge
+from trestle.maker.flash.settings import SettingChanges, encode, merge
 from trestle.store.secrets import secret
 
 UNIQUE_ID = bytes.fromhex("e661a4d417a1b2c3")
@@ -155,8 +155,11 @@ def test_any_flag_text_gives_settings_or_a_refusal(desk):
 @pytest.mark.parametrize("stored", [b"", b'{"v": 1, "devi', b'{"v": 2}', b"[]", b"\xff" * 9])
 def test_settings_that_cannot_be_read_are_replaced_only_on_request(stored):
     with pytest.raises(Refused, match="--fresh"):
-        merge(Changes(None), stored, "picow", UNIQUE_ID)
-    assert merge(Changes(None, fresh=True), stored, "picow", UNIQUE_ID)["device"] == "node-a1b2c3"
+        merge(SettingChanges(None), stored, "picow", UNIQUE_ID)
+    assert (
+        merge(SettingChanges(None, fresh=True), stored, "picow", UNIQUE_ID)["device"]
+        == "node-a1b2c3"
+    )
 
 
 def test_settings_edited_in_notepad_are_kept_with_their_extra_keys():
@@ -164,7 +167,7 @@ def test_settings_edited_in_notepad_are_kept_with_their_extra_keys():
         {"v": 1, "device": "mine", "board": "picow", "note": "by the window"}, indent=2
     )
     stored = text.replace("\n", "\r\n").encode("utf-8-sig")
-    settings = merge(Changes(None), stored, "picow", UNIQUE_ID)
+    settings = merge(SettingChanges(None), stored, "picow", UNIQUE_ID)
     assert (settings["device"], settings["note"]) == ("mine", "by the window")
 
 

@@ -7,8 +7,8 @@ from threading import Lock
 
 from msgspec.structs import replace
 
-from trestle.devices.calibration.run import EMPTY, CalibrationRun, Fault, cells_read
-from trestle.devices.calibration.steps import Kind, Step, first_rig
+from trestle.devices.calibration.run import EMPTY, CalibrationFault, CalibrationRun, cells_read
+from trestle.devices.calibration.steps import CalibrationKind, CalibrationStep, first_rig
 from trestle.devices.devices import Devices, amended
 from trestle.devices.health.survey import NodeStatus, sockets, survey
 from trestle.devices.samples import by_cell
@@ -40,11 +40,11 @@ class StepStatus:
 
 @dataclass(frozen=True)
 class Progress:
-    kind: Kind
+    kind: CalibrationKind
     mass_g: float
     next: str | None  # "empty", a step's id, or None if there is a fault or nothing is left
     steps: list[StepStatus]
-    fault: Fault | None
+    fault: CalibrationFault | None
     fitted: bool
     error_mg: float | None
     error_mm: float | None
@@ -69,7 +69,7 @@ class Calibrations:
     def begin(
         self,
         table_id: str,
-        kind: Kind,
+        kind: CalibrationKind,
         mass_g: float,
         cells: Mapping[str, int] | None = None,
     ) -> None:
@@ -144,7 +144,9 @@ class Calibrations:
     def _nodes(self, table_id: str) -> list[NodeStatus]:
         return survey(self._devices, table_id).nodes_of(table_id)
 
-    def _levels(self, table_id: str, rig: Rig, step: Step | None, now_s: float) -> dict[int, float]:
+    def _levels(
+        self, table_id: str, rig: Rig, step: CalibrationStep | None, now_s: float
+    ) -> dict[int, float]:
         nodes, from_s = self._nodes(table_id), now_s - READING_S
         heard = {node.id: self._devices.samples(node.id, from_s - 1)[0] for node in nodes}
         samples = by_cell(heard, sockets(rig, nodes)).between(from_s)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from math import dist
 
-from trestle.devices.calibration.steps import Kind, Step, steps_for
+from trestle.devices.calibration.steps import CalibrationKind, CalibrationStep, steps_for
 from trestle.refusals import NotFound, Refusal
 from trestle.sensing import calibration as fitting
 from trestle.sensing.calibration import BadCalibration, Counts, Weighing
@@ -18,14 +18,14 @@ STALE_EMPTY_S = 180.0
 
 
 @dataclass(frozen=True)
-class Fault:
+class CalibrationFault:
     code: str
     sentence: str
     steps: list[str]  # the readings to take again
 
 
 @dataclass(frozen=True)
-class Fit:
+class RigFit:
     """The errors are the worst surface's."""
 
     rig: Rig
@@ -40,15 +40,15 @@ class CalibrationRun:
     Otherwise the page could turn to "clear the plate" under a finger that meant "coins are on".
     """
 
-    def __init__(self, kind: Kind, rig: Rig, mass_g: float) -> None:
+    def __init__(self, kind: CalibrationKind, rig: Rig, mass_g: float) -> None:
         self.kind = kind
         self.rig = rig
         self.mass_g = mass_g
         self.steps = steps_for(kind, rig)
         self.weighings: dict[str, Weighing] = {}
         self.skipped: set[str] = set()
-        self.fit: Fit | None = None
-        self.fault: Fault | None = None
+        self.fit: RigFit | None = None
+        self.fault: CalibrationFault | None = None
         self._empty: Counts | None = None
         self._empty_s = 0.0
         self._open: dict[str, float] = {}  # when each known mass since the empty reading was read
@@ -56,7 +56,7 @@ class CalibrationRun:
         self._refit()
 
     @property
-    def pending(self) -> Step | None:
+    def pending(self) -> CalibrationStep | None:
         """Pieces wait for a good fit, since they are weighed with it."""
         done = self.weighings.keys() | self.skipped
         return None if self.fault else next((s for s in self.steps if s.id not in done), None)
@@ -69,7 +69,7 @@ class CalibrationRun:
             return None
         return EMPTY if self._empty is None else step.id
 
-    def step(self, step_id: str) -> Step:
+    def step(self, step_id: str) -> CalibrationStep:
         for step in self.steps:
             if step.id == step_id:
                 return step
@@ -90,7 +90,7 @@ class CalibrationRun:
         self._empty, self._empty_s, self._last, self._open = counts, now_s, None, {}
         self._refit()
 
-    def take(self, step: Step, counts: Counts, now_s: float) -> None:
+    def take(self, step: CalibrationStep, counts: Counts, now_s: float) -> None:
         if self._empty is None or now_s - self._empty_s > STALE_EMPTY_S:
             self._empty = None
             raise Refusal("no-empty", "Take everything off, and take a fresh empty reading first.")
@@ -111,7 +111,7 @@ class CalibrationRun:
         ):
             self._empty = None
 
-    def skip(self, step: Step) -> None:
+    def skip(self, step: CalibrationStep) -> None:
         if not step.optional:
             raise Refusal("needed", "The fit needs that reading.")
         self.weighings.pop(step.id, None)
@@ -119,14 +119,14 @@ class CalibrationRun:
         self._empty = None
         self._refit()
 
-    def repeat(self, steps: list[Step]) -> None:
+    def repeat(self, steps: list[CalibrationStep]) -> None:
         for step in steps:
             self.weighings.pop(step.id, None)
             self.skipped.discard(step.id)
         self._empty, self._open = None, {}  # wires or shims may be about to change
         self._refit()
 
-    def _check(self, step: Step, weighing: Weighing) -> None:
+    def _check(self, step: CalibrationStep, weighing: Weighing) -> None:
         """Catch at once what would otherwise show only after the last reading."""
         if step.piece and step.surface:
             if self.fit is None:
@@ -148,7 +148,7 @@ class CalibrationRun:
         if self._open or any(not s.optional and s.id not in self.weighings for s in self.steps):
             return
         taken = [step for step in self.steps if step.id in self.weighings]
-        groups: dict[str | None, list[Step]] = {}
+        groups: dict[str | None, list[CalibrationStep]] = {}
         for step in taken:
             if step.piece is None:
                 groups.setdefault(step.surface, []).append(step)
@@ -172,19 +172,19 @@ class CalibrationRun:
                         rig, step.surface, step.piece, own.empty, own.loaded, HANDFUL
                     )
                 except BadCalibration as error:  # the gains have changed since it was taken
-                    self.fault = Fault(error.code, error.sentence, [step.id])
+                    self.fault = CalibrationFault(error.code, error.sentence, [step.id])
                     return
-        self.fit = Fit(
+        self.fit = RigFit(
             rig,
             max((each.error_mg for each in results if each.error_mg is not None), default=None),
             max((each.error_mm for each in results if each.error_mm is not None), default=None),
             [cell for each in results for cell in each.reversed_cells],
         )
 
-    def _blame(self, error: BadCalibration, steps: list[Step]) -> Fault:
+    def _blame(self, error: BadCalibration, steps: list[CalibrationStep]) -> CalibrationFault:
         named = steps if error.weighing is None else [steps[error.weighing]]
         where = f"On {steps[0].surface}: " if len(self.rig.surfaces) > 1 else ""
-        return Fault(error.code, where + error.sentence, [step.id for step in named])
+        return CalibrationFault(error.code, where + error.sentence, [step.id for step in named])
 
 
 def _between_zeros(weighing: Weighing, later: Counts, share: float) -> Weighing:
@@ -193,7 +193,7 @@ def _between_zeros(weighing: Weighing, later: Counts, share: float) -> Weighing:
     return replace(weighing, empty=zeros)
 
 
-def cells_read(rig: Rig, step: Step | None) -> list[int]:
+def cells_read(rig: Rig, step: CalibrationStep | None) -> list[int]:
     """The reference is read while the plate is off, and the other cells while it is on."""
     if step is None:
         return [cell.cell for cell in rig.cells]

@@ -14,21 +14,21 @@ from trestle.sensing.rig import Rig, Surface, default_pieces
 from trestle.sensing.rig_file import default_rig, pad_rig
 
 # "current" keeps the layout of the table's rig, and "pieces" its gains too.
-Kind = Literal["plate", "pads", "current", "pieces"]
-Piece = Literal["disc", "stick", "car"]
-PIECES: tuple[Piece, ...] = ("disc", "stick", "car")
+CalibrationKind = Literal["plate", "pads", "current", "pieces"]
+PieceName = Literal["disc", "stick", "car"]
+PIECES: tuple[PieceName, ...] = ("disc", "stick", "car")
 PAD_ROUNDS = 2  # one weighing would leave nothing to check it against
 MAX_PADS = 200
 
 
 @dataclass(frozen=True)
-class Step:
+class CalibrationStep:
     id: str
     kind: Literal["reference", "spot", "pad", "pieces"]
     surface: str | None = None
     number: int = 1  # of the spot, or of the round of pads
     at_mm: Point = (0.0, 0.0)
-    piece: Piece | None = None
+    piece: PieceName | None = None
 
     @property
     def optional(self) -> bool:
@@ -36,7 +36,10 @@ class Step:
 
 
 def first_rig(
-    kind: Kind, current: Rig | None, nodes: Sequence[NodeStatus], cells: Mapping[str, int] | None
+    kind: CalibrationKind,
+    current: Rig | None,
+    nodes: Sequence[NodeStatus],
+    cells: Mapping[str, int] | None,
 ) -> Rig:
     """`cells` is how many of each node's channels to use; without it, all that there are."""
     if kind in ("current", "pieces"):
@@ -60,14 +63,14 @@ def first_rig(
     return replace(rig, pieces=current.pieces if current else default_pieces())
 
 
-def steps_for(kind: Kind, rig: Rig) -> tuple[Step, ...]:
-    pieces = [Step(f"{p}s", "pieces", rig.surfaces[0].name, piece=p) for p in PIECES]
+def steps_for(kind: CalibrationKind, rig: Rig) -> tuple[CalibrationStep, ...]:
+    pieces = [CalibrationStep(f"{p}s", "pieces", rig.surfaces[0].name, piece=p) for p in PIECES]
     return (*([] if kind == "pieces" else _weighings(rig)), *pieces)
 
 
-def _weighings(rig: Rig) -> Iterator[Step]:
+def _weighings(rig: Rig) -> Iterator[CalibrationStep]:
     if rig.reference:  # first, because the plate comes off for it
-        yield Step("reference", "reference")
+        yield CalibrationStep("reference", "reference")
     plates = [surface for surface in rig.surfaces if surface.locates]
     pads = [surface for surface in rig.surfaces if not surface.locates]
     spots = [
@@ -76,10 +79,10 @@ def _weighings(rig: Rig) -> Iterator[Step]:
         for number, at_mm in enumerate(_marks(plate, alone=len(plates) == 1), 1)
     ]
     for index, spot in enumerate(spots, 1):
-        yield Step(f"spot-{index}", "spot", *spot)
+        yield CalibrationStep(f"spot-{index}", "spot", *spot)
     for turn in range(1, PAD_ROUNDS + 1):
         for index, pad in enumerate(pads, 1):
-            yield Step(f"pad-{index}-{turn}", "pad", pad.name, turn)
+            yield CalibrationStep(f"pad-{index}-{turn}", "pad", pad.name, turn)
 
 
 def _marks(plate: Surface, alone: bool) -> list[Point]:

@@ -16,7 +16,7 @@ LONGEST_GAP_S = 0.5
 
 
 @dataclass(frozen=True)
-class Recording:
+class RunningTrial:
     trial: Trial
     from_s: float
 
@@ -31,7 +31,7 @@ class Taken:
     alarms: tuple[str, ...] | None  # that the live detector raised; None if alarms were off
 
 
-class Fit:
+class TuningFit:
     """Takes seconds, so it is worked out once, by whoever asks first, outside the venue's lock."""
 
     def __init__(self, rig: Rig, takes: list[Take]) -> None:
@@ -56,9 +56,9 @@ class Trials:
     rig: Rig  # the table's when they began
     taken: dict[str, Taken] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
-    recording: Recording | None = None
+    recording: RunningTrial | None = None
     failure: str | None = None  # of the latest recording
-    _fit: Fit | None = None
+    _fit: TuningFit | None = None
 
     @property
     def next(self) -> Trial | None:
@@ -98,11 +98,11 @@ class Trials:
         take = Take(trial.title, samples, trial.falls)
         self.taken[trial.id] = Taken(take, alarms if listening else None)
 
-    def fit(self, rig: Rig) -> Fit | None:
+    def fit(self, rig: Rig) -> TuningFit | None:
         """None while a trial is wanted. `rig` has the tuning that the new one is compared with."""
         if self.next is None and (self._fit is None or self._fit.rig != rig):
             takes = [self.taken[each.id].take for each in TRIALS if each.id in self.taken]
-            self._fit = Fit(rig, takes)
+            self._fit = TuningFit(rig, takes)
         return self._fit
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from trestle.devices.calibration.trials import Recording, Trials, find_trial
+from trestle.devices.calibration.trials import RunningTrial, Trials, find_trial
 from trestle.devices.devices import Devices
 from trestle.devices.scale import IN_TRANSIT_S, weigh_alike
 from trestle.refusals import NotFound, Refusal
@@ -81,7 +81,7 @@ class Tunings:
                 )
             self._must_hear(table_id)
             trials.forget(trial)
-            trials.recording = Recording(trial, now_s)
+            trials.recording = RunningTrial(trial, now_s)
             # Whoever starts a game meanwhile must not be blamed for this fall.
             until_s = trials.recording.until_s + IN_TRANSIT_S
             if until_s > self._devices.hardware(table_id).calibrating_until_s:

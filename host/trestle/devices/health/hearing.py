@@ -15,7 +15,7 @@ from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig, Sensitivity, Tuning
 
 HEARD_S = 20.0
-WEIGHT_STEP_S = 0.1
+WEIGHT_PERIOD_S = 0.1
 SAME_JOLT_S = 0.5  # a piece bounces, and a plate rings
 _ALARMING: tuple[Sensitivity, ...] = ("low", "normal", "high")
 
@@ -37,7 +37,7 @@ class HeardJolt:
 
 
 @dataclass(frozen=True)
-class Heard:
+class HeardObservation:
     kind: Kind
     at_s: float
     surface: str
@@ -55,7 +55,7 @@ class Hearing:
     hears_falls: bool
     problems: tuple[Problem, ...]
     jolts: list[HeardJolt]  # newest first, as the observations are
-    observations: list[Heard]
+    observations: list[HeardObservation]
     weight_g: list[tuple[float, float]]  # by time, from the first
 
 
@@ -76,7 +76,9 @@ def hearing(rig: Rig, scale: Scale | None, now_s: float) -> Hearing:
         health.problems,
         [_judged(jolt, thresholds) for jolt in reversed(_peaks(scale.jolts(from_s)))],
         [
-            Heard(each.kind, each.at_s, each.surface, each.mass_g, each.at_mm, each.after)
+            HeardObservation(
+                each.kind, each.at_s, each.surface, each.mass_g, each.at_mm, each.after
+            )
             for each in reversed(scale.recent)
             if each.decided_s > from_s
         ],
@@ -106,11 +108,11 @@ def _judged(jolt: Jolt, thresholds: dict[Sensitivity, Thresholds]) -> HeardJolt:
 
 
 def _weight_g(rig: Rig, samples: Samples) -> list[tuple[float, float]]:
-    """On all surfaces together. Medians, so that one corrupt word cannot flatten a chart."""
+    """On all surfaces together. Medians, so that one corrupt sample cannot flatten a chart."""
     if not len(samples.time_s):
         return []
-    first, last = (round(float(at_s) / WEIGHT_STEP_S) for at_s in samples.time_s[[0, -1]])
-    times_s = np.arange(first + 1, last) * WEIGHT_STEP_S
+    first, last = (round(float(at_s) / WEIGHT_PERIOD_S) for at_s in samples.time_s[[0, -1]])
+    times_s = np.arange(first + 1, last) * WEIGHT_PERIOD_S
     total_g = np.zeros(len(times_s))
     for cell in (cell for surface in rig.surfaces for cell in surface.cells):
         own = samples.cell == cell.cell

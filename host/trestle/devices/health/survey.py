@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trestle.devices import dice
-from trestle.devices.devices import Devices, DieView, NodeView
+from trestle.devices.devices import Devices, DieView
 from trestle.devices.health import troubles
 from trestle.devices.health.troubles import Trouble
 from trestle.devices.inventory import Recipient
+from trestle.devices.nodes import Node
 from trestle.devices.samples import Socket
 from trestle.protocol.messages import Heartbeat
 from trestle.sensing.rig import Rig, channel_of
@@ -92,14 +93,14 @@ class Survey:
 def survey(devices: Devices, only_table: str | None = None) -> Survey:
     """`only_table` saves the work of judging every other table's cells."""
     now_s = devices.clock()
-    views = devices.nodes()
-    nodes = [_node(view, now_s) for view in views]
+    known = devices.nodes()
+    nodes = [_node(node, now_s) for node in known]
     tables = list(devices.tables.values()) if only_table is None else [devices.table(only_table)]
     logins = [RefusedLogin(*each) for each in dict(devices.refused_logins.copy()).items()]
     return Survey(
         now_s,
         nodes,
-        [_die(die, views) for die in devices.dice() if die.enrolled or _within_range(die)],
+        [_die(die, known, now_s) for die in devices.dice() if die.enrolled or _within_range(die)],
         [_table(devices, table, nodes) for table in tables],
         dict(devices.rejected),
         sorted(logins, key=lambda login: -login.at_s),
@@ -118,17 +119,17 @@ def sockets(rig: Rig, nodes: Sequence[NodeStatus]) -> dict[int, Socket]:
     }
 
 
-def _node(view: NodeView, now_s: float) -> NodeStatus:
-    beat = view.heartbeat or _NEVER_HEARD
-    if view.online:
+def _node(node: Node, now_s: float) -> NodeStatus:
+    beat = node.heartbeat or _NEVER_HEARD
+    if node.online(now_s):
         found = [troubles.node_trouble(problem) for problem in beat.problems]
     else:
-        found = [troubles.offline_trouble(None if view.heard_s is None else now_s - view.heard_s)]
+        found = [troubles.offline_trouble(None if node.heard_s is None else now_s - node.heard_s)]
     return NodeStatus(
-        view.id,
-        view.table_id,
-        view.online,
-        view.link,
+        node.id,
+        node.table_id,
+        node.online(now_s),
+        node.link,
         beat.board,
         beat.firmware,
         beat.channels,
@@ -145,12 +146,12 @@ def _within_range(die: DieView) -> bool:
     return die.heard is not None and (die.heard.age_ms or 0) < dice.PRESENT_MS
 
 
-def _die(die: DieView, nodes: Sequence[NodeView]) -> SurveyedDie:
+def _die(die: DieView, nodes: Sequence[Node], now_s: float) -> SurveyedDie:
     node_id, heard, battery, trouble = die.node_id, die.heard, die.battery, None
     stored = die.enrolled
     if stored:
         # The next table's node may hear it too, but a game takes no roll from there.
-        own = [node for node in nodes if node.table_id == stored.table_id and node.online]
+        own = [node for node in nodes if node.table_id == stored.table_id and node.online(now_s)]
         reports = [
             (node.id, report)
             for node in own

@@ -14,7 +14,7 @@ POINTS = 100
 
 
 @dataclass(frozen=True)
-class Trace:
+class CellTrace:
     node: str | None
     channel: int
     cell: CellStatus | None  # None for a channel that the table's rig does not use
@@ -23,7 +23,7 @@ class Trace:
     load_g: list[float]  # from the first point; by a nominal gain where there is no rig
 
 
-def traces(devices: Devices, seen: Survey, table_id: str) -> list[Trace]:
+def traces(devices: Devices, seen: Survey, table_id: str) -> list[CellTrace]:
     """The rig's cells, and then every other channel of the table's nodes."""
     rig = devices.rig(table_id)
     gains = {cell.cell: cell.counts_per_g for cell in rig.cells} if rig else {}
@@ -49,7 +49,7 @@ def traces(devices: Devices, seen: Survey, table_id: str) -> list[Trace]:
             own = samples.cell == channel
             age_s = seen.now_s - samples.time_s[own]
             load_g = samples.counts[own] / gains.get(cell.cell if cell else -1, nominal)
-        found.append(Trace(node_id, channel, cell, _rate_hz(age_s), *_thinned(age_s, load_g)))
+        found.append(CellTrace(node_id, channel, cell, _rate_hz(age_s), *_thinned(age_s, load_g)))
     return found
 
 
@@ -59,12 +59,12 @@ def _rate_hz(age_s: Floats) -> float:
 
 
 def _thinned(age_s: Floats, load_g: Floats) -> tuple[list[float], list[float]]:
-    """Medians, so that one corrupt word cannot flatten the chart."""
+    """Medians, so that one corrupt sample cannot flatten the chart."""
     if not len(age_s):
         return [], []
-    words = -(-len(age_s) // POINTS)
+    samples = -(-len(age_s) // POINTS)
     ages_s, loads_g = (
-        np.median(column[len(column) % words :].reshape(-1, words), axis=1)
+        np.median(column[len(column) % samples :].reshape(-1, samples), axis=1)
         for column in (age_s, load_g)
     )
     return ages_s.tolist(), (loads_g - loads_g[0]).tolist()

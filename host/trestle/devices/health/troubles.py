@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 
 from trestle.devices.health.condition import LOW_BATTERY_PERCENT
-from trestle.protocol.messages import Problem
+from trestle.protocol.messages import NodeProblem
 
 WEAK_DBM = -85
 
@@ -38,7 +38,7 @@ class Trouble:
     serious: bool = True  # play is affected now
 
 
-def node_trouble(problem: Problem) -> Trouble:
+def node_trouble(problem: NodeProblem) -> Trouble:
     code = problem.code.replace("_", "-")
     # Whoever hears this has reached the node some other way, or the die is somebody else's.
     harmless = code in ("no-wifi", "no-broker", "unsupported-die")

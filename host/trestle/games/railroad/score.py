@@ -8,7 +8,7 @@ import click
 from trestle.sdk.inputs import BadInput, blaming, read_text
 
 from .pages.art.picture import board_picture
-from .rules import Goal, Part, Score, Written, read_board, score_board
+from .rules import Goal, Score, ScorePart, Written, read_board, score_board
 from .rules.describe import score_figures
 from .rules.grid import SIDE_NAMES
 from .rules.scoring import LOOP_RULES
@@ -79,7 +79,7 @@ def _explained(name: str, result: Score) -> str:
     return "\n".join([name, *lines])
 
 
-def _places(part: Part) -> str:
+def _places(part: ScorePart) -> str:
     if part.key == "errors":
         return ", ".join(f"{at} {SIDE_NAMES[side]}" for i in part.items for at, side in i.edges)
     return ", ".join(filter(None, (" ".join(item.exits or item.cells) for item in part.items)))

@@ -17,7 +17,7 @@ _CELLS_OF_A_PLATE = 5
 
 
 @dataclass(frozen=True)
-class Plan:
+class Checklist:
     table_id: str | None
     rig: Rig | None
     rest_s: float
@@ -25,7 +25,7 @@ class Plan:
     say: Callable[[str], None]  # to the person at the table
 
 
-def examine(hardware: Hardware, plan: Plan) -> Iterator[Finding]:
+def examine(hardware: Hardware, plan: Checklist) -> Iterator[Finding]:
     seen = hardware.survey()
     yield from radios.nodes(seen, plan.table_id)
     yield from radios.dice(seen, plan.table_id)
@@ -65,7 +65,9 @@ def _wired(
     return WiredRig(rig, plugged, calibrated, table.weighing_game) if plugged else None
 
 
-def _touch(hardware: Hardware, table: TableStatus, rest: Rest, plan: Plan) -> Iterable[Finding]:
+def _touch(
+    hardware: Hardware, table: TableStatus, rest: Rest, plan: Checklist
+) -> Iterable[Finding]:
     subject, unchecked = "touch", "Swapped or reversed cells and a floppy plate were not looked for"
     if not plan.touch:
         return [skipped(subject, f"{unchecked}.", "Run again with --touch.")]

@@ -47,7 +47,7 @@ class Rest:
         self.wired = wired
         self._feed = Feed(hardware, wired.sockets, start_s)
         self._detector = Detector(wired.rig)
-        self._words = Counter[int]()
+        self._samples = Counter[int]()
         self._first: dict[int, list[float]] = {cell: [] for cell in wired.sockets}
         self._last = {cell: deque[float](maxlen=_LEVELS) for cell in wired.sockets}
 
@@ -65,7 +65,7 @@ class Rest:
         self._detector.feed(*samples)
         for cell in np.unique(samples.cell).tolist():
             counts = samples.counts[samples.cell == cell]
-            self._words[cell] += len(counts)
+            self._samples[cell] += len(counts)
             self._last[cell].append(float(np.median(counts)))
             if len(self._first[cell]) < _LEVELS:
                 self._first[cell].append(self._last[cell][-1])
@@ -112,20 +112,20 @@ class Rest:
         return passed(
             subject,
             f"{cell.rate_hz:.0f} samples/s, noise {1000 * (cell.noise_g or 0):.0f} mg, "
-            f"drift {1000 * wander_g:.0f} mg, {cell.rejected} corrupt words.",
+            f"drift {1000 * wander_g:.0f} mg, {cell.rejected} corrupt samples.",
         )
 
     def _symptom(self, code: str, cell: CellHealth) -> str:
-        words, last = self._words[cell.cell], self._last[cell.cell]
+        samples, last = self._samples[cell.cell], self._last[cell.cell]
         match code:
             case "silent":
-                return f"the readings stopped after {words}" if words else "no reading came"
+                return f"the readings stopped after {samples}" if samples else "no reading came"
             case "dead":
                 return f"every reading is {last[-1]:.0f}"
             case "saturated":
                 return f"the readings stay at {last[-1]:.0f}, the end of the range"
             case "corrupt":
-                return f"{cell.rejected} of {words} readings are corrupt"
+                return f"{cell.rejected} of {samples} readings are corrupt"
             case "drifting":
                 return f"the level drifts by {abs(cell.drift_g_per_min or 0):.1f} g a minute"
             case "noisy":

@@ -11,11 +11,11 @@ from trestle.maker.doctor.rest import WiredRig
 from trestle.maker.feed import POLL_S, Feed, Hardware
 from trestle.sensing.recording import Samples
 from trestle.sensing.resonance import MIN_RESONANCE_HZ, tap_resonance_hz
-from trestle.sensing.rig import Cell, Surface
+from trestle.sensing.rig import LoadCell, Surface
 
 PATIENCE_S = 30.0
 PRESS_G = 5.0
-HOLD_S = 1.0  # a median over this ignores taps and corrupt words
+HOLD_S = 1.0  # a median over this ignores taps and corrupt samples
 TAP_WINDOW_S = 2.0
 TOUCHING_SHARE = 0.2
 _BEARINGS = (
@@ -92,7 +92,7 @@ def touch(
             yield skipped(surface.name, "Its ringing can be read only by sound cells.")
 
 
-def _place(surface: Surface, cell: Cell, alone: bool) -> str:
+def _place(surface: Surface, cell: LoadCell, alone: bool) -> str:
     if len(surface.cells) == 1:
         return surface.name
     east_mm, north_mm = np.subtract(cell.at_mm, np.mean([c.at_mm for c in surface.cells], axis=0))
@@ -116,7 +116,7 @@ def _press(window: _Window, place: str, say: Callable[[str], None]) -> Loads | N
     return loads
 
 
-def _judge_press(wired: WiredRig, cell: Cell, place: str, loads: Loads) -> Finding:
+def _judge_press(wired: WiredRig, cell: LoadCell, place: str, loads: Loads) -> Finding:
     subject = f"cell {cell.cell}"
     most = max(loads, key=lambda number: abs(loads[number]))
     own_g = loads.get(cell.cell, 0.0)

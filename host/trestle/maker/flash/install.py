@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from trestle.maker.flash import board, firmware
 from trestle.maker.flash.ports import Port
 from trestle.maker.flash.repl import Repl
-from trestle.maker.flash.settings import Changes, Settings, encode, merge
+from trestle.maker.flash.settings import BoardSettings, SettingChanges, encode, merge
 
-Progress = Callable[[str, float], None]  # what is happening, and the share of bytes copied
+OnProgress = Callable[[str, float], None]  # what is happening, and the share of bytes copied
 
 
 @dataclass(frozen=True)
@@ -17,28 +17,28 @@ class Installed:
     board_title: str
     identity: board.Identity
     firmware_version: str
-    settings: Settings = field(repr=False)
+    settings: BoardSettings = field(repr=False)
     files_written: int
     files_verified: int
 
 
-def _copy_all(repl: Repl, files: dict[str, bytes], progress: Progress) -> int:
+def _copy_all(repl: Repl, files: dict[str, bytes], progress: OnProgress) -> int:
     total = sum(map(len, files.values()))
     before = written = 0
-    step = ""
+    doing = ""
 
     def report(sent: int) -> None:
-        progress(step, (before + sent) / total)
+        progress(doing, (before + sent) / total)
 
     for path, data in files.items():
-        step = f"Copying {path}"
+        doing = f"Copying {path}"
         report(0)
         written += board.copy(repl, path, data, report)
         before += len(data)
     return written
 
 
-def install(port: Port, changes: Changes, progress: Progress) -> Installed:
+def install(port: Port, changes: SettingChanges, progress: OnProgress) -> Installed:
     """Raises Refused or FlashFailed."""
     progress("Compiling", 0)
     files = firmware.compiled_files()

@@ -8,33 +8,33 @@ from typing import Any
 from trestle.maker.flash import firmware
 from trestle.maker.flash.errors import Refused
 
-Settings = dict[str, Any]  # as in settings.json
+BoardSettings = dict[str, Any]  # as in settings.json
 
 _START_AGAIN = "Add --fresh to start from the defaults."
 
 
 @dataclass(frozen=True)
-class Wifi:
+class WifiLogin:
     ssid: str
     password: str = field(repr=False)
 
 
 @dataclass(frozen=True)
-class Broker:
+class BrokerLogin:
     host: str
     port: int
     password: str = field(repr=False)
 
 
 @dataclass(frozen=True)
-class Changes:
+class SettingChanges:
     """None keeps what the board has."""
 
-    default_broker: Callable[[], Broker]  # asked only for a node on Wi-Fi that has none
+    default_broker: Callable[[], BrokerLogin]  # asked only for a node on Wi-Fi that has none
     device: str | None = None
-    wifi: Wifi | None = None
+    wifi: WifiLogin | None = None
     country: str | None = None
-    broker: Broker | None = None
+    broker: BrokerLogin | None = None
     usb_only: bool = False
     cells: int | None = None
     pins: tuple[tuple[int, int], ...] | None = None  # data and clock GPIO by channel
@@ -42,23 +42,23 @@ class Changes:
     fresh: bool = False
 
 
-def encode(settings: Settings) -> bytes:
+def encode(settings: BoardSettings) -> bytes:
     # MicroPython's json cannot join the two escapes that stand for one emoji.
     return json.dumps(settings, ensure_ascii=False).encode()
 
 
-def _kept(stored: bytes | None) -> Settings:
+def _kept(stored: bytes | None) -> BoardSettings:
     if stored is None:
         return {}
     try:
         firmware.module("settings").parse(stored)
     except ValueError as error:
         raise Refused(f"The board's settings cannot be kept: {error}. {_START_AGAIN}") from None
-    settings: Settings = json.loads(stored)
+    settings: BoardSettings = json.loads(stored)
     return settings
 
 
-def _cells(changes: Changes, board: Any) -> list[dict[str, int]]:
+def _cells(changes: SettingChanges, board: Any) -> list[dict[str, int]]:
     usual = [(cell["data"], cell["clock"]) for cell in firmware.module("pins").PICO_CELLS]
     count = len(changes.pins) if changes.pins is not None else changes.cells or 0
     if count and not board.machines:
@@ -78,7 +78,7 @@ def _cells(changes: Changes, board: Any) -> list[dict[str, int]]:
     ]
 
 
-def _network(changes: Changes, kept: Settings) -> Settings:
+def _network(changes: SettingChanges, kept: BoardSettings) -> BoardSettings:
     wifi = dict(kept.get("wifi") or {}) | (vars(changes.wifi) if changes.wifi else {})
     if changes.usb_only or not wifi:
         if changes.broker or changes.country:
@@ -90,7 +90,9 @@ def _network(changes: Changes, kept: Settings) -> Settings:
     return {"wifi": wifi, "broker": broker or vars(changes.default_broker())}
 
 
-def merge(changes: Changes, stored: bytes | None, board_name: str, unique_id: bytes) -> Settings:
+def merge(
+    changes: SettingChanges, stored: bytes | None, board_name: str, unique_id: bytes
+) -> BoardSettings:
     """Settings that the firmware will accept, or Refused."""
     board = firmware.module("pins").BOARDS[board_name]
     if changes.godice > board.max_links:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from trestle.sim.board.die import VirtualDie
-from trestle.sim.board.godice import Step, VirtualGoDice
+from trestle.sim.board.godice import SetUpStep, VirtualGoDice
 from trestle.sim.board.radio import VirtualRadio
 from trestle.sim.board.scheduler import Scheduler
 
@@ -37,7 +37,7 @@ def _error(code: int) -> OSError:
 
 
 @dataclass
-class _Link:
+class _Connection:
     die: VirtualGoDice
     heard_us: int
     subscribed: bool = False
@@ -48,7 +48,7 @@ class Ble:
     def __init__(
         self, radio: VirtualRadio, esp32: bool, scheduler: Scheduler, chance: random.Random
     ) -> None:
-        self.links: dict[int, _Link] = {}
+        self.links: dict[int, _Connection] = {}
         self._radio = radio
         self._esp32 = esp32
         self._scheduler = scheduler
@@ -169,12 +169,12 @@ class Ble:
 
         self._scheduler.after(self._chance.randrange(interval_us), listen)
 
-    def _link(self, handle: int) -> _Link:
+    def _link(self, handle: int) -> _Connection:
         if handle not in self.links:
             raise _error(errno.ENOTCONN)
         return self.links[handle]
 
-    def _answer(self, handle: int, step: Step, *events: tuple[object, ...]) -> None:
+    def _answer(self, handle: int, step: SetUpStep, *events: tuple[object, ...]) -> None:
         link = self._link(handle)
         link.discovering = step == "characteristics"
 
@@ -195,7 +195,7 @@ class Ble:
         if kind == die.address_type and die.stalls_at != "connect" and die.packets(now_us / 1e6):
             self._attempt = None
             handle = next(self._handles)
-            die.central = self.links[handle] = _Link(die, now_us)
+            die.central = self.links[handle] = _Connection(die, now_us)
             self.deliver(7, handle, kind, address)
             self._exchange(handle, now_us)
 

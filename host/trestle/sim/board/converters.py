@@ -12,7 +12,7 @@ from trestle.sim.board.scheduler import Scheduler
 
 _POWER_DOWN_US = 60
 _SETTLING_US = 50_000
-_FIFO_WORDS = 4
+_FIFO_SAMPLES = 4
 _RADIO_MACHINE = 4
 
 
@@ -21,7 +21,7 @@ class CellSource(Protocol):
         """Arrays of time_s, channel and counts, in time order, of conversions not yet returned."""
 
 
-class Converter:
+class VirtualConverter:
     """One chip, and what can go wrong with it."""
 
     def __init__(self) -> None:
@@ -37,7 +37,7 @@ class Converter:
 
 
 class StateMachine:
-    """Gives the words that the PIO program would. The tests run the program in an emulator."""
+    """Gives the samples that the PIO program would. The tests run the program in an emulator."""
 
     def __init__(self, number: int, bank: "ConverterBank") -> None:
         if number == _RADIO_MACHINE:
@@ -89,7 +89,7 @@ class ConverterBank:
     scheduler: Scheduler
 
     def __init__(self, wiring: list[dict[str, int]], source: CellSource | None) -> None:
-        self.chips = [Converter() for _ in wiring]
+        self.chips = [VirtualConverter() for _ in wiring]
         wired = list(zip(wiring, self.chips, strict=True))
         self.by_data_gpio = {pins["data"]: chip for pins, chip in wired}
         self.by_clock_gpio = {pins["clock"]: chip for pins, chip in wired}
@@ -126,12 +126,12 @@ class ConverterBank:
     def interrupt(self, until_us: int) -> None:
         due, chips, scheduler = self._due, self.chips, self.scheduler
         while due and due[0][0] <= until_us:
-            at_us, channel, word = due.popleft()
+            at_us, channel, sample = due.popleft()
             chip = chips[channel]
             machine = chip.machine
             if machine and machine.running and chip.fitted and at_us >= chip.ready_us:
-                if len(machine.fifo) < _FIFO_WORDS:
-                    machine.fifo.append(word | chip.raises_data_line)
+                if len(machine.fifo) < _FIFO_SAMPLES:
+                    machine.fifo.append(sample | chip.raises_data_line)
                 if machine.handler and not self.interrupts_masked:
                     scheduler.now_us = at_us
                     machine.handler(machine)

@@ -19,7 +19,7 @@ class Pose(NamedTuple):
     face: int
 
 
-class Timeline(Generic[T]):
+class DieHistory(Generic[T]):
     """Nodes are stepped one after another, so each reads a die at its own time."""
 
     def __init__(self, start_s: float, value: T) -> None:
@@ -51,8 +51,8 @@ class VirtualDie(ABC):
         self.address = address
         self.battery = 80
         self.rssi = -58
-        self.poses = Timeline(clock(), Pose("placed", face))
-        self.reachable = Timeline(clock(), True)
+        self.poses = DieHistory(clock(), Pose("placed", face))
+        self.reachable = DieHistory(clock(), True)
         self._clock = clock
 
     @property

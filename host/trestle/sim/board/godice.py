@@ -7,7 +7,7 @@ from typing import Literal
 
 from trestle.sim.board.die import Pose, VirtualDie, advertising_field
 
-Step = Literal["connect", "services", "characteristics", "descriptors", "subscribe"]
+SetUpStep = Literal["connect", "services", "characteristics", "descriptors", "subscribe"]
 
 _GRAVITY = ((-64, 0, 0), (0, 0, 64), (0, 64, 0), (0, -64, 0), (0, 0, -64), (64, 0, 0))
 # By first byte: a name and how many bytes follow.
@@ -44,7 +44,7 @@ class VirtualGoDice(VirtualDie):
         super().__init__(address, face, clock)
         self.id = f"godice-{address[3:].hex()}"
         self.central: object | None = None  # who holds its one connection
-        self.stalls_at: Step | None = None  # the step of a set-up that it never answers
+        self.stalls_at: SetUpStep | None = None  # the step of a set-up that it never answers
         self.commands: list[str] = []  # the last few that it was sent
         self.extra: list[bytes] = []  # raw notifications for it to send next
         name = b"GoDice_%s_K_v04" % address[3:].hex().upper().encode()

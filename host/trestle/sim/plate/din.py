@@ -7,7 +7,7 @@ import numpy as np
 
 from trestle.sensing.recording import Floats
 from trestle.sim.plate import forces
-from trestle.sim.plate.forces import GRAVITY_MM_PER_S2, STEP_S, log_uniform
+from trestle.sim.plate.forces import GRAVITY_MM_PER_S2, TICK_S, log_uniform
 from trestle.sim.plate.mechanics import resonate
 
 
@@ -24,18 +24,18 @@ def thump(random: np.random.Generator, m_s2: float) -> Floats:
 
 def rumble(random: np.random.Generator, m_s2: float, duration_s: float) -> Floats:
     """A chair that scrapes, dice that roll, or a lorry."""
-    noise = random.standard_normal(forces.steps(duration_s))
+    noise = random.standard_normal(forces.ticks(duration_s))
     shape = resonate(noise, log_uniform(random, 6, 50), log_uniform(random, 0.05, 0.4))
     return _faded(shape / shape.std() / 2, m_s2, random.uniform(0.02, 0.2))
 
 
 def hum(random: np.random.Generator, m_s2: float, duration_s: float) -> Floats:
     """A bass note, a fridge, or a phone that buzzes."""
-    times_s = np.arange(forces.steps(duration_s)) * STEP_S
+    times_s = np.arange(forces.ticks(duration_s)) * TICK_S
     shape = np.sin(2 * np.pi * log_uniform(random, 12, 70) * times_s)
     return _faded(shape, m_s2, log_uniform(random, 0.005, 0.1))
 
 
 def _faded(shape: Floats, m_s2: float, fade_s: float) -> Floats:
-    fade = forces.extended(forces.ramp(min(fade_s, len(shape) * STEP_S / 2)), len(shape))
+    fade = forces.extended(forces.ramp(min(fade_s, len(shape) * TICK_S / 2)), len(shape))
     return np.asarray(shape * fade * fade[::-1] * m_s2 * 1000 / GRAVITY_MM_PER_S2)

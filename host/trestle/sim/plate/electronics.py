@@ -20,11 +20,11 @@ NOISY_FACTOR = 20
 DRIFT_G_PER_S = 0.15
 JITTER_S = 0.0002
 WARMING_S = 300.0
-BAD_WORDS = (0, -1, LOWEST_COUNT, HIGHEST_COUNT, 0x3FFFFF, 0x1FFFFF)
+BAD_CODES = (0, -1, LOWEST_COUNT, HIGHEST_COUNT, 0x3FFFFF, 0x1FFFFF)
 
 
 @dataclass(frozen=True)
-class Fault:
+class CellFault:
     name: FaultName
     index: int  # of the cell, in the rig's order
     from_s: float
@@ -40,7 +40,7 @@ class Conversions(NamedTuple):
     air_g: Floats
     noise_counts: Floats
     zero_counts: Floats
-    luck: Floats  # uniform; a low one makes the word corrupt
+    luck: Floats  # uniform; a low one makes the sample corrupt
 
 
 class Electronics:
@@ -56,7 +56,7 @@ class Electronics:
         warming_g: float,
     ) -> None:
         count = len(rig.cells)
-        self.faults: list[Fault] = []
+        self.faults: list[CellFault] = []
         self.labels = np.array([cell.cell for cell in rig.cells])
         self.gains = np.array([cell.counts_per_g for cell in rig.cells], np.float64)
         self.gains *= np.exp(random.normal(0, gain_error, count))
@@ -85,7 +85,7 @@ class Electronics:
         return self._clocks[index].period_s * (SLOW_DIVIDER if slow else 1)
 
     def due(self, until_s: float) -> Conversions:
-        """Drawn in whole chunks, so that a seed gives the same words however they are asked for."""
+        """Drawn in whole chunks, so that a seed gives the same samples however they are read."""
         chunks = [self._ahead]
         while self._ahead_s < until_s:
             chunks.append(self._chunk(self._ahead_s, self._ahead_s + CHUNK_S))
@@ -125,17 +125,19 @@ class Electronics:
                 case "drifting":
                     drifted_s = np.clip(due.time_s, fault.from_s, fault.until_s) - fault.from_s
                     counts += own * drifted_s * DRIFT_G_PER_S * self.gains[fault.index]
-        words: Integers = np.clip(counts.round(), LOWEST_COUNT, HIGHEST_COUNT).astype(np.int64)
-        return Samples(due.time_s[sent], self.labels[index[sent]], words[sent])
+        whole: Integers = np.clip(counts.round(), LOWEST_COUNT, HIGHEST_COUNT).astype(np.int64)
+        return Samples(due.time_s[sent], self.labels[index[sent]], whole[sent])
 
     @staticmethod
     def _corrupt(counts: Floats, luck: Floats, gains: Floats) -> None:
         """Failure codes, slipped bits, and errors of 4-9 g that could pass for a piece."""
         for row in np.flatnonzero(luck < 1):
-            kind, size = divmod(luck[row] * (len(BAD_WORDS) + 4), 1)
+            kind, size = divmod(luck[row] * (len(BAD_CODES) + 4), 1)
             error = (4 + 5 * size) * gains[row]
-            word = counts[row]
-            counts[row] = (*BAD_WORDS, word / 2, word * 2, word + error, word - error)[int(kind)]
+            sample = counts[row]
+            counts[row] = (*BAD_CODES, sample / 2, sample * 2, sample + error, sample - error)[
+                int(kind)
+            ]
 
     def _chunk(self, from_s: float, until_s: float) -> Floats:
         random, room = self._random, self._room

@@ -9,15 +9,15 @@ import numpy as np
 
 from trestle.sensing.recording import Floats
 
-STEP_S = 0.001
+TICK_S = 0.001
 GRAVITY_MM_PER_S2 = 9807.0
 TREMOR_SHARE = 0.2
 FALLEN_MM = 4.0
 EDDY_S, EDDY_SHARE = 0.08, 0.15
 
 
-def steps(duration_s: float) -> int:
-    return max(1, round(duration_s / STEP_S))
+def ticks(duration_s: float) -> int:
+    return max(1, round(duration_s / TICK_S))
 
 
 def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
@@ -26,11 +26,11 @@ def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
 
 def ramp(duration_s: float) -> Floats:
     """Smoothly from 0 to 1."""
-    return np.asarray(np.sin(np.linspace(0, np.pi / 2, steps(duration_s) + 1)) ** 2)
+    return np.asarray(np.sin(np.linspace(0, np.pi / 2, ticks(duration_s) + 1)) ** 2)
 
 
 def delayed(force_g: Floats, delay_s: float) -> Floats:
-    return np.concatenate([np.zeros(round(delay_s / STEP_S)), force_g])
+    return np.concatenate([np.zeros(round(delay_s / TICK_S)), force_g])
 
 
 def extended(force_g: Floats, length: int) -> Floats:
@@ -39,13 +39,13 @@ def extended(force_g: Floats, length: int) -> Floats:
 
 def finger(random: np.random.Generator, force_g: float, duration_s: float) -> Floats:
     """A press that swells, trembles at 8-12 Hz and lets go."""
-    count = steps(max(duration_s, 0.05))
-    rise, release = (ramp(min(random.uniform(0.05, 0.12), count * STEP_S / 2.2)) for _ in range(2))
+    count = ticks(max(duration_s, 0.05))
+    rise, release = (ramp(min(random.uniform(0.05, 0.12), count * TICK_S / 2.2)) for _ in range(2))
     envelope = np.ones(count)
     envelope[: len(rise)] = rise
     envelope[-len(release) :] = release[::-1]
     # A tremor is no pure tone: its phase wanders.
-    turns = np.cumsum(random.normal(random.uniform(8, 12) * STEP_S, 0.002, count))
+    turns = np.cumsum(random.normal(random.uniform(8, 12) * TICK_S, 0.002, count))
     return force_g * envelope * (1 + TREMOR_SHARE * np.sin(2 * np.pi * (turns + random.random())))
 
 
@@ -68,10 +68,10 @@ def hand(
 ) -> Floats:
     """Anyone's press: it wanders, and trembles by a `tremor` share of itself at 6-13 Hz."""
     rise, release = (ramp(edge_s * random.uniform(0.7, 1.4)) for _ in range(2))
-    count = max(steps(duration_s), len(rise), len(release))
+    count = max(ticks(duration_s), len(rise), len(release))
     envelope = extended(rise, count) * extended(release, count)[::-1]
     turns = np.cumsum(
-        random.normal(random.uniform(6, 13) * STEP_S, random.uniform(0, 0.006), count)
+        random.normal(random.uniform(6, 13) * TICK_S, random.uniform(0, 0.006), count)
     )
     knots = np.linspace(0, count, 2 + round(duration_s / random.uniform(0.15, 0.6)))
     sway = random.normal(0, log_uniform(random, 0.01, 0.25), len(knots))
@@ -82,7 +82,7 @@ def hand(
 
 def softened(force_g: Floats, duration_s: float) -> Floats:
     """Spread out over `duration_s`, with the same momentum."""
-    if duration_s < 2 * STEP_S:
+    if duration_s < 2 * TICK_S:
         return force_g
     kernel = pulse(duration_s)
     length = len(force_g) + len(kernel)
@@ -98,8 +98,8 @@ def landing(
     while speed_mm_per_s > 20:
         rebound = restitution * speed_mm_per_s
         impulse_g_s = mass_g * (speed_mm_per_s + rebound) / GRAVITY_MM_PER_S2
-        force_g += [mass_g + impulse_g_s / STEP_S / 2] * 2
-        force_g += [0.0] * round(2 * rebound / GRAVITY_MM_PER_S2 / STEP_S)
+        force_g += [mass_g + impulse_g_s / TICK_S / 2] * 2
+        force_g += [0.0] * round(2 * rebound / GRAVITY_MM_PER_S2 / TICK_S)
         speed_mm_per_s = rebound
     return np.array([*force_g, mass_g])
 
@@ -114,18 +114,18 @@ class Flight:
 
     def __init__(self, slip_s: float, height_mm: float) -> None:
         longest_s = slip_s + sqrt(2 * max(height_mm, FALLEN_MM) / GRAVITY_MM_PER_S2) + 0.01
-        unsupported = extended(ramp(slip_s), steps(longest_s))
-        speeds_mm_per_s = np.cumsum(unsupported) * GRAVITY_MM_PER_S2 * STEP_S
-        drops_mm = np.cumsum(speeds_mm_per_s) * STEP_S
+        unsupported = extended(ramp(slip_s), ticks(longest_s))
+        speeds_mm_per_s = np.cumsum(unsupported) * GRAVITY_MM_PER_S2 * TICK_S
+        drops_mm = np.cumsum(speeds_mm_per_s) * TICK_S
         end = int(np.searchsorted(drops_mm, height_mm))
         self.unsupported: Floats = np.append(unsupported[:end], 1.0)
-        self.duration_s = end * STEP_S
+        self.duration_s = end * TICK_S
         self.speed_mm_per_s = float(speeds_mm_per_s[end])
-        self.fallen_s = int(np.searchsorted(drops_mm, FALLEN_MM)) * STEP_S
+        self.fallen_s = int(np.searchsorted(drops_mm, FALLEN_MM)) * TICK_S
 
 
 def shudder(peak_m_per_s2: float, hz: float, decay_s: float) -> Floats:
     """A table's acceleration after a knock, as a share of gravity."""
-    times_s = np.arange(steps(7 * decay_s)) * STEP_S
+    times_s = np.arange(ticks(7 * decay_s)) * TICK_S
     shape = np.exp(-times_s / decay_s) * np.sin(2 * np.pi * hz * times_s)
     return np.append(shape / shape.max() * peak_m_per_s2 * 1000 / GRAVITY_MM_PER_S2, 0.0)

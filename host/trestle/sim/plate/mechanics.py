@@ -7,7 +7,7 @@ import numpy as np
 from trestle.sensing.observation import Point
 from trestle.sensing.recording import Floats
 from trestle.sensing.rig import Surface
-from trestle.sim.plate.forces import STEP_S, steps
+from trestle.sim.plate.forces import TICK_S, ticks
 
 DAMPING = 0.05
 PLATE_G_PER_MM2 = 450 / 600**2
@@ -59,14 +59,14 @@ class Body:
 
 
 def resonate(force: Floats, hz: float, damping: float = DAMPING) -> Floats:
-    times_s = np.arange(steps(_ringing_s(hz, damping))) * STEP_S
+    times_s = np.arange(ticks(_ringing_s(hz, damping))) * TICK_S
     radians = 2 * np.pi * hz * times_s
     return _filter(force, np.exp(-damping * radians) * np.sin(radians))
 
 
 def convert(force: Floats, period_s: float) -> Floats:
     """A converter's sinc^4 filter: four running means, each one period long."""
-    return _filter(force, _sinc4(steps(period_s)))
+    return _filter(force, _sinc4(ticks(period_s)))
 
 
 def _ringing_s(hz: float, damping: float) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from trestle.sensing.observation import Point
 from trestle.sim.plate import forces
-from trestle.sim.plate.forces import GRAVITY_MM_PER_S2, STEP_S, log_uniform
+from trestle.sim.plate.forces import GRAVITY_MM_PER_S2, TICK_S, log_uniform
 from trestle.sim.plate.plate import Push
 
 KINDS = ("car", "stick", "column", "overboard")
@@ -18,7 +18,7 @@ def near(random: np.random.Generator, at_mm: Point, distance_mm: float) -> Point
 
 
 @dataclass
-class Collapse:
+class Tumble:
     """Times count from the moment when the first piece begins to go."""
 
     random: np.random.Generator
@@ -65,9 +65,9 @@ class Collapse:
 
 def collapse(
     random: np.random.Generator, kind: str, at_mm: Point, lands: bool, softness_s: float = 0.0
-) -> Collapse:
+) -> Tumble:
     """A fall of one of `KINDS`, with pieces of any likely set."""
-    fall = Collapse(random, lands and kind != "overboard", softness_s)
+    fall = Tumble(random, lands and kind != "overboard", softness_s)
     disc_g, stick_g = random.uniform(1.2, 2.6), random.uniform(1.4, 3.4)
     car_g, discs = random.uniform(0.28, 0.6), int(random.choice([1, 1, 2, 2, 3, 3, 4, 5, 6]))
     height_mm = random.uniform(7, 11) * discs
@@ -106,7 +106,7 @@ def rocking(random: np.random.Generator, at_mm: Point) -> list[Push]:
     mass_g, tilted_s = random.uniform(3, 14), random.uniform(0.12, 0.7)
     edge_mm = near(random, at_mm, random.uniform(5, 22))
     leaning_g = mass_g * np.concatenate(
-        [forces.ramp(tilted_s / 3), np.ones(forces.steps(tilted_s * 2 / 3)), [0.0]]
+        [forces.ramp(tilted_s / 3), np.ones(forces.ticks(tilted_s * 2 / 3)), [0.0]]
     )
     pushes: list[Push] = [(leaning_g, edge_mm), (-leaning_g, at_mm)]
     # Its middle sinks by a millimetre or so, and is stopped as a falling piece is.
@@ -115,8 +115,8 @@ def rocking(random: np.random.Generator, at_mm: Point) -> list[Push]:
     blow_s = tilted_s
     for _ in range(int(random.integers(1, 4))):
         lacking_g = forces.ramp(sinking_s)
-        lacking_g *= -impulse_g_s / STEP_S / lacking_g.sum()
-        force_g = np.concatenate([lacking_g, [impulse_g_s / STEP_S / 2] * 2, [0.0]])
+        lacking_g *= -impulse_g_s / TICK_S / lacking_g.sum()
+        force_g = np.concatenate([lacking_g, [impulse_g_s / TICK_S / 2] * 2, [0.0]])
         pushes.append((forces.delayed(force_g, blow_s - sinking_s), at_mm))
         blow_s += random.uniform(0.02, 0.07)
         impulse_g_s *= random.uniform(0.3, 0.8)

@@ -10,8 +10,8 @@ from trestle.sensing.observation import Point
 from trestle.sensing.recording import Floats, Integers, Samples
 from trestle.sensing.rig import Rig, channel_of
 from trestle.sim.plate import forces
-from trestle.sim.plate.electronics import Electronics, Fault, FaultName
-from trestle.sim.plate.forces import STEP_S, log_uniform
+from trestle.sim.plate.electronics import CellFault, Electronics, FaultName
+from trestle.sim.plate.forces import TICK_S, log_uniform
 from trestle.sim.plate.mechanics import DAMPING, Body, convert, resonate
 from trestle.sim.plate.playback import Backlog
 from trestle.sim.plate.room import ROOMS, Room
@@ -33,7 +33,7 @@ class _Response:
 
     @property
     def end_s(self) -> float:
-        return self.start_s + int(self.load_g.shape[1]) * STEP_S
+        return self.start_s + int(self.load_g.shape[1]) * TICK_S
 
 
 class VirtualPlate:
@@ -131,7 +131,7 @@ class VirtualPlate:
         random = self._random
         finger_g = forces.finger(random, log_uniform(random, 0.5, 8), random.uniform(0.4, 0.8))
         along = forces.extended(
-            forces.delayed(forces.ramp((len(finger_g) - 200) * STEP_S), 0.1), len(finger_g)
+            forces.delayed(forces.ramp((len(finger_g) - 200) * TICK_S), 0.1), len(finger_g)
         )
         path_mm = from_mm + along[:, None] * np.subtract(to_mm, from_mm)
         return self.push(
@@ -151,7 +151,7 @@ class VirtualPlate:
 
     def tap(self, at_s: float, at_mm: Point = (0.0, 0.0), surface: str | None = None) -> float:
         """Flick the surface with a fingernail, which makes it ring."""
-        return self.push(at_s, surface, (np.array([0.5, 0.5, 0.0]) * TAP_G_S / STEP_S, at_mm))
+        return self.push(at_s, surface, (np.array([0.5, 0.5, 0.0]) * TAP_G_S / TICK_S, at_mm))
 
     def fall(
         self,
@@ -181,12 +181,12 @@ class VirtualPlate:
         shudder = forces.shudder(peak, random.uniform(8, 30), random.uniform(0.04, 0.12))
         return self.shake(at_s, shudder)
 
-    def footsteps(self, at_s: float, steps: int = 4, m_s2: float | None = None) -> float:
+    def footsteps(self, at_s: float, strides: int = 4, m_s2: float | None = None) -> float:
         random = self._random
         peak = log_uniform(random, 0.005, 0.1) if m_s2 is None else m_s2
         shudder = forces.shudder(peak, random.uniform(5, 14), random.uniform(0.08, 0.15))
         stride_s = random.uniform(0.5, 0.6)
-        ends_s = [self.shake(at_s + step * stride_s, shudder) for step in range(steps)]
+        ends_s = [self.shake(at_s + stride * stride_s, shudder) for stride in range(strides)]
         return max(ends_s, default=at_s)
 
     def music(self, at_s: float, duration_s: float, m_s2: float | None = None) -> float:
@@ -198,11 +198,11 @@ class VirtualPlate:
         rocking_mm = random.normal(0, ROCKING_MM, 2)
         # Bar by bar, so that reading the plate costs no more for a long piece.
         for bar_s in np.arange(0, duration_s, 8 * half_beat_s).tolist():
-            bar = np.zeros(forces.steps(8 * half_beat_s) + len(kick))
+            bar = np.zeros(forces.ticks(8 * half_beat_s) + len(kick))
             for half in range(8):
                 played = half % 2 == 0 or random.random() < off_beat_share
                 if played and bar_s + half * half_beat_s < duration_s:
-                    first = round(half * half_beat_s / STEP_S)
+                    first = round(half * half_beat_s / TICK_S)
                     bar[first : first + len(kick)] += random.uniform(0.8, 1.0) * kick
             self.shake(at_s + bar_s, bar, rocking_mm)
         return at_s + duration_s
@@ -235,7 +235,7 @@ class VirtualPlate:
     def plant(self, fault: FaultName, cell: int, at_s: float = 0.0, until_s: float = inf) -> None:
         if fault not in get_args(FaultName):
             raise ValueError(f"There is no fault called {fault!r}.")
-        self._electronics.faults.append(Fault(fault, self._index[cell], at_s, until_s))
+        self._electronics.faults.append(CellFault(fault, self._index[cell], at_s, until_s))
 
     def swap(self, cell_a: int, cell_b: int) -> None:
         """Plug two cells into each other's sockets."""
@@ -267,7 +267,7 @@ class VirtualPlate:
         self._schedule(at_s, springs_g)
         if self._creep_share:
             self._creeping.append((at_s, self._creep_share * springs_g[:, -1]))
-        return at_s + length * STEP_S
+        return at_s + length * TICK_S
 
     def shake(self, at_s: float, acceleration: Floats, rocking_mm: Floats | None = None) -> float:
         """Move the table. `acceleration` is a share of gravity."""
@@ -282,7 +282,7 @@ class VirtualPlate:
             springs_g[rows] = body.respond(arm_mm[:, None] * mass_g * padded)
         self._feel_table(springs_g, padded)
         self._schedule(at_s, springs_g)
-        return at_s + len(acceleration) * STEP_S
+        return at_s + len(acceleration) * TICK_S
 
     def _ramp(self, shortest_s: float, longest_s: float) -> Floats:
         return forces.ramp(self._random.uniform(shortest_s, longest_s))
@@ -321,7 +321,7 @@ class VirtualPlate:
     def _tail(self, at_s: float) -> int:
         ringing_s = max(body.ringing_s for body in self._bodies.values())
         period_s = max(self._electronics.period_s(row, at_s) for row in self._index.values())
-        return forces.steps(max(ringing_s, 0.8) + SETTLE_PERIODS * period_s)
+        return forces.ticks(max(ringing_s, 0.8) + SETTLE_PERIODS * period_s)
 
     def _schedule(self, at_s: float, springs_g: Floats) -> None:
         if at_s < self.now_s:
@@ -333,7 +333,7 @@ class VirtualPlate:
 
 def _interpolate(response: _Response, times_s: Floats, index: Integers) -> Floats:
     load_g = response.load_g
-    position = np.clip((times_s - response.start_s) / STEP_S, 0, load_g.shape[1] - 1)
+    position = np.clip((times_s - response.start_s) / TICK_S, 0, load_g.shape[1] - 1)
     left = np.minimum(position.astype(np.int64), load_g.shape[1] - 2)
     between = load_g[index, left] + (position - left) * (
         load_g[index, left + 1] - load_g[index, left]

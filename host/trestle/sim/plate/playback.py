@@ -9,7 +9,7 @@ import numpy as np
 from trestle.sensing.recording import Samples, read_recording
 from trestle.sim.plate.room import ROOMS, Clock, FilteredNoise
 
-LEVEL_WORDS = 40
+LEVEL_SAMPLES = 40
 NO_SAMPLES = Samples(np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64))
 
 
@@ -79,12 +79,12 @@ class Playback:
 
 
 class _IdleCell:
-    """Noise about the level at one end of a recording. A constant word would be a dead cell."""
+    """Noise about the level at one end of a recording. A constant sample would be a dead cell."""
 
     def __init__(
         self, recorded: Samples, cell: int, random: np.random.Generator, leading: bool
     ) -> None:
-        end = slice(LEVEL_WORDS) if leading else slice(-LEVEL_WORDS, None)
+        end = slice(LEVEL_SAMPLES) if leading else slice(-LEVEL_SAMPLES, None)
         times_s = recorded.time_s[recorded.cell == cell][end]
         self.period_s = max(0.005, float(np.diff(times_s).mean())) if len(times_s) > 1 else 0.0125
         self.edge_s = float(times_s[0 if leading else -1])

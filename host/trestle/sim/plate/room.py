@@ -12,7 +12,7 @@ AIR_KG_PER_M3 = 1.2
 PRESSURE_SHARE = 0.2  # rms pressure, as a share of the draught's dynamic pressure
 AIR_REACH_MM = 300.0
 AIR_TIME_S = 0.5
-AIR_STEP_S = 0.05
+AIR_TICK_S = 0.05
 GRAMS_PER_NEWTON = 101.97
 
 # Taps that give white noise the autocorrelation of a sinc^4 filter: 0.493, 0.050, 0.000.
@@ -73,18 +73,18 @@ class Draught:
         patch_g = pressure_pa * size_mm[0] * size_mm[1] / 1e6 / len(x_mm) * GRAMS_PER_NEWTON
         self._rms = [patch_g * sqrt(arm @ alike @ arm) for arm in (np.ones(len(x_mm)), x_mm, y_mm)]
 
-        lags = np.arange(0, 10 * AIR_TIME_S, AIR_STEP_S) / AIR_TIME_S
+        lags = np.arange(0, 10 * AIR_TIME_S, AIR_TICK_S) / AIR_TIME_S
         taps = lags * np.exp(-lags)  # two low-pass stages
         self._gusts = [FilteredNoise(random, taps / np.linalg.norm(taps)) for _ in self._rms]
         self._last = self._draw(1)
 
     def over(self, from_s: float, until_s: float) -> tuple[Floats, Floats]:
         """Times and (force, x moment, y moment) for the stretch that follows the last one."""
-        steps = round((until_s - from_s) / AIR_STEP_S)
-        loads = np.hstack([self._last, self._draw(steps)])
+        ticks = round((until_s - from_s) / AIR_TICK_S)
+        loads = np.hstack([self._last, self._draw(ticks)])
         self._last = loads[:, -1:]
-        return np.linspace(from_s, until_s, steps + 1), loads
+        return np.linspace(from_s, until_s, ticks + 1), loads
 
-    def _draw(self, steps: int) -> Floats:
+    def _draw(self, ticks: int) -> Floats:
         gusts = zip(self._rms, self._gusts, strict=True)
-        return np.array([rms * gust.take(steps) for rms, gust in gusts])
+        return np.array([rms * gust.take(ticks) for rms, gust in gusts])

@@ -83,12 +83,4 @@ def _position(game: GameView) -> Json:
 
 
 def _option(option: Option) -> Json:
-    return {
-        "key": option.key,
-        "label": option.label,
-        "help": option.help,
-        "default": option.default,
-        "choices": [{"value": each.value, "label": each.label} for each in option.choices],
-        "bounds": option.bounds if type(option.default) is int else None,
-        "confirmed": option.confirmed,
-    }
+    return {**asdict(option), "bounds": option.bounds if type(option.default) is int else None}

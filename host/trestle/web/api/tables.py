@@ -24,7 +24,7 @@ class NewGame(Struct, forbid_unknown_fields=True):
     seats: list[int] = []
 
 
-class Claim(Struct, forbid_unknown_fields=True):
+class TakeSeat(Struct, forbid_unknown_fields=True):
     name: str | None = None
 
 
@@ -76,7 +76,7 @@ def stop(table_id: str) -> Json:
 @blueprint.put("/seats/<int:seat>")
 def claim(table_id: str, seat: int) -> Json:
     table = _still_playing(table_id)
-    table.claim(caller(), seat, read(Claim).name)
+    table.claim(caller(), seat, read(TakeSeat).name)
     return table_json(table.view)
 
 

@@ -17,7 +17,7 @@ from trestle.web.streams import NEWS_KEPT, Listener, event
 blueprint = Blueprint("venue_api", __name__, url_prefix="/api/v1")
 
 
-class Settings(Struct, forbid_unknown_fields=True):
+class VenueSettings(Struct, forbid_unknown_fields=True):
     watchers_may_start: bool
 
 
@@ -58,7 +58,7 @@ def settings() -> Json:
 
 @blueprint.put("/settings")
 def change_settings() -> Json:
-    site().venue.let_watchers_start(caller(), read(Settings).watchers_may_start)
+    site().venue.let_watchers_start(caller(), read(VenueSettings).watchers_may_start)
     site().streams.wake_all()
     return settings()
 

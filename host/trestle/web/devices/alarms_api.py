@@ -13,7 +13,7 @@ from trestle.web.site import site
 blueprint = Blueprint("alarms_api", __name__, url_prefix="/api/v1/tables/<table_id>")
 
 
-class Choice(Struct, forbid_unknown_fields=True):
+class TrialChoice(Struct, forbid_unknown_fields=True):
     trial: str
 
 
@@ -30,13 +30,13 @@ def detector(table_id: str) -> Response:
 @blueprint.get("/alarms")
 def alarms(table_id: str) -> Response:
     venue = site().venue
-    return as_json(venue.black_box.alarms(venue.table(table_id).id))
+    return as_json(venue.devices.black_box.alarms(venue.table(table_id).id))
 
 
 @blueprint.get("/alarms/<int:alarm_id>/report")
 def report(table_id: str, alarm_id: int) -> Response:
     venue = site().venue
-    alarm, data = venue.black_box.report(venue.table(table_id).id, alarm_id)
+    alarm, data = venue.devices.black_box.report(venue.table(table_id).id, alarm_id)
     at = datetime.fromtimestamp(alarm.at_s, UTC)
     name = f"table-{table_id}-{alarm.kind}-{at:%Y%m%dT%H%M%SZ}.zip"
     return as_download(data, "application/zip", name)
@@ -49,19 +49,19 @@ def tuning(table_id: str) -> Response:
 
 @blueprint.post("/tuning/record")
 def record(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.record(table_id, read(Choice).trial)
+    site().venue.tunings.record(table_id, read(TrialChoice).trial)
     return DONE
 
 
 @blueprint.post("/tuning/skip")
 def skip(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.skip(table_id, read(Choice).trial)
+    site().venue.tunings.skip(table_id, read(TrialChoice).trial)
     return DONE
 
 
 @blueprint.post("/tuning/repeat")
 def repeat(table_id: str) -> tuple[str, int]:
-    site().venue.tunings.repeat(table_id, read(Choice).trial)
+    site().venue.tunings.repeat(table_id, read(TrialChoice).trial)
     return DONE
 
 

@@ -6,12 +6,8 @@ from typing import Annotated
 from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
-from trestle.devices.calibration.calibrations import (
-    MAX_RIG_BYTES,
-    export_rig,
-    import_rig,
-)
-from trestle.devices.calibration.steps import Kind
+from trestle.devices.calibration.calibrations import MAX_RIG_BYTES, export_rig, import_rig
+from trestle.devices.calibration.steps import CalibrationKind
 from trestle.devices.health.survey import survey
 from trestle.refusals import NotFound
 from trestle.web.access import require_owner
@@ -34,7 +30,7 @@ class Slot(Struct, forbid_unknown_fields=True):
     slot: int
 
 
-class Place(Slot):
+class TableSlot(Slot):
     table: str
 
 
@@ -43,12 +39,12 @@ class Faces(Struct, forbid_unknown_fields=True):
 
 
 class Start(Struct, forbid_unknown_fields=True):
-    kind: Kind
+    kind: CalibrationKind
     mass_g: float = THREE_EUROS_G
     cells: dict[str, Annotated[int, Meta(ge=0)]] | None = None
 
 
-class Reading(Struct, forbid_unknown_fields=True):
+class StepChoice(Struct, forbid_unknown_fields=True):
     step: str
 
 
@@ -103,7 +99,7 @@ def stop_awaiting_roll(table_id: str) -> tuple[str, int]:
 
 @blueprint.put("/dice/<die_id>")
 def enrol(die_id: str) -> tuple[str, int]:
-    place = read(Place)
+    place = read(TableSlot)
     site().venue.devices.enrol(die_id, place.table, place.slot)
     return DONE
 
@@ -160,13 +156,13 @@ def begin(table_id: str) -> Response:
 
 @blueprint.post(f"{_CALIBRATION}/read")
 def take_reading(table_id: str) -> Response:
-    site().venue.calibrations.read(table_id, read(Reading).step)
+    site().venue.calibrations.read(table_id, read(StepChoice).step)
     return calibration(table_id)
 
 
 @blueprint.post(f"{_CALIBRATION}/skip")
 def skip(table_id: str) -> Response:
-    site().venue.calibrations.skip(table_id, read(Reading).step)
+    site().venue.calibrations.skip(table_id, read(StepChoice).step)
     return calibration(table_id)
 
 

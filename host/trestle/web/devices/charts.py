@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from trestle.devices.health.traces import TRACE_S, Trace
+from trestle.devices.health.traces import TRACE_S, CellTrace
 
 WIDTH, HEIGHT = 200, 60
 _SPANS_G = (2, 5, 10, 25, 50, 100, 250, 500, 1000)
@@ -13,10 +13,10 @@ _FILL = 0.9
 @dataclass(frozen=True)
 class Charts:
     span_g: int
-    lines: list[tuple[Trace, str]]  # each with the points of its polyline
+    lines: list[tuple[CellTrace, str]]  # each with the points of its polyline
 
 
-def charts(traces: Sequence[Trace]) -> Charts:
+def charts(traces: Sequence[CellTrace]) -> Charts:
     ranges_g = [
         max(trace.load_g) - min(trace.load_g)
         for trace in traces
@@ -27,7 +27,7 @@ def charts(traces: Sequence[Trace]) -> Charts:
     return Charts(span_g, [(trace, _points(trace, span_g)) for trace in traces])
 
 
-def _points(trace: Trace, span_g: float) -> str:
+def _points(trace: CellTrace, span_g: float) -> str:
     middle_g = (max(trace.load_g, default=0) + min(trace.load_g, default=0)) / 2
     points = []
     for age_s, load_g in zip(trace.age_s, trace.load_g, strict=True):

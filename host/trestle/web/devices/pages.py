@@ -18,7 +18,7 @@ from trestle.web.devices.api import THREE_EUROS_G
 from trestle.web.devices.charts import charts
 from trestle.web.devices.jolt_chart import JoltChart
 from trestle.web.devices.stickers import stickers_by_slot
-from trestle.web.frames import GONE, Frame
+from trestle.web.frames import GONE, PageFrame
 from trestle.web.markup import render
 from trestle.web.site import site
 from trestle.web.streams import Listener
@@ -36,7 +36,7 @@ def _owner_only() -> None:
 @blueprint.get("")
 @blueprint.get("/stream")
 def index() -> Response:
-    def frame() -> Frame:
+    def frame() -> PageFrame:
         seen = survey(site().venue.devices)
         return _frame("nodes", "tables", "messages", seen=seen, troubles=troubles)
 
@@ -48,7 +48,7 @@ def index() -> Response:
 def table(table_id: str) -> Response:
     venue = site().venue
 
-    def frame() -> Frame:
+    def frame() -> PageFrame:
         seen = survey(venue.devices, table_id)
         rig = venue.devices.rig(table_id)
         return _frame(
@@ -60,7 +60,7 @@ def table(table_id: str) -> Response:
             tuning=rig and rig.tuning,
             tuning_begun=venue.tunings.begun(table_id),
             seen=seen,
-            alarms=venue.black_box.alarms(table_id),
+            alarms=venue.devices.black_box.alarms(table_id),
             table=seen.tables[0],
             view=venue.table(table_id).view,
             stickers=stickers_by_slot(venue.games),
@@ -76,7 +76,7 @@ def table(table_id: str) -> Response:
 def calibration(table_id: str) -> Response:
     venue = site().venue
 
-    def frame() -> Frame:
+    def frame() -> PageFrame:
         seen, progress = survey(venue.devices, table_id), venue.calibrations.progress(table_id)
         return _frame(
             "calibration-start" if progress is None else "calibration-step",
@@ -97,7 +97,7 @@ def calibration(table_id: str) -> Response:
 def detector(table_id: str) -> Response:
     venue = site().venue
 
-    def frame() -> Frame:
+    def frame() -> PageFrame:
         heard = venue.devices.hearing(table_id)
         return _frame(
             "sensitivity",
@@ -107,7 +107,7 @@ def detector(table_id: str) -> Response:
             heard=heard,
             heard_s=HEARD_S,
             chart=JoltChart(heard),
-            alarms=venue.black_box.alarms(table_id),
+            alarms=venue.devices.black_box.alarms(table_id),
         )
 
     return _live("detector", frame, table=venue.table(table_id).view)
@@ -118,7 +118,7 @@ def detector(table_id: str) -> Response:
 def tuning(table_id: str) -> Response:
     venue = site().venue
 
-    def frame() -> Frame:
+    def frame() -> PageFrame:
         progress = venue.tunings.progress(table_id)
         table = survey(venue.devices, table_id).tables[0]
         return _frame("tuning-step", "tuning-trials", table=table, progress=progress)
@@ -138,7 +138,7 @@ def die(die_id: str) -> AnyResponse:
     kind = next((each for each in choices if each.id == request.args.get("stickers")), choices[0])
     taught = _taught(request.args.get("taught"))
 
-    def frame() -> Frame:
+    def frame() -> PageFrame:
         seen = survey(venue.devices, stored.table_id)
         place = die_id, stored.table_id, stored.slot
         status = next((d for d in seen.dice if (d.id, d.table, d.slot) == place), None)
@@ -167,14 +167,16 @@ def _taught(text: str | None) -> list[int] | None:
     return [int(face) for face in text]
 
 
-def _frame(*regions: str, key: str = "", **context: object) -> Frame:
-    return Frame(key, {name: render(f"devices/regions/{name}.html", **context) for name in regions})
+def _frame(*regions: str, key: str = "", **context: object) -> PageFrame:
+    return PageFrame(
+        key, {name: render(f"devices/regions/{name}.html", **context) for name in regions}
+    )
 
 
-def _live(page: str, frame: Callable[[], Frame], **context: object) -> Response:
+def _live(page: str, frame: Callable[[], PageFrame], **context: object) -> Response:
     """The page, or at its address plus /stream, its updates."""
 
-    def frame_while_it_lasts() -> Frame:
+    def frame_while_it_lasts() -> PageFrame:
         try:
             return frame()
         except NotFound:  # the table or its rig has been removed

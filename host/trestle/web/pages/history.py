@@ -5,7 +5,7 @@ from flask import Blueprint, Response, jsonify, render_template, request
 from trestle.history.history import Replay
 from trestle.web.bodies import whole_number
 from trestle.web.chart import score_chart
-from trestle.web.frames import Frame
+from trestle.web.frames import PageFrame
 from trestle.web.screens import stage
 from trestle.web.site import site
 
@@ -57,5 +57,5 @@ def replay_step(game_id: str, step: int) -> Response:
     return jsonify(_frame(site().history.replay(game_id), step).update_from(None))
 
 
-def _frame(past: Replay, step: int) -> Frame:
-    return Frame("", stage(past.at(step), past.pages))
+def _frame(past: Replay, step: int) -> PageFrame:
+    return PageFrame("", stage(past.at(step), past.pages))

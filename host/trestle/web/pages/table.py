@@ -10,11 +10,11 @@ from trestle.play.table import Table
 from trestle.refusals import NotFound
 from trestle.sdk.game import find_game
 from trestle.web.access import caller
-from trestle.web.frames import GONE, Frame
+from trestle.web.frames import GONE, PageFrame
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
-FrameOf = Callable[[Table], Frame]
+FrameOf = Callable[[Table], PageFrame]
 # Python renders one page at a time. The screen that everyone watches goes first, by one frame.
 _AFTER_THE_TV_S = 0.016
 
@@ -128,7 +128,7 @@ def _stream(
 ) -> ResponseReturnValue:
     venue = site().venue
 
-    def current() -> Frame:
+    def current() -> PageFrame:
         try:
             return frame_of(venue.table(table_id))
         except NotFound:

@@ -5,7 +5,7 @@ from flask import Blueprint, Response, abort, render_template
 from trestle.play.access import Caller
 from trestle.sdk.seats import colours_css
 from trestle.web.access import caller
-from trestle.web.frames import Frame
+from trestle.web.frames import PageFrame
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
@@ -59,7 +59,7 @@ def colours() -> Response:
     return Response(colours_css(), mimetype="text/css", headers={"Cache-Control": "max-age=3600"})
 
 
-def _lobby(asking: Caller) -> Frame:
+def _lobby(asking: Caller) -> PageFrame:
     venue, screens = site().venue, site().screens
     origin = site().address()
     may_start = asking.owner or venue.watchers_may_start
@@ -74,13 +74,13 @@ def _lobby(asking: Caller) -> Frame:
         )
         for table in venue.tables()
     }
-    return Frame("", cards)
+    return PageFrame("", cards)
 
 
-def _wall() -> Frame:
+def _wall() -> PageFrame:
     screens, origin = site().screens, site().address()
     cards = {
         f"table-{table.id}": screens.card(table, "wall-card", origin=origin)
         for table in site().venue.tables()
     }
-    return Frame("", cards)
+    return PageFrame("", cards)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.games.highway.pages.screens import Screens
 from tests.games.highway.rules.games import BLUE, GREEN, PINK, Game, random_game
-from trestle.games.highway.pages.camera import STILL, Place
+from trestle.games.highway.pages.camera import STILL, Anchor
 from trestle.play.access import OWNER
 
 
@@ -167,7 +167,7 @@ def test_the_tv_turns_the_city_that_the_picture_shows(evening, browse):
     slices = table.tv.evaluate(read)
     assert {len(place.split()) for place, _ in slices} == {3, 4, 5}
     for place, matrix in slices:
-        numbers = re.findall(r"-?[\d.]+", STILL(Place(*map(float, place.split()))))
+        numbers = re.findall(r"-?[\d.]+", STILL(Anchor(*map(float, place.split()))))
         assert matrix[-len(numbers) :] == pytest.approx(list(map(float, numbers)), abs=0.06)
 
     table.tv.locator(".stage").press("ArrowRight")

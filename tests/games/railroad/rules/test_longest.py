@@ -7,7 +7,7 @@ import pytest
 
 from tests.games.railroad.rules import plain
 from trestle.games.railroad.rules import CELLS, Board, score_board
-from trestle.games.railroad.rules.graph import Survey
+from trestle.games.railroad.rules.graph import Graph
 from trestle.games.railroad.rules.longest import longest_line
 
 BY_SIDES = ["H...", "HH..", "H.H.", "HHH.", "HHH.", "HHH.", "HHHH", "HhhH", "HHhh", "hrhr"]
@@ -28,7 +28,7 @@ def tangle(seed):
 def test_it_finds_a_real_line_as_long_as_any(trail):
     for seed in range(600):
         tiles = tangle(seed)
-        links = Survey(Board(tiles)).lines["H"]
+        links = Graph(Board(tiles)).lines["H"]
         line = longest_line(links, trail)
         assert len(line) == plain.depth_first(plain.graph(tiles, "H"), trail)[0], seed
         assert all(second in links[first] for first, second in pairwise(line)), seed

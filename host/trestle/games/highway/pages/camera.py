@@ -10,7 +10,7 @@ TILT = 0.68  # how much the ground is foreshortened
 LIFT = 1.5  # heights are stretched, or a disc's difference would be lost across a room
 
 
-class Place(NamedTuple):
+class Anchor(NamedTuple):
     """Where a flat drawing stands, in millimetres and radians.
 
     With no heading it faces the viewer. With a heading it is a wall, seen only from its right.
@@ -32,7 +32,7 @@ class Camera:
     tilt: float
     lift: float
 
-    def __call__(self, place: Place) -> Markup:
+    def __call__(self, place: Anchor) -> Markup:
         x, y, z, heading, slope = place
         cos, sin = math.cos(self.turn), math.sin(self.turn)
         left, top = x * cos - y * sin, -(x * sin + y * cos) * self.tilt - z * self.lift
@@ -47,7 +47,7 @@ class Camera:
         return Markup(f'transform="matrix({matrix} {left:.1f} {top:.1f})"')
 
 
-def turntable(place: Place) -> Markup:
+def turntable(place: Anchor) -> Markup:
     """Leaves the sums to the browser, which turns the city."""
     x, y, z, heading, slope = place
     angles = ("" if heading is None else f" {heading:.3f}") + (

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..rules import CityObject, Piece, Road, open_ends
-from .camera import Place
+from .camera import Anchor
 from .layout import BUILDING_DISCS, TOWER_DISCS, Layout
 
 _SPANS_PER_DISC = 4
@@ -22,7 +22,7 @@ _RAINBOW_BANDS = 4
 class Slice(NamedTuple):
     depth: float  # the height of its middle
     shape: str
-    place: Place
+    place: Anchor
     piece: Piece
     player: int = 0
     size: float = 0
@@ -38,7 +38,7 @@ def slices(layout: Layout) -> list[Slice]:
     if city.turn is not None:
         for seat in set(range(city.players)) - set(city.out):
             for end in open_ends(city, seat):
-                top = Place(*end.to_mm, end.to_height * city.sizes.disc_height_mm)
+                top = Anchor(*end.to_mm, end.to_height * city.sizes.disc_height_mm)
                 flag = "turn-flag" if seat in city.builders else "flag"
                 found.append(Slice(top.z + 12, flag, top, Piece("column", end.id), seat))
     return sorted(found, key=lambda part: part.depth)
@@ -78,7 +78,7 @@ def _column(layout: Layout, road: Road) -> Iterator[Slice]:
     disc_mm = layout.city.sizes.disc_height_mm
     for level in range(road.to_height):
         yellow = road.junction and level == road.to_height - 1
-        place = Place(*road.to_mm, level * disc_mm)
+        place = Anchor(*road.to_mm, level * disc_mm)
         shape = "yellow-disc" if yellow else "disc"
         yield Slice(place.z + disc_mm / 2, shape, place, Piece("column", road.id))
 
@@ -92,19 +92,19 @@ def _object(layout: Layout, thing: CityObject) -> Iterator[Slice]:
             along = heading + side * math.pi / 2
             wall = x + math.sin(along) * size / 2, y - math.cos(along) * size / 2
             for floor in range(floors):
-                place = Place(*wall, floor * floor_mm, along)
+                place = Anchor(*wall, floor * floor_mm, along)
                 yield Slice(place.z + floor_mm / 2, "wall", place, piece, size=size, number=side)
-        roof = Place(x, y, floors * floor_mm, heading, 0)
+        roof = Anchor(x, y, floors * floor_mm, heading, 0)
         yield Slice(roof.z, "building", roof, piece, size=size)
     elif thing.kind == "tower":
         for floor in range(TOWER_DISCS):
-            place = Place(x, y, floor * floor_mm)
+            place = Anchor(x, y, floor * floor_mm)
             yield Slice(place.z + floor_mm / 2, "mast", place, piece, size=size, number=floor)
     elif thing.kind == "rainbow":
-        yield Slice(-2, "water", Place(x, y, 0, heading, 0), piece, size=size)
+        yield Slice(-2, "water", Anchor(x, y, 0, heading, 0), piece, size=size)
         for band in range(_RAINBOW_BANDS):
             depth = size / 2 * math.sin((band + 0.5) / _RAINBOW_BANDS * math.pi / 2)
             for face in (heading, heading + math.pi):
-                yield Slice(depth, "arch", Place(x, y, 0, face), piece, size=size, number=band)
+                yield Slice(depth, "arch", Anchor(x, y, 0, face), piece, size=size, number=band)
     else:
-        yield Slice(-2, thing.kind, Place(x, y, 0, heading, 0), piece, size=size)
+        yield Slice(-2, thing.kind, Anchor(x, y, 0, heading, 0), piece, size=size)

@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from trestle.sdk import Point
+
 from ..rules import City, Piece, Road
-from ..rules.geometry import Point, between
-from .camera import LIFT, TILT, Place
+from ..rules.geometry import between
+from .camera import LIFT, TILT, Anchor
 from .parking import Parking, park
 
 # The views grow in steps, so that they hold still for most of a game.
@@ -95,22 +97,22 @@ class Layout:
         """The road to light up."""
         return self.city.roads[-1] if self.city.roads and not self.city.finished else None
 
-    def along_ground(self, start: Point, end: Point) -> Place:
-        return Place(*start, 0, math.atan2(end[1] - start[1], end[0] - start[0]), 0)
+    def along_ground(self, start: Point, end: Point) -> Anchor:
+        return Anchor(*start, 0, math.atan2(end[1] - start[1], end[0] - start[0]), 0)
 
-    def on_road(self, road: Road, fraction: float, above_mm: float = 0) -> Place:
+    def on_road(self, road: Road, fraction: float, above_mm: float = 0) -> Anchor:
         """Lying on the stick, that far along it."""
         disc_mm = self.city.sizes.disc_height_mm
         (ax, ay), (bx, by) = road.from_mm, road.to_mm
-        return Place(
+        return Anchor(
             *between(road.from_mm, road.to_mm, fraction),
             road.height_at(fraction) * disc_mm + above_mm,
             math.atan2(by - ay, bx - ax),
             (road.to_height - road.from_height) * disc_mm / max(road.length_mm, 1),
         )
 
-    def on_ground(self, at_mm: Point, discs: int = 0) -> Place:
-        return Place(*at_mm, discs * self.city.sizes.disc_height_mm, 0, 0)
+    def on_ground(self, at_mm: Point, discs: int = 0) -> Anchor:
+        return Anchor(*at_mm, discs * self.city.sizes.disc_height_mm, 0, 0)
 
 
 def _stepped(mm: float) -> int:

@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 
+from trestle.sdk import Point
+
 from ..rules import City, Road
-from ..rules.geometry import Point, between, distance_to_line
+from ..rules.geometry import between, distance_to_line
 
 _BAYS = (0.5, 0.34, 0.66, 0.18, 0.82)
 _CLEAR_MM = 20

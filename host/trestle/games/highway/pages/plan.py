@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..rules import Piece, Road, open_ends, open_sides
-from .camera import Place
+from .camera import Anchor
 from .diorama import Slice, plots
 from .layout import Layout
 
@@ -13,7 +13,7 @@ _LONGEST_BRIDGE_MM = 90
 
 
 class Sign(NamedTuple):
-    place: Place
+    place: Anchor
     sides: tuple[str, ...]
 
 
@@ -21,7 +21,7 @@ def shapes(layout: Layout) -> Iterator[Slice]:
     """In drawing order. Each crossing's upper road is drawn again there, as a bridge."""
     city = layout.city
     for thing in sorted(city.objects, key=lambda thing: thing.solid):
-        place = Place(*thing.at_mm, 0, math.radians(thing.angle_deg), 0)
+        place = Anchor(*thing.at_mm, 0, math.radians(thing.angle_deg), 0)
         shape = "water" if thing.kind == "rainbow" else thing.kind
         yield Slice(0, shape, place, Piece("object", thing.id), size=thing.size_mm)
     yield from plots(layout)
@@ -41,12 +41,12 @@ def shapes(layout: Layout) -> Iterator[Slice]:
             yield Slice(0, "car", layout.on_road(road, bay), Piece("car", road.id), road.player)
     for thing in city.objects:
         if thing.kind == "rainbow":
-            place = Place(*thing.at_mm, 0, math.radians(thing.angle_deg), 0)
+            place = Anchor(*thing.at_mm, 0, math.radians(thing.angle_deg), 0)
             yield Slice(0, "rainbow", place, Piece("object", thing.id), size=thing.size_mm)
     ends = [end for seat in city.builders for end in open_ends(city, seat)]
     for road in city.roads:
         if not road.is_exit:
-            piece, place = Piece("column", road.id), Place(*road.to_mm)
+            piece, place = Piece("column", road.id), Anchor(*road.to_mm)
             if road in ends:
                 yield Slice(0, "halo", place, piece, road.player)
             top = "junction" if road.junction else "column"
@@ -84,4 +84,4 @@ def signs(layout: Layout) -> Iterator[Sign]:
     for road in () if city.finished else city.roads:
         if sides := open_sides(city, road.id):
             x, y, *_ = layout.on_road(road, layout.parking[road.id].sign)
-            yield Sign(Place(x, y), sides)
+            yield Sign(Anchor(x, y), sides)

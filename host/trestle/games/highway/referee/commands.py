@@ -14,31 +14,31 @@ from .report import Button
 # Moves that a button may carry. The rules check them, and they are played as they are.
 MOVES = ("correct", "object")
 
-Name = Annotated[str, Meta(max_length=64)]
+Key = Annotated[str, Meta(max_length=64)]
 
 
 class Allow(Shape, frozen=True, tag="allow"):
     pass
 
 
-class Dismiss(Shape, frozen=True, tag="dismiss"):
-    what: Name
+class DismissPrompt(Shape, frozen=True, tag="dismiss"):
+    what: Key
 
 
 class Fell(Shape, frozen=True, tag="fell"):
     pass
 
 
-class Mark(Shape, frozen=True, tag="mark"):
-    piece: Name
+class MarkFallen(Shape, frozen=True, tag="mark"):
+    piece: Key
     fell: bool
 
 
-class Blame(Shape, frozen=True, tag="blame"):
+class NameOffender(Shape, frozen=True, tag="blame"):
     player: Seat
 
 
-class Penalty(Shape, frozen=True, tag="penalty"):
+class ConfirmPenalty(Shape, frozen=True, tag="penalty"):
     pass
 
 
@@ -55,12 +55,12 @@ class Guide(Shape, frozen=True, tag="guide"):
     whole: bool
 
 
-class Rebuilt(Shape, frozen=True, tag="rebuilt"):
+class ConfirmRebuilt(Shape, frozen=True, tag="rebuilt"):
     pass
 
 
 class PlacePad(Shape, frozen=True, tag="place_pad"):
-    pad: Name
+    pad: Key
     at_mm: Place
 
 
@@ -74,16 +74,29 @@ class PlaceColumn(Shape, frozen=True, tag="place_column"):
     at_mm: Place
 
 
-class Claim(Shape, frozen=True, tag="claim"):
+class ClaimEntrance(Shape, frozen=True, tag="claim"):
     road: Id
     player: Seat
 
 
-CollapseCommand = Mark | Blame | Penalty | NoPenalty | FalseAlarm | Guide | Rebuilt
-Command = CollapseCommand | Allow | Dismiss | Fell | PlacePad | PlaceColumn | AimRamp | Claim
+CollapseCommand = (
+    MarkFallen | NameOffender | ConfirmPenalty | NoPenalty | FalseAlarm | Guide | ConfirmRebuilt
+)
+HighwayCommand = (
+    CollapseCommand
+    | Allow
+    | DismissPrompt
+    | Fell
+    | PlacePad
+    | PlaceColumn
+    | AimRamp
+    | ClaimEntrance
+)
 
 
-read_command: Callable[[Json], Command] = decoder(Command, "a command for the referee")
+read_command: Callable[[Json], HighwayCommand] = decoder(
+    HighwayCommand, "a command for the referee"
+)
 
 
 def button(label: str, kind: str, /, **fields: object) -> Button:

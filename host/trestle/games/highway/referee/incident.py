@@ -23,7 +23,7 @@ from .report import (
     RebuildGuide,
     Suspect,
 )
-from .suspects import Clue, Part, Suspicion, parts_of, suspect
+from .suspects import Candidate, Clue, Suspicion, parts_of, suspect
 
 _SAME_FALL_S = 1.0
 
@@ -81,23 +81,23 @@ class Incident:
 
     def obey(self, city: City, command: commands.CollapseCommand, masses: Masses) -> Move | None:
         collapse = city.collapse
-        repairing = isinstance(command, commands.Guide | commands.Rebuilt)
+        repairing = isinstance(command, commands.Guide | commands.ConfirmRebuilt)
         if collapse is None or repairing != (collapse.stage == "rebuild"):
             raise too_late()
         match command:
-            case commands.Mark():
+            case commands.MarkFallen():
                 pieces = _marked(city, collapse, command, masses)
                 self.edited = True
                 return {"type": "blame", "pieces": _as_json(pieces)}
-            case commands.Blame():
+            case commands.NameOffender():
                 return {"type": "blame", "player": city.seat(command.player)}
-            case commands.Penalty():
+            case commands.ConfirmPenalty():
                 return propose_penalty(city, collapse.player, collapse.pieces)
             case commands.NoPenalty():
                 return propose_penalty(city, collapse.player, ())
             case commands.FalseAlarm():
                 return {"type": "dismiss"}
-            case commands.Rebuilt():
+            case commands.ConfirmRebuilt():
                 return {"type": "rebuilt"}
         self.guide_step, self.whole_city = command.step, command.whole
         return None
@@ -130,7 +130,7 @@ class Incident:
     def _ranked(self, city: City, collapse: Collapse, masses: Masses) -> list[Suspect]:
         chances = self._suspicion(city, masses).chances
 
-        def entry(part: Part) -> Suspect:
+        def entry(part: Candidate) -> Suspect:
             fell = part.among(collapse.pieces)
             return Suspect(
                 label=piece_name(city, part.piece),
@@ -168,7 +168,9 @@ class Incident:
         return RebuildGuide(shown, current, weight, [*buttons, button("Rebuilt", "rebuilt")])
 
 
-def _marked(city: City, collapse: Collapse, mark: commands.Mark, masses: Masses) -> list[Piece]:
+def _marked(
+    city: City, collapse: Collapse, mark: commands.MarkFallen, masses: Masses
+) -> list[Piece]:
     part = next((part for part in parts_of(city, masses) if part.id == mark.piece), None)
     if part is None:
         raise IllegalMove("no-such-piece", "That piece is not on the map.")

@@ -6,17 +6,17 @@ from trestle.sdk import MeasuredSet
 from trestle.sensing.rig import Pieces
 
 from .following.drawing import learnt_length
-from .following.hypothesis import Reading
+from .following.hypothesis import Hypothesis
 
 _LEAST_ROADS = 8
 _OTHER_MASS, _OTHER_LENGTH = 0.1, 0.05
 _SIGMAS = 3.0
 
 
-def measured_set(reading: Reading, told: Pieces) -> MeasuredSet | None:
-    if sum(not span.unfelt_stick for span in reading.spans) < _LEAST_ROADS:
+def measured_set(hypothesis: Hypothesis, told: Pieces) -> MeasuredSet | None:
+    if sum(not span.unfelt_stick for span in hypothesis.spans) < _LEAST_ROADS:
         return None
-    masses, length = reading.masses, learnt_length(reading)
+    masses, length = hypothesis.masses, learnt_length(hypothesis)
     told_g = told.disc.mass_g, told.stick.mass_g, told.car.mass_g
     measures = [
         *zip(told_g, masses.means, masses.variances, [_OTHER_MASS] * 3, strict=True),

@@ -11,7 +11,7 @@ from trestle.sdk import Sensors
 from ..rules import City
 from . import notes, showing
 from .following.follower import Follower
-from .following.hypothesis import Reading
+from .following.hypothesis import Hypothesis
 from .incident import Incident
 from .measured_set import measured_set
 from .pads import pad_reports
@@ -32,14 +32,14 @@ class Mind:
 
 def make_report(mind: Mind, city: City, sensors: Sensors, paused: bool) -> HighwayReport:
     follower, incident, collapse, rig = mind.follower, mind.incident, city.collapse, sensors.rig
-    reading = follower.at_rest if paused else follower.best
+    hypothesis = follower.at_rest if paused else follower.best
     report = HighwayReport(
         sensors.weighing,
-        pads=list(pad_reports(rig, mind.surfaces, reading)),
-        measured_set=measured_set(reading, rig.pieces) if rig else None,
+        pads=list(pad_reports(rig, mind.surfaces, hypothesis)),
+        measured_set=measured_set(hypothesis, rig.pieces) if rig else None,
     )
     if collapse and incident and collapse.stage == "alarm":
-        return replace(report, alarm=incident.alarm_report(city, collapse, reading.masses))
+        return replace(report, alarm=incident.alarm_report(city, collapse, hypothesis.masses))
     if collapse and incident:
         weight = incident.repair.report(follower.since_calm) if sensors.weighing else None
         return replace(report, rebuild=incident.rebuild_report(city, collapse, weight))
@@ -51,20 +51,20 @@ def make_report(mind: Mind, city: City, sensors: Sensors, paused: bool) -> Highw
     return replace(
         report,
         check=incident.check_report() if incident else None,
-        building=showing.building(reading, city),
-        provisional=showing.provisional(reading, city),
-        broken_rule=showing.broken_rule(reading, city),
-        notes=list(_notes(mind, reading, city, paused)),
+        building=showing.building(hypothesis, city),
+        provisional=showing.provisional(hypothesis, city),
+        broken_rule=showing.broken_rule(hypothesis, city),
+        notes=list(_notes(mind, hypothesis, city, paused)),
     )
 
 
-def _notes(mind: Mind, reading: Reading, city: City, paused: bool) -> Iterator[Note]:
-    yield from notes.last_road(reading, city)
+def _notes(mind: Mind, hypothesis: Hypothesis, city: City, paused: bool) -> Iterator[Note]:
+    yield from notes.last_road(hypothesis, city)
     # The next player often begins before the cars are down.
     done = len(city.roads) if paused else max(mind.paused_at_roads, len(city.roads) - 1)
-    yield from notes.cars(reading, city, mind.dismissed, done * (paused or city.begun))
+    yield from notes.cars(hypothesis, city, mind.dismissed, done * (paused or city.begun))
     if paused:
-        yield from notes.unexplained_weight(reading)
+        yield from notes.unexplained_weight(hypothesis)
     lapsed = mind.lapsed_at_roads
-    if lapsed is not None and not showing.has_played_on(reading, lapsed):
+    if lapsed is not None and not showing.has_played_on(hypothesis, lapsed):
         yield notes.lapsed_alarm()

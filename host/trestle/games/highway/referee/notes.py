@@ -6,7 +6,7 @@ from ..rules import City, Road, explain
 from ..rules.phrases import count, road_name
 from .commands import button, correction
 from .following.drawing import counts_cars
-from .following.hypothesis import Reading
+from .following.hypothesis import Hypothesis
 from .report import Note
 from .showing import held_road
 
@@ -14,21 +14,27 @@ _MAY_BE_HIDDEN = 3.0  # a car that came down with its stick is lost in the stick
 _NO_PIECE_G = 60.0  # nobody needs to be told that a phone is not a road
 
 
-def last_road(reading: Reading, city: City) -> Iterator[Note]:
-    roads = reading.city.roads
-    if reading.city.finished and len(roads) > len(city.roads) and not held_road(reading, city):
+def last_road(hypothesis: Hypothesis, city: City) -> Iterator[Note]:
+    roads = hypothesis.city.roads
+    if (
+        hypothesis.city.finished
+        and len(roads) > len(city.roads)
+        and not held_road(hypothesis, city)
+    ):
         earns = f"earns {count(len(roads[-1].cars), 'car')} and " if roads[-1].cars else ""
         text = f"{road_name(roads[-1])} {earns}ends the game, if it stands."
         yield Note("last_road", text, [button("It stands", "allow")])
 
 
-def cars(reading: Reading, city: City, dismissed: Collection[str], done: int) -> Iterator[Note]:
+def cars(
+    hypothesis: Hypothesis, city: City, dismissed: Collection[str], done: int
+) -> Iterator[Note]:
     """The builders of the first `done` roads have had time to place their cars."""
-    recent = list(zip(reading.spans, city.roads, strict=False))[-2:]
+    recent = list(zip(hypothesis.spans, city.roads, strict=False))[-2:]
     for span, road in reversed(recent):
         wrong = span.cars > len(road.cars) or (span.cars < len(road.cars) and road.id < done)
         hidden = span.cars < len(road.cars) and span.hidden_car < _MAY_BE_HIDDEN
-        wrong = wrong and counts_cars(reading, span) and not hidden
+        wrong = wrong and counts_cars(hypothesis, span) and not hidden
         if wrong and f"cars-{road.id}" not in dismissed:
             yield _car_note(city, road, span.cars)
 
@@ -43,15 +49,15 @@ def _car_note(city: City, road: Road, placed: int) -> Note:
     return Note("cars_missing" if placed < earned else "cars_extra", text, buttons)
 
 
-def unexplained_weight(reading: Reading) -> Iterator[Note]:
-    masses = reading.masses
-    litter = (t for t in reading.loose if not (t.discs or t.before_play or t.ignored))
-    off_g = sum(t.g for t in litter if t.g < _NO_PIECE_G and not reading.is_stale(t))
-    off_g += sum(stray.load.g for stray in reading.strays if not reading.is_stale(stray))
+def unexplained_weight(hypothesis: Hypothesis) -> Iterator[Note]:
+    masses = hypothesis.masses
+    litter = (t for t in hypothesis.loose if not (t.discs or t.before_play or t.ignored))
+    off_g = sum(t.g for t in litter if t.g < _NO_PIECE_G and not hypothesis.is_stale(t))
+    off_g += sum(stray.load.g for stray in hypothesis.strays if not hypothesis.is_stale(stray))
     unfelt_g = sum(
         span.unfelt_discs * masses.disc_g
         + span.unfelt_stick * (masses.stick_g + len(road.cars) * masses.car_g)
-        for span, road in list(reading.roads())[-2 * reading.base.players :]
+        for span, road in list(hypothesis.roads())[-2 * hypothesis.base.players :]
     )
     least_g = 0.7 * masses.lightest_g
     if off_g - 1.1 * unfelt_g > least_g:

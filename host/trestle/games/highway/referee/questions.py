@@ -8,7 +8,7 @@ from ..rules.phrases import OBJECT_NAMES, count, road_name, who
 from .commands import button, correction
 from .following.drawing import unaimed_ramps
 from .following.estimates import Load, as_json, place, point
-from .following.hypothesis import Reading
+from .following.hypothesis import Hypothesis
 from .following.objects import SAME_OBJECT_MM, early_things, object_at
 from .following.search import Beam
 from .report import Button, Question
@@ -42,7 +42,7 @@ def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Qu
         yield from _ramp_questions(beam[0], city)
     if (rivals := list(_rivals(beam, city, _UNSURE))) and _agree(beam, roads - 1):
         road = city.roads[-1]
-        answers = [_reading_of(road, road, city), *rivals]
+        answers = [_hypothesis_of(road, road, city), *rivals]
         yield Question(f"What did {who(road.player)} build?", road.to_mm, answers)
     yield from _guessed_roads(beam, city)
     if settled and city.settings.missions:
@@ -53,7 +53,7 @@ def questions(beam: Beam, city: City, dismissed: Collection[str]) -> Iterator[Qu
 
 
 def _agree(beam: Beam, roads: int) -> bool:
-    """Whether every reading that may yet win has the same first so many roads."""
+    """Whether every hypothesis that may yet win has the same first so many roads."""
     best = beam[0].city.roads[:roads]
     others = (r.city.roads[:roads] for r in beam if r.cost_at_rest < beam[0].cost_at_rest + _BEATEN)
     return all(len(other) == len(best) and all(map(_is_same, other, best)) for other in others)
@@ -64,11 +64,11 @@ def _is_same(a: Road, b: Road) -> bool:
     return same_shape and dist(a.to_mm, b.to_mm) < _SAME_END_MM
 
 
-def _ramp_questions(reading: Reading, city: City) -> Iterator[Question]:
+def _ramp_questions(hypothesis: Hypothesis, city: City) -> Iterator[Question]:
     """On a plate, the road that leaves an entrance usually shows which way it points."""
     for road in unaimed_ramps(city):
-        span = reading.spans[road.id] if road.id < len(reading.spans) else None
-        may_show = road.is_entrance and road.id not in city.starts and not reading.on_pads
+        span = hypothesis.spans[road.id] if road.id < len(hypothesis.spans) else None
+        may_show = road.is_entrance and road.id not in city.starts and not hypothesis.on_pads
         if span and not (span.vouched or may_show):
             top = road.to_mm if road.is_entrance else road.from_mm
             yield Question(
@@ -96,10 +96,10 @@ def _guessed_roads(beam: Beam, city: City) -> Iterator[Question]:
             )
 
 
-def _owner_question(reading: Reading, city: City) -> Iterator[Question]:
+def _owner_question(hypothesis: Hypothesis, city: City) -> Iterator[Question]:
     """Who began is all that there is to ask: the order of play gives the other owners."""
     early = city.begun and len(city.roads) <= (_ASKS_OWNERS_ROUNDS + 1) * city.players
-    if early and not any(span.claimed for span in reading.spans):
+    if early and not any(span.claimed for span in hypothesis.spans):
         entrance = city.roads[city.roads[city.players].start or 0]
         seats = range(city.players)
         answers = [button(who(seat), "claim", road=entrance.id, player=seat) for seat in seats]
@@ -107,9 +107,9 @@ def _owner_question(reading: Reading, city: City) -> Iterator[Question]:
 
 
 def _object_questions(
-    reading: Reading, city: City, dismissed: Collection[str]
+    hypothesis: Hypothesis, city: City, dismissed: Collection[str]
 ) -> Iterator[Question]:
-    things = early_things(reading)
+    things = early_things(hypothesis)
     for index, load in enumerate(things):
         key = "object-{:.0f},{:.0f}".format(*as_json(load.at))
         mapped = object_at(city, load.at)
@@ -136,18 +136,18 @@ def _has_solid(city: City, load: Load) -> bool:
 
 
 def alternatives(beam: Beam, city: City) -> list[Button]:
-    """Other readings of the newest road, if the rig saw it being built."""
+    """Other hypotheses of the newest road, if the rig saw it being built."""
     if not city.roads or city.roads[-1].is_entrance or _newest(beam[0], city) is None:
         return []
     guesses = {guess.label: guess for guess in (*_rivals(beam, city, 10), *_variations(city))}
     return list(guesses.values())[:_MOST_ALTERNATIVES]
 
 
-def _newest(reading: Reading, city: City) -> Road | None:
-    """The newest road on the table as that reading has it, if it is still open to doubt."""
+def _newest(hypothesis: Hypothesis, city: City) -> Road | None:
+    """The newest road on the table as that hypothesis has it, if it is still open to doubt."""
     index = len(city.roads) - 1
-    is_open = len(reading.base.roads) <= index < len(reading.city.roads)
-    return reading.city.roads[index] if is_open else None
+    is_open = len(hypothesis.base.roads) <= index < len(hypothesis.city.roads)
+    return hypothesis.city.roads[index] if is_open else None
 
 
 def _rivals(beam: Beam, city: City, within: float) -> Iterator[Button]:
@@ -155,24 +155,24 @@ def _rivals(beam: Beam, city: City, within: float) -> Iterator[Button]:
         return
     road = city.roads[-1]
     seen = {(road.start, road.to_height)}
-    for reading in beam:
-        rival = _newest(reading, city)
+    for hypothesis in beam:
+        rival = _newest(hypothesis, city)
         if (
             rival is None
             or rival.start is None
-            or reading.cost_at_rest > beam[0].cost_at_rest + within
+            or hypothesis.cost_at_rest > beam[0].cost_at_rest + within
         ):
             continue
-        # A correction changes one road, so the reading must agree on where it starts.
+        # A correction changes one road, so the hypothesis must agree on where it starts.
         agreed = (
             abs(place(rival.from_mm) - place(city.roads[rival.start].to_mm)) < _NEARLY_REACHES_MM
         )
         if agreed and rival.player == road.player and (rival.start, rival.to_height) not in seen:
             seen.add((rival.start, rival.to_height))
-            yield _reading_of(rival, road, city)
+            yield _hypothesis_of(rival, road, city)
 
 
-def _reading_of(road: Road, standing: Road, city: City) -> Button:
+def _hypothesis_of(road: Road, standing: Road, city: City) -> Button:
     label = _end_label(road)
     if road.start != standing.start and road.start is not None:
         label += f", on from {road_name(city.roads[road.start])}"

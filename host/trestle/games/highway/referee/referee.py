@@ -67,7 +67,7 @@ class HighwayReferee(Referee[City]):
         if incident := self._mind.incident:
             incident.hear(signal)
         self._surfaces.take(signal)
-        self._take_steps(signal)
+        self._take_changes(signal)
         return self.tick(state, now_s) or self._suspect_again(state)
 
     def tick(self, state: City, now_s: float) -> Sequence[Call]:
@@ -144,13 +144,13 @@ class HighwayReferee(Referee[City]):
             self._surfaces.learn_places(rig)
             self._sizes = None if city.roads else sizes_move(city, rig)
 
-    def _take_steps(self, seen: Observation | None = None) -> None:
+    def _take_changes(self, seen: Observation | None = None) -> None:
         incident = self._mind.incident
         for felt in self._surfaces.release():
             self._follower.weigh(felt.parts, again=felt.again)
             if incident and seen and incident.came_with_the_fall(seen):
                 incident.repair.aftermath += felt.share.load
-                incident.repair.fallen_steps = len(self._follower.since_calm)
+                incident.repair.fallen_changes = len(self._follower.since_calm)
 
     def _give_way(
         self, city: City, vouched: Collection[int] = (), claimed: Collection[int] = ()
@@ -223,12 +223,12 @@ class HighwayReferee(Referee[City]):
 
     def _resumption(self, city: City, now_s: float) -> Sequence[Call]:
         """An alarm that nobody answers is dropped when play goes on. A repair ends by itself."""
-        incident, steps = self._mind.incident, self._follower.since_calm
+        incident, changes = self._mind.incident, self._follower.since_calm
         played_on = has_played_on(self._follower.best, len(city.roads))
         if not (incident and city.collapse and city.collapse.stage == "rebuild"):
             return [Undo()] * self._alarm_moves * played_on
         rested = now_s - self._felt_s >= _REBUILT_S
-        done = played_on or incident.repair.is_done(steps, rested)
+        done = played_on or incident.repair.is_done(changes, rested)
         return [Play({"type": "rebuilt"})] if done else ()
 
     def _obey(self, city: City, command: Json) -> Sequence[Call]:
@@ -238,14 +238,14 @@ class HighwayReferee(Referee[City]):
         match order := commands.read_command(command):
             case commands.Allow():
                 return self._allow(city)
-            case commands.Dismiss():
+            case commands.DismissPrompt():
                 self._dismiss(city, order.what)
                 return ()
             case commands.Fell():
                 if not incident or city.collapse or city.finished:
                     raise too_late()
                 return [Play(incident.collapse_move(city, self._masses))]
-            case commands.Claim():
+            case commands.ClaimEntrance():
                 return self._claim(city, order)
             case commands.PlacePad():
                 return self._place_pad(city, order.pad, place(order.at_mm))
@@ -259,13 +259,13 @@ class HighwayReferee(Referee[City]):
         return [Play(move)] if move else ()
 
     def _allow(self, city: City) -> Sequence[Call]:
-        reading = self._follower.at_rest
-        roads = len(reading.city.roads)
+        hypothesis = self._follower.at_rest
+        roads = len(hypothesis.city.roads)
         if roads <= len(city.roads) or city.collapse or city.finished:
             raise too_late()
-        return self._follower.calls_for(reading.moves_for(roads))
+        return self._follower.calls_for(hypothesis.moves_for(roads))
 
-    def _claim(self, city: City, order: commands.Claim) -> Sequence[Call]:
+    def _claim(self, city: City, order: commands.ClaimEntrance) -> Sequence[Call]:
         if not city.road(order.road).is_entrance:
             raise IllegalMove("no-such-piece", "That road is not an entrance.")
         claimed = [road.id for span, road in self._follower.best.roads() if span.claimed]
@@ -303,7 +303,7 @@ class HighwayReferee(Referee[City]):
         if was is not None:
             self._follower.move_column(was, at)
         self._surfaces.places[name] = at
-        self._take_steps()
+        self._take_changes()
         return calls
 
     def _find_pad(self, city: City) -> None:
@@ -311,7 +311,7 @@ class HighwayReferee(Referee[City]):
         loaded, road = list(self._surfaces.loaded_pads()), city.roads[-1]
         if len(loaded) == 1 and not road.is_exit:
             self._surfaces.places[loaded[0]] = place(road.to_mm)
-            self._take_steps()
+            self._take_changes()
         self._surfaces.drop_waiting()
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ..rules import City, Piece, piece_name, rebuild_order
 from ..rules.phrases import count, road_name
-from .following.estimates import Load, Masses, Step, point
+from .following.estimates import Load, Masses, WeightChange, point
 from .report import Balance
 
 # Nobody puts a piece back exactly where it stood.
@@ -61,65 +61,65 @@ def _passes(city: City, road_id: int) -> Iterator[tuple[str, str]]:
                 yield "under" if crossing.side == "over" else "over", road_name(road)
 
 
-def as_one(steps: Sequence[Step]) -> Step:
+def as_one(changes: Sequence[WeightChange]) -> WeightChange:
     """The net change. Its moment is less sure, since the weights went back by eye."""
-    loads = [step.load for step in steps]
+    loads = [change.load for change in changes]
     handled_g = max((abs(load.g) for load in loads), default=0.0)
     unevenness = Load(var_g_mm=(_PUT_BACK_MM * max(handled_g, 2.0)) ** 2)
-    pads = tuple(dict.fromkeys(pad for step in steps for pad in step.pads))
-    return Step(reduce(Load.then, loads, Load()) + unevenness, pads, unwatched=True)
+    pads = tuple(dict.fromkeys(pad for change in changes for pad in change.pads))
+    return WeightChange(reduce(Load.then, loads, Load()) + unevenness, pads, unwatched=True)
 
 
 @dataclass
 class Repair:
-    """Judges the steps since a fall."""
+    """Judges the changes since a fall."""
 
     masses: Masses
     stick_mm: float
     at: complex
     unfinished: Load  # a column that was down, but no road yet
     aftermath: Load = field(default_factory=Load)  # the net change that came with the fall
-    fallen_steps: int = 0  # how many steps that took
-    _restored: tuple[Sequence[Step], int] = ((), 0)
+    fallen_changes: int = 0  # how many changes that took
+    _restored: tuple[Sequence[WeightChange], int] = ((), 0)
 
-    def report(self, steps: Sequence[Step]) -> Balance:
-        check = _weight_check(self._off(steps), self.masses)
-        untouched = len(steps) <= self.fallen_steps and self.aftermath.g < self.masses.car_g / 2
+    def report(self, changes: Sequence[WeightChange]) -> Balance:
+        check = _weight_check(self._off(changes), self.masses)
+        untouched = len(changes) <= self.fallen_changes and self.aftermath.g < self.masses.car_g / 2
         if check.ok and untouched:  # it all fell straight down
             return replace(check, ok=False, text="Nothing has been put back yet.")
         return check
 
-    def is_done(self, steps: Sequence[Step], rested: bool) -> bool:
+    def is_done(self, changes: Sequence[WeightChange], rested: bool) -> bool:
         """Whether hands have put the city back, and then left it alone or built on."""
-        restored = self._restored_after(steps)
-        if restored == len(steps):
+        restored = self._restored_after(changes)
+        if restored == len(changes):
             return rested and restored > 0
-        return restored > 0 and as_one(steps[restored:]).load.g > 0.7 * self.masses.lightest_g
+        return restored > 0 and as_one(changes[restored:]).load.g > 0.7 * self.masses.lightest_g
 
-    def retold(self, steps: Sequence[Step], played_on: bool) -> list[Step]:
-        """The repair as one step, followed by whatever was built after it."""
-        count = self._restored_after(steps)
+    def retold(self, changes: Sequence[WeightChange], played_on: bool) -> list[WeightChange]:
+        """The repair as one change, followed by whatever was built after it."""
+        count = self._restored_after(changes)
         if played_on and not count:
-            counts = range(len(steps), self.fallen_steps, -1)
-            count = min(counts, key=lambda n: self._misfit_g(steps[:n]), default=0)
-        count = count or len(steps)
-        return [as_one(steps[:count]), *steps[count:]] if steps else []
+            counts = range(len(changes), self.fallen_changes, -1)
+            count = min(counts, key=lambda n: self._misfit_g(changes[:n]), default=0)
+        count = count or len(changes)
+        return [as_one(changes[:count]), *changes[count:]] if changes else []
 
-    def _misfit_g(self, steps: Sequence[Step]) -> float:
-        off = self._off(steps)
+    def _misfit_g(self, changes: Sequence[WeightChange]) -> float:
+        off = self._off(changes)
         return abs(off.g) + abs(off.g_mm) / self.stick_mm
 
-    def _restored_after(self, steps: Sequence[Step]) -> int:
-        """The most steps after which all was as before the fall, or 0. Each tick asks."""
-        if self._restored[0] is not steps:
-            counts = range(len(steps), self.fallen_steps, -1)
-            restored = (n for n in counts if _is_nothing(self._off(steps[:n]), self.masses))
-            self._restored = steps, next(restored, 0)
+    def _restored_after(self, changes: Sequence[WeightChange]) -> int:
+        """The most changes after which all was as before the fall, or 0. Each tick asks."""
+        if self._restored[0] is not changes:
+            counts = range(len(changes), self.fallen_changes, -1)
+            restored = (n for n in counts if _is_nothing(self._off(changes[:n]), self.masses))
+            self._restored = changes, next(restored, 0)
         return self._restored[1]
 
-    def _off(self, steps: Sequence[Step]) -> Load:
+    def _off(self, changes: Sequence[WeightChange]) -> Load:
         """The builder may clear an unfinished turn away, or leave the piece that was going down."""
-        net = as_one(steps).load
+        net = as_one(changes).load
         offs = [net, net + self.unfinished]
         if (placed_g := self.aftermath.g) > self.masses.car_g / 2:
             offs.append(

@@ -5,9 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from trestle.sdk import AlarmStage, Json, MeasuredSet, Report
-
-from ..rules.geometry import Point
+from trestle.sdk import AlarmStage, Json, MeasuredSet, Point, Report
 
 
 class Button(Struct, frozen=True):

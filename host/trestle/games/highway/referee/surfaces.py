@@ -1,4 +1,4 @@
-"""Observations from a plate, tiles or pads, as steps on one map."""
+"""Observations from a plate, tiles or pads, as changes on one map."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from trestle.sdk import Observation
 from trestle.sensing.observation import Part
 from trestle.sensing.rig import Rig
 
-from .following.estimates import Load, Step, place
+from .following.estimates import Load, WeightChange, place
 
 _TOGETHER_S = 0.4
 _MOST_WAITING = 200
@@ -20,10 +20,10 @@ _FINEST_G, _FINEST_G_MM = 0.01, 1.0
 
 @dataclass(frozen=True)
 class Felt:
-    """A stick rests on two pads at once, so a step grows as each of them reports."""
+    """A stick rests on two pads at once, so a change grows as each of them reports."""
 
-    share: Step  # this surface's
-    parts: tuple[Step, ...]  # all of it so far, cut wherever the hands paused
+    share: WeightChange  # this surface's
+    parts: tuple[WeightChange, ...]  # all of it so far, cut wherever the hands paused
     again: bool  # these replace the ones before
 
 
@@ -62,7 +62,7 @@ class Surfaces:
             yield Felt(self._step([change]), parts, again)
 
     def start_afresh(self) -> None:
-        """The next change is a step of its own."""
+        """The next change is a change of its own."""
         self._together = []
 
     def drop_waiting(self) -> None:
@@ -90,10 +90,10 @@ class Surfaces:
             for seen in self._together
         )
 
-    def _step(self, changes: list[Observation]) -> Step:
+    def _step(self, changes: list[Observation]) -> WeightChange:
         pads = tuple(self.places[seen.surface] for seen in changes if seen.moment_g_mm is None)
         causes, start_s = {seen.after for seen in changes}, min(seen.at_s for seen in changes)
-        return Step(
+        return WeightChange(
             sum(map(self._load, changes), Load()),
             pads,
             unwatched="gap" in causes,
@@ -117,22 +117,22 @@ def _until_s(change: Observation) -> float:
     return change.until_s or change.at_s
 
 
-def _parts(whole: Step, change: Observation) -> Iterator[Step]:
-    if not change.parts:
+def _parts(whole: WeightChange, seen: Observation) -> Iterator[WeightChange]:
+    if not seen.parts:
         yield whole
         return
-    moving_s = max(whole.lasted_s - sum(part.rested_s for part in change.parts[:-1]), 0.0)
-    step = replace(whole, lasted_s=moving_s / math.sqrt(len(change.parts)))
+    moving_s = max(whole.lasted_s - sum(part.rested_s for part in seen.parts[:-1]), 0.0)
+    change = replace(whole, lasted_s=moving_s / math.sqrt(len(seen.parts)))
     pending: Load | None = None
-    loads = [(_part_load(part), part) for part in change.parts]
+    loads = [(_part_load(part), part) for part in seen.parts]
     while len(loads) > 1 and _is_slight(loads[-1][0]):
         last, part = loads.pop()
         loads[-1] = loads[-1][0].then(last), part
     for index, (load, part) in enumerate(loads, 1):
         pending = pending.then(load) if pending else load
         if index == len(loads) or not _is_slight(pending):
-            yield replace(step, load=pending, rested_s=part.rested_s, tremor=part.tremor)
-            step, pending = replace(step, waited_s=part.rested_s), None
+            yield replace(change, load=pending, rested_s=part.rested_s, tremor=part.tremor)
+            change, pending = replace(change, waited_s=part.rested_s), None
 
 
 def _part_load(part: Part) -> Load:

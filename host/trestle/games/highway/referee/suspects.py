@@ -11,7 +11,7 @@ _OWN_PIECE_ODDS = 0.3
 
 
 @dataclass(frozen=True)
-class Part:
+class Candidate:
     """One piece. The rules name all of a road's cars alike, so `index` tells them apart."""
 
     piece: Piece
@@ -41,7 +41,7 @@ class Suspicion:
     likeliest: tuple[Piece, ...]
 
 
-def parts_of(city: City, masses: Masses) -> Iterator[Part]:
+def parts_of(city: City, masses: Masses) -> Iterator[Candidate]:
     for road in city.roads:
         if not road.is_exit:
             yield _column(road, masses)
@@ -67,17 +67,19 @@ def suspect(city: City, masses: Masses, clues: Sequence[Clue]) -> Suspicion:
     return Suspicion(chances, tuple(part.piece for part in likeliest))
 
 
-def _column(road: Road, masses: Masses) -> Part:
-    return Part(Piece("column", road.id), place(road.to_mm), road.to_height * masses.disc_g)
+def _column(road: Road, masses: Masses) -> Candidate:
+    return Candidate(Piece("column", road.id), place(road.to_mm), road.to_height * masses.disc_g)
 
 
-def _stick_and_cars(road: Road, masses: Masses) -> list[Part]:
+def _stick_and_cars(road: Road, masses: Masses) -> list[Candidate]:
     middle = (place(road.from_mm) + place(road.to_mm)) / 2
-    cars = (Part(Piece("car", road.id), middle, masses.car_g, n) for n in range(len(road.cars)))
-    return [Part(Piece("road", road.id), middle, masses.stick_g), *cars]
+    cars = (
+        Candidate(Piece("car", road.id), middle, masses.car_g, n) for n in range(len(road.cars))
+    )
+    return [Candidate(Piece("road", road.id), middle, masses.stick_g), *cars]
 
 
-def _accidents(city: City, masses: Masses) -> Iterator[list[Part]]:
+def _accidents(city: City, masses: Masses) -> Iterator[list[Candidate]]:
     """A car falls alone, a stick takes its cars, and a column takes the sticks on it."""
     for road in city.roads:
         carried = _stick_and_cars(road, masses)
@@ -90,7 +92,7 @@ def _accidents(city: City, masses: Masses) -> Iterator[list[Part]]:
             yield [_column(road, masses), *carried, *onward]
 
 
-def _fit(parts: list[Part], city: City, clue: Clue) -> float:
+def _fit(parts: list[Candidate], city: City, clue: Clue) -> float:
     g = sum(part.g for part in parts)
     centre = sum(part.at * part.g for part in parts) / g
     spread_mm = 12.0 if clue.exact else 20.0

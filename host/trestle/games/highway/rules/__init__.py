@@ -6,7 +6,7 @@ from .collapses import propose_penalty, rebuild_order
 from .corrections import rulings, types_used
 from .crossings import open_sides
 from .highway_rules import RULES, new_city
-from .missions import Claim
+from .missions import MissionClaim
 from .moves import Payment
 from .news import payment_text
 from .phrases import explain, explain_unpaid, piece_name
@@ -25,42 +25,3 @@ from .pieces import (
 )
 from .play import preview
 from .settings import Settings, default_options
-
-__all__ = [
-    "CAR_TYPES",
-    "COLOURS",
-    "OVERRULABLE",
-    "RULES",
-    "TALLEST",
-    "BrokenRule",
-    "Build",
-    "Car",
-    "City",
-    "CityObject",
-    "Claim",
-    "Collapse",
-    "Crossing",
-    "Fault",
-    "Payment",
-    "Piece",
-    "Road",
-    "Settings",
-    "Sizes",
-    "Supply",
-    "builds",
-    "default_options",
-    "explain",
-    "explain_unpaid",
-    "new_city",
-    "open_ends",
-    "open_sides",
-    "owner_of",
-    "payment_text",
-    "piece_name",
-    "preview",
-    "propose_penalty",
-    "reach_mm",
-    "rebuild_order",
-    "rulings",
-    "types_used",
-]

@@ -8,7 +8,7 @@ from trestle.sdk import IllegalMove
 
 from .city import City
 from .geometry import distance_to_line
-from .moves import Extension, Plan
+from .moves import Extension, RoadPlan
 from .phrases import count, in_colours, piece_name, who
 from .pieces import TALLEST, Crossing, Fault, Piece, Road, Sizes
 
@@ -71,7 +71,7 @@ def reach_mm(sizes: Sizes, from_height: int, to_height: int) -> tuple[float, flo
 
 
 def find_faults(
-    city: City, road: Road, crossings: Sequence[Crossing], plan: Plan
+    city: City, road: Road, crossings: Sequence[Crossing], plan: RoadPlan
 ) -> Iterator[Fault]:
     if isinstance(plan, Extension):
         yield from _turn_faults(city, road, plan)

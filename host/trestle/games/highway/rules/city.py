@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from trestle.sdk import IllegalMove
+from trestle.sdk import IllegalMove, Point
 
-from .geometry import Box, Point, box_round
-from .missions import Claim, completed
-from .moves import Payment, Penalty, Plan, Retire
+from .geometry import Bounds, box_round
+from .missions import MissionClaim, completed
+from .moves import Payment, Penalty, Retire, RoadPlan
 from .pieces import CityObject, Piece, Road, Side, Sizes, Supply
 from .settings import Settings
 
@@ -18,7 +18,7 @@ from .settings import Settings
 class Laid:
     """A road as it was entered. Everything else about it follows from the roads before."""
 
-    plan: Plan
+    plan: RoadPlan
     car_types: tuple[int | None, ...] = ()
 
 
@@ -43,7 +43,7 @@ class City:
     # (road, side, whose road passes it there)
     taken: frozenset[tuple[int, Side, int]] = frozenset()
     objects: tuple[CityObject, ...] = ()
-    awards: tuple[Claim, ...] = ()
+    awards: tuple[MissionClaim, ...] = ()
     first: int = 0  # the seat that begins each round
     first_agreed: bool = False  # a "seating" move has named it
     turn: int | None = 0  # until the first road, only a suggestion
@@ -80,7 +80,7 @@ class City:
         return tuple(self.settings.supply.cars - supply.cars for supply in self.supplies)
 
     @cached_property
-    def claims(self) -> tuple[Claim, ...]:
+    def claims(self) -> tuple[MissionClaim, ...]:
         if not self.settings.missions:
             return ()
         return (*completed(self.settings.missions, self.roads, self.objects), *self.awards)
@@ -95,7 +95,7 @@ class City:
         )
 
     @cached_property
-    def _boxes(self) -> tuple[tuple[Box, Road], ...]:
+    def _boxes(self) -> tuple[tuple[Bounds, Road], ...]:
         return tuple((box_round(road.from_mm, road.to_mm), road) for road in self.roads)
 
     def roads_near(self, road: Road, within_mm: float) -> list[Road]:

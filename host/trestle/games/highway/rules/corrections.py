@@ -8,13 +8,13 @@ from trestle.sdk import IllegalMove
 
 from .building import BrokenRule
 from .city import City, Laid
-from .moves import CarType, Correct, Entrance, Pass, Remove
+from .moves import CarType, CorrectRoad, Entrance, Pass, Remove
 from .phrases import who
 from .pieces import Fault, Road
 from .turns import replay, take_the_lead
 
 
-def correct(city: City, move: Correct) -> City:
+def correct(city: City, move: CorrectRoad) -> City:
     before = city.road(move.road)
     place, laid = _entry(city, move.road)
     changes = {
@@ -73,7 +73,9 @@ def rulings(city: City, road: Road) -> tuple[Pass, ...]:
 
 
 def _entry(city: City, road_id: int) -> tuple[int, Laid]:
-    entries = [(place, step) for place, step in enumerate(city.history) if isinstance(step, Laid)]
+    entries = [
+        (place, event) for place, event in enumerate(city.history) if isinstance(event, Laid)
+    ]
     return entries[road_id]
 
 

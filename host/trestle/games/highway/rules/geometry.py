@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-Point = tuple[float, float]
-Box = tuple[float, float, float, float]  # west, south, east, north
+from trestle.sdk import Point
+
+Bounds = tuple[float, float, float, float]  # west, south, east, north
 
 
-def box_round(a: Point, b: Point) -> Box:
+def box_round(a: Point, b: Point) -> Bounds:
     (ax, ay), (bx, by) = a, b
     west, east = (ax, bx) if ax < bx else (bx, ax)
     south, north = (ay, by) if ay < by else (by, ay)

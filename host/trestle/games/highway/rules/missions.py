@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .geometry import Point, encloses, meet
+from trestle.sdk import Point
+
+from .geometry import encloses, meet
 from .pieces import CityObject, Road
 from .settings import Mission
 
@@ -12,7 +14,7 @@ RUN_LENGTH = 3
 
 
 @dataclass(frozen=True)
-class Claim:
+class MissionClaim:
     mission: str  # a key of the mission table, or "award"
     player: int
     points: int
@@ -22,14 +24,14 @@ class Claim:
 
 def completed(
     missions: Sequence[Mission], roads: Sequence[Road], objects: Sequence[CityObject]
-) -> Iterator[Claim]:
+) -> Iterator[MissionClaim]:
     table = {mission.key: mission for mission in missions if mission.points}
     scored: set[tuple[str, int]] = set()
     for key, road in _feats(roads, objects):
         mission = table.get(key)
         if mission and (mission.repeats or (key, road.player) not in scored):
             scored.add((key, road.player))
-            yield Claim(key, road.player, mission.points, road.id, mission.title)
+            yield MissionClaim(key, road.player, mission.points, road.id, mission.title)
 
 
 def _feats(roads: Sequence[Road], objects: Sequence[CityObject]) -> Iterator[tuple[str, Road]]:

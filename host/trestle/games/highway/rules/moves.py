@@ -20,7 +20,7 @@ Slack = Annotated[float, Meta(ge=0, le=100)]
 Seat = Annotated[int, Meta(ge=0, lt=len(COLOURS))]
 Id = Annotated[int, Meta(ge=0, le=9999)]
 Height = Annotated[int, Meta(ge=0, le=TALLEST)]
-Cars = Annotated[int, Meta(ge=0, le=CAR_TYPES)]
+CarCount = Annotated[int, Meta(ge=0, le=CAR_TYPES)]
 Discs = Annotated[int, Meta(ge=0, le=99)]
 
 
@@ -75,21 +75,21 @@ class Extension(Shape, frozen=True, tag="road"):
     height: Height
     junction: bool = False
     from_junction: bool = False
-    cars: Cars | None = None
+    cars: CarCount | None = None
     passes: Passes = ()
     begins: bool = False
     slack_mm: Slack = 0
     overrule: bool = False
 
 
-class Correct(Shape, frozen=True, tag="correct"):
+class CorrectRoad(Shape, frozen=True, tag="correct"):
     road: Id
     from_mm: Place | UnsetType = UNSET
     start: Id | UnsetType = UNSET
     to_mm: Place | UnsetType = UNSET
     height: Height | UnsetType = UNSET
     junction: bool | UnsetType = UNSET
-    cars: Cars | UnsetType | None = UNSET
+    cars: CarCount | UnsetType | None = UNSET
     passes: Passes | UnsetType = UNSET
     slack_mm: Slack | UnsetType = UNSET
     overrule: bool = False
@@ -118,7 +118,7 @@ class RemoveObject(Shape, frozen=True, tag="remove-object"):
 
 class CarType(Shape, frozen=True, tag="car-type"):
     road: Id
-    car: Cars
+    car: CarCount
     car_type: Annotated[int, Meta(ge=1, le=CAR_TYPES)] | None
     overrule: bool = False
 
@@ -157,12 +157,12 @@ class Rebuilt(Shape, frozen=True, tag="rebuilt"):
     pass
 
 
-Plan = Entrance | Extension
-AnyMove = (
+RoadPlan = Entrance | Extension
+HighwayMove = (
     SetSizes
     | Entrance
     | Extension
-    | Correct
+    | CorrectRoad
     | Seating
     | Remove
     | PutObject
@@ -178,4 +178,4 @@ AnyMove = (
 )
 
 
-read_move: Callable[[Move], AnyMove] = decoder(AnyMove, "a Tokyo Highway move")
+read_move: Callable[[Move], HighwayMove] = decoder(HighwayMove, "a Tokyo Highway move")

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from .geometry import Point
+from trestle.sdk import Point
 
 COLOURS = ("Blue", "Pink", "Green", "Orange")
 CAR_TYPES = 10

@@ -9,7 +9,7 @@ from trestle.sdk import IllegalMove, Move
 from . import collapses, corrections, moves, seating, turns
 from .building import BrokenRule
 from .city import City, Laid
-from .missions import Claim
+from .missions import MissionClaim
 from .pieces import COLOURS, CityObject, Road
 
 MOST_AWARDS = 100
@@ -30,7 +30,7 @@ def apply(city: City, untrusted: Move) -> City:
     if city.collapse:
         raise IllegalMove("collapsed", "Play has stopped for a collapse. Settle that first.")
     match move:
-        case moves.Correct():
+        case moves.CorrectRoad():
             return corrections.correct(city, move)
         case moves.Remove():
             return corrections.remove(city, move)
@@ -56,12 +56,12 @@ def apply(city: City, untrusted: Move) -> City:
 def preview(city: City, untrusted: Move) -> Road:
     """The road that an "entrance" or "road" move would add, whatever rules it breaks."""
     move = moves.read_move(untrusted)
-    if not isinstance(move, moves.Plan):
+    if not isinstance(move, moves.RoadPlan):
         raise IllegalMove("malformed", "Only an entrance or a road can be previewed.")
     return _judge(city, move)
 
 
-def _judge(city: City, plan: moves.Plan) -> Road:
+def _judge(city: City, plan: moves.RoadPlan) -> Road:
     if isinstance(plan, moves.Entrance):
         if any(road.player == plan.player for road in city.roads):
             raise IllegalMove("has-entrance", f"{COLOURS[plan.player]} already has an entrance.")
@@ -72,14 +72,16 @@ def _judge(city: City, plan: moves.Plan) -> Road:
     return turns.judge(city, Laid(plan))
 
 
-def _build(city: City, plan: moves.Plan) -> City:
+def _build(city: City, plan: moves.RoadPlan) -> City:
     road = _judge(city, plan)
     if road.faults and not plan.overrule:
         raise BrokenRule(road.faults)
     if isinstance(plan, moves.Extension) and plan.from_junction:
         start = city.roads[plan.start]
         if not (start.junction or start.is_entrance):
-            city = corrections.correct(city, moves.Correct(start.id, junction=True, overrule=True))
+            city = corrections.correct(
+                city, moves.CorrectRoad(start.id, junction=True, overrule=True)
+            )
         plan = structs.replace(plan, from_junction=False)
     if isinstance(plan, moves.Extension) and not city.begun and road.player != city.turn:
         city = turns.take_the_lead(city, road.player, plan.overrule and not plan.begins)
@@ -104,7 +106,7 @@ def _award(city: City, move: moves.Award) -> City:
     if len(city.awards) >= MOST_AWARDS:
         raise IllegalMove("city-full", f"A game holds at most {MOST_AWARDS} awards.")
     label = move.label.strip() or "Mission"
-    claim = Claim("award", city.seat(move.player), move.points, None, label)
+    claim = MissionClaim("award", city.seat(move.player), move.points, None, label)
     return replace(city, awards=(*city.awards, claim))
 
 

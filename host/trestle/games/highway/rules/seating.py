@@ -21,7 +21,7 @@ def reseat(city: City, move: Seating) -> City:
     elif city.begun:
         city = replace(city, first=seats[city.first])
     city = replace(city, awards=tuple(replace(a, player=seats[a.player]) for a in city.awards))
-    history = [_moved(step, seats) for step in city.history]
+    history = [_moved(event, seats) for event in city.history]
     collapse = city.collapse
     if collapse is None:
         return replay(city, history)
@@ -45,14 +45,14 @@ def _new_seats(city: City, move: Seating) -> dict[int, int]:
     return {seat: seats.get(seat, seat) for seat in range(city.players)}
 
 
-def _moved(step: Laid | Penalty | Retire, seats: Mapping[int, int]) -> Laid | Penalty | Retire:
-    if isinstance(step, Penalty):
-        return Penalty(seats[step.player], _paid(step.payments, seats))
-    if isinstance(step, Retire):
-        return Retire(seats[step.player])
-    if isinstance(step.plan, Entrance):
-        return replace(step, plan=structs.replace(step.plan, player=seats[step.plan.player]))
-    return step
+def _moved(event: Laid | Penalty | Retire, seats: Mapping[int, int]) -> Laid | Penalty | Retire:
+    if isinstance(event, Penalty):
+        return Penalty(seats[event.player], _paid(event.payments, seats))
+    if isinstance(event, Retire):
+        return Retire(seats[event.player])
+    if isinstance(event.plan, Entrance):
+        return replace(event, plan=structs.replace(event.plan, player=seats[event.plan.player]))
+    return event
 
 
 def _paid(payments: tuple[Payment, ...], seats: Mapping[int, int]) -> tuple[Payment, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from .building import can_build, find_faults
 from .city import City, Laid
 from .crossings import earned_cars, find_crossings, sides_taken_by
-from .moves import Entrance, Extension, Penalty, Plan, Retire
+from .moves import Entrance, Extension, Penalty, Retire, RoadPlan
 from .pieces import Road, Supply
 
 
@@ -25,7 +25,7 @@ def judge(city: City, laid: Laid) -> Road:
     return replace(road, crossings=crossings, cars=tuple(cars), faults=faults)
 
 
-def _bare_road(city: City, plan: Plan) -> Road:
+def _bare_road(city: City, plan: RoadPlan) -> Road:
     new_id = len(city.roads)
     if isinstance(plan, Entrance):
         return Road(new_id, city.seat(plan.player), 1, None, plan.from_mm, plan.to_mm, 0, 1, False)
@@ -161,15 +161,15 @@ def replay(city: City, history: Iterable[Laid | Penalty | Retire]) -> City:
         first=city.first if city.first_agreed else 0,
         first_agreed=city.first_agreed,
     )
-    for step in history:
-        if isinstance(step, Laid):
-            if isinstance(step.plan, Extension) and not again.begun:
+    for event in history:
+        if isinstance(event, Laid):
+            if isinstance(event.plan, Extension) and not again.begun:
                 again = replace(again, first=city.first)
-            again = lay(again, step, judge(again, step))
-        elif isinstance(step, Penalty):
-            again = resume(pay(again, step), step.player)
+            again = lay(again, event, judge(again, event))
+        elif isinstance(event, Penalty):
+            again = resume(pay(again, event), event.player)
         else:
-            again = retire(again, step)
+            again = retire(again, event)
     return again
 
 

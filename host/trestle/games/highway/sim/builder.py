@@ -13,10 +13,10 @@ from .asides import Asides
 from .box import Box, Placed
 from .cars import Cars
 from .habits import BRISK, CALM, POLITE, Habits
-from .hand import Action, Hand
+from .hand import Deed, Hand
 from .plan import Plan, has_pads
 from .roadwork import Roadwork
-from .wrecks import Fall, Fallen, Wrecks
+from .wrecks import Displaced, StagedFall, Wrecks
 
 _IDLE_S = 4.0  # before and after a game
 _ALL_BEGIN_WITHIN_S = 3.0
@@ -69,11 +69,11 @@ class Builder:
         return self._box.pad_of
 
     @property
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[Deed]:
         return sorted(self._hand.actions, key=lambda action: action.at_s)
 
     @property
-    def falls(self) -> list[Fall]:
+    def falls(self) -> list[StagedFall]:
         """Those that came of the habits, and not from `knock_down`."""
         return self._wrecks.falls
 
@@ -148,11 +148,11 @@ class Builder:
         self._hand.wait_for_the_others()
         self._cars.put_right(math.inf)
 
-    def knock_down(self, pieces: Sequence[Piece]) -> list[Fallen]:
+    def knock_down(self, pieces: Sequence[Piece]) -> list[Displaced]:
         """Returns each piece as it stood, and as it lies."""
         return self._wrecks.knock_down(self._wrecks.standing(pieces))
 
-    def rebuild(self, city: City, fallen: Sequence[Fallen]) -> None:
+    def rebuild(self, city: City, fallen: Sequence[Displaced]) -> None:
         order = rebuild_order(city)
         self._wrecks.rebuild(sorted(fallen, key=lambda pair: order.index(pair[0].piece)))
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from random import Random
 
-Span = tuple[float, float]
+Range = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Pace:
-    within_turn_s: Span
-    between_turns_s: Span
+    within_turn_s: Range
+    between_turns_s: Range
 
 
 CALM = Pace(within_turn_s=(1.0, 2.2), between_turns_s=(2.5, 5.0))

@@ -10,13 +10,13 @@ from trestle.sensing.observation import Point
 from trestle.sim.plate import VirtualPlate
 
 from .box import Placed
-from .habits import CALM, Span
+from .habits import CALM, Range
 
 Verb = Literal["put", "lift", "slide", "fall", "press", "disturb"]
 
 
 @dataclass(frozen=True)
-class Action:
+class Deed:
     """What really happened. The weight left `from_mm` and arrived at `to_mm`, where given."""
 
     at_s: float
@@ -45,7 +45,7 @@ class Hand:
         self.time_s = plate.now_s
         self.let_go_s = plate.now_s  # of the thing that was scheduled last
         self.all_still_s = plate.now_s  # several people may be at work
-        self.actions: list[Action] = []
+        self.actions: list[Deed] = []
 
     def put(self, thing: Placed) -> None:
         ends_s = [
@@ -81,17 +81,17 @@ class Hand:
             self.plate.fall(at_s, share * thing.g, xy(thing.at), to_mm, drop_mm, surface)
             for surface, share in thing.carriers
         )
-        self._log(Action(at_s, end_s, "fall", thing.name, thing.g, xy(thing.at), to_mm, thing.road))
+        self._log(Deed(at_s, end_s, "fall", thing.name, thing.g, xy(thing.at), to_mm, thing.road))
 
-    def press(self, what: str, force_g: float, on: Placed, during_s: Span) -> None:
+    def press(self, what: str, force_g: float, on: Placed, during_s: Range) -> None:
         """Alongside whatever else is going on."""
         at_s = max(during_s[0], self.plate.now_s)
         end_s = self.plate.press(at_s, force_g, xy(on.at), during_s[1] - at_s, on.carriers[0][0])
-        self._log(Action(at_s, end_s, "press", what, force_g, xy(on.at), xy(on.at)))
+        self._log(Deed(at_s, end_s, "press", what, force_g, xy(on.at), xy(on.at)))
 
     def disturbed(self, what: str, at_s: float, end_s: float) -> None:
         """Log something that was done to the room. Nobody waits for it."""
-        self.actions.append(Action(at_s, end_s, "disturb", what))
+        self.actions.append(Deed(at_s, end_s, "disturb", what))
 
     @contextmanager
     def meanwhile(self, at_s: float) -> Iterator[None]:
@@ -132,11 +132,11 @@ class Hand:
         self, end_s: float, verb: Verb, thing: Placed, start: complex | None, end: complex | None
     ) -> None:
         from_mm, to_mm = (None if at is None else xy(at) for at in (start, end))
-        self._log(Action(self.time_s, end_s, verb, thing.name, thing.g, from_mm, to_mm, thing.road))
+        self._log(Deed(self.time_s, end_s, verb, thing.name, thing.g, from_mm, to_mm, thing.road))
         self.time_s = self.let_go_s = end_s
         self.pause(*self.pace.within_turn_s)
 
-    def _log(self, action: Action) -> None:
+    def _log(self, action: Deed) -> None:
         self.actions.append(action)
         self.all_still_s = max(self.all_still_s, action.end_s)
 

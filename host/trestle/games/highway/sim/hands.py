@@ -19,7 +19,7 @@ from .habits import POLITE, Habits
 from .plan import Plan, has_pads
 from .proofreading import Screen, agrees, answer, correction, numbers_on
 
-# A script pauses until the next step with None, and sends a tap by yielding it.
+# A script pauses until the next `act` with None, and sends a tap by yielding it.
 Script = Iterator[Tap | None]
 
 _LONGEST_PAUSE_S = 15.0
@@ -113,9 +113,9 @@ class Hands:
         for road in self._truth.roads:
             self._builder.remember(road)
         self._collapses = {n for n in self._collapses if n >= len(shown.roads)}
-        for step in shown.history:
-            if isinstance(step, Penalty) and not self._truth.finished:
-                self._truth = pay(self._truth, msgspec.json.decode(msgspec.json.encode(step)))
+        for event in shown.history:
+            if isinstance(event, Penalty) and not self._truth.finished:
+                self._truth = pay(self._truth, msgspec.json.decode(msgspec.json.encode(event)))
 
     def _set_up_together(self, moves: list[Move]) -> Script:
         if moves[0]["type"] == "sizes":

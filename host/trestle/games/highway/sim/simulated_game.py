@@ -15,9 +15,9 @@ from trestle.sim.plate import VirtualPlate
 from ..rules import City, default_options
 from .builder import Builder, RoadTimes
 from .habits import Habits, habits_named
-from .hand import Action
+from .hand import Deed
 from .plan import plan_game
-from .wrecks import Fall
+from .wrecks import StagedFall
 
 _CORRUPT_SHARE = 0.002
 
@@ -29,8 +29,8 @@ class SimulatedGame:
     end_s: float
     city: City  # players are numbered in turn order, and whoever begins is 0
     times: dict[int, RoadTimes]
-    falls: list[Fall]
-    actions: list[Action]
+    falls: list[StagedFall]
+    actions: list[Deed]
 
     def samples(self, batch_s: float = 4.0) -> Iterator[Samples]:
         """They can be read once."""

@@ -9,7 +9,7 @@ from .habits import CALM, Habits
 from .hand import Hand
 
 # A piece as it stood, and as it lies: None if that is off the rig.
-Fallen = tuple[Placed, Placed | None]
+Displaced = tuple[Placed, Placed | None]
 
 _KINDS = {"car": 4, "stick": 4, "column": 1.5}  # how often each is the first to go
 _BOTTOM_UP = ("column", "stick", "car")
@@ -17,7 +17,7 @@ _FINGER_G = (2, 25)
 
 
 @dataclass(frozen=True)
-class Fall:
+class StagedFall:
     fall_at_s: float  # when the first piece had dropped 4 mm
     rebuilt_s: float
     kind: str
@@ -30,7 +30,7 @@ class Wrecks:
         self, hand: Hand, box: Box, habits: Habits, roads: Mapping[int, Road], city: list[Placed]
     ) -> None:
         """`city` is the pieces that stand. A rebuild moves them."""
-        self.falls: list[Fall] = []
+        self.falls: list[StagedFall] = []
         self._hand = hand
         self._box = box
         self._habits = habits
@@ -55,7 +55,7 @@ class Wrecks:
         hand.pause(2, 6)
         self.rebuild(sorted(fallen, key=lambda pair: _BOTTOM_UP.index(pair[0].name)))
         fall_at_s, fell = min(hand.plate.falls_s[earlier:]), tuple(stood for stood, _ in fallen)
-        self.falls.append(Fall(fall_at_s, hand.let_go_s, kind, under_hand, fell))
+        self.falls.append(StagedFall(fall_at_s, hand.let_go_s, kind, under_hand, fell))
 
     def standing(self, pieces: Sequence[Piece]) -> list[Placed]:
         """A car is named once for each of a road's cars. One that was never placed is left out."""
@@ -66,9 +66,9 @@ class Wrecks:
                 found.append(placed)
         return found
 
-    def knock_down(self, pieces: Sequence[Placed]) -> list[Fallen]:
+    def knock_down(self, pieces: Sequence[Placed]) -> list[Displaced]:
         hand = self._hand
-        fallen: list[Fallen] = []
+        fallen: list[Displaced] = []
         leaves = hand.does(self._habits.off_the_plate)
         for index, stood in enumerate(pieces):
             lies = replace(stood, at=hand.on_plate(stood.at + hand.off_by(20)))
@@ -80,7 +80,7 @@ class Wrecks:
         hand.time_s += 1
         return fallen
 
-    def rebuild(self, fallen: Sequence[Fallen]) -> None:
+    def rebuild(self, fallen: Sequence[Displaced]) -> None:
         """In the order given. A rough one clears the wreck first, and is less exact."""
         hand = self._hand
         pace, hand.pace = hand.pace, CALM

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from trestle.sdk import GameView, remembered
 
-from ..rules import CELLS, Board, Part, Score, Sheet, State
+from ..rules import CELLS, Board, Score, ScorePart, Sheet, State
 from . import render
 from .art.board import SIZE, board_art
 from .art.lights import lights, part_icon, signed
@@ -30,7 +30,7 @@ def fresh_cells(sheet: Sheet) -> list[str]:
     return [cell for cell in CELLS if cell in sheet.board.filled - sheet.opening.filled]
 
 
-def part_glyph(part: Part) -> Markup:
+def part_glyph(part: ScorePart) -> Markup:
     return _framed(part_icon(part))
 
 

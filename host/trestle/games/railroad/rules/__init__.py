@@ -7,8 +7,8 @@ from .dice import BASE_DICE, CHALLENGE_DICE, Die, Face
 from .goals import GOALS, Goal
 from .grid import CELLS, CENTRE, EXITS, Cell, position
 from .notation import Written, read_board, write_board
-from .parts import NETWORK_POINTS, Item, PadField, Part, Score
-from .pieces import PIECES, SPECIALS, Piece, Tile, piece_of, strands
+from .parts import NETWORK_POINTS, Item, PadField, Score, ScorePart
+from .pieces import PIECES, SPECIALS, RoutePiece, Tile, piece_of, strands
 from .prompts import table_prompt
 from .railroad_rules import RULES
 from .scoring import score_board
@@ -18,46 +18,3 @@ from .view import Action, SeatView, Spot, seat_view
 
 _ARCADE_DICE = tuple(kind.die for kind in EXPANSIONS.values() if kind.die)
 DICE = {die.id: die for die in (*BASE_DICE, *CHALLENGE_DICE, *_ARCADE_DICE)}
-
-__all__ = [
-    "BASE_DICE",
-    "BUILDINGS",
-    "CELLS",
-    "CENTRE",
-    "CHALLENGE_DICE",
-    "DICE",
-    "EXITS",
-    "EXPANSIONS",
-    "GOALS",
-    "NETWORK_POINTS",
-    "PIECES",
-    "RULES",
-    "SPECIALS",
-    "UNCONFIRMED",
-    "Action",
-    "Board",
-    "Cell",
-    "Die",
-    "Face",
-    "Goal",
-    "Item",
-    "Mark",
-    "PadField",
-    "Part",
-    "Piece",
-    "Score",
-    "SeatView",
-    "Sheet",
-    "Spot",
-    "State",
-    "Tile",
-    "Written",
-    "piece_of",
-    "position",
-    "read_board",
-    "score_board",
-    "seat_view",
-    "strands",
-    "table_prompt",
-    "write_board",
-]

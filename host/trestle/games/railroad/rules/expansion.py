@@ -6,14 +6,14 @@ from typing import ClassVar
 
 from .board import Board, Mark
 from .dice import Die, Face
-from .graph import Survey
+from .graph import Graph
 from .grid import Cell
 from .parts import Item, PadField
 
 # Seats are numbered clockwise, so the next seat is on a player's left.
 OWN, LEFT, RIGHT = 0, 1, -1
 
-Place = tuple[Cell, ...]  # a shape is offered at its first cell
+Cells = tuple[Cell, ...]  # a shape is offered at its first cell
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,13 @@ class Task:
     what: str  # completes "You must ..."; "{board}" stands for whose board it is
     rule: str  # why another place is refused
     mark: Mark | None  # None removes the mark that is there
-    places: Callable[[Board], Iterable[Place]]
+    places: Callable[[Board], Iterable[Cells]]
     required: bool = True
     first: bool = False  # before the round's first route
     towards: int = OWN
     count: int = 1
 
-    def done_at(self, board: Board, place: Place) -> Board:
+    def done_at(self, board: Board, place: Cells) -> Board:
         return board.with_mark(self.mark, *place) if self.mark else board.without_marks(*place)
 
 
@@ -75,9 +75,9 @@ class Expansion:
     def on_route(self, board: Board, cell: Cell) -> Board:
         return board
 
-    def score(self, survey: Survey) -> tuple[Item, ...]:
+    def score(self, graph: Graph) -> tuple[Item, ...]:
         return ()
 
 
-def single(cells: Iterable[Cell]) -> Iterable[Place]:
+def single(cells: Iterable[Cell]) -> Iterable[Cells]:
     return ((cell,) for cell in cells)

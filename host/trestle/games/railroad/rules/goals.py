@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .buildings import VILLAGES, active
-from .graph import Links, Node, Survey, cell_of
+from .graph import Graph, Links, Vertex, cell_of
 from .grid import CENTRE, EXITS, HIGHWAY, OPPOSITE, RAILWAY, ROWS, SIZE, Cell
 from .longest import longest_line, loop_nodes
 from .pieces import piece_of
@@ -39,7 +39,7 @@ class Goal:
 
 class GoalCard(NamedTuple):
     label: str
-    proof: Callable[[Survey, bool], Proof]  # takes whether lines are trails
+    proof: Callable[[Graph, bool], Proof]  # takes whether lines are trails
 
 
 def _at_least(number: int, cells: Iterable[Cell]) -> Proof:
@@ -47,29 +47,29 @@ def _at_least(number: int, cells: Iterable[Cell]) -> Proof:
     return found if len(found) >= number else ()
 
 
-def _filled(survey: Survey, cells: Iterable[Cell]) -> Iterator[Cell]:
-    return (cell for cell in sorted(cells) if cell in survey.board.filled)
+def _filled(graph: Graph, cells: Iterable[Cell]) -> Iterator[Cell]:
+    return (cell for cell in sorted(cells) if cell in graph.board.filled)
 
 
-def _any_full(survey: Survey, areas: Iterable[tuple[Cell, ...]]) -> Proof:
-    return next((area for area in areas if survey.board.filled.issuperset(area)), ())
+def _any_full(graph: Graph, areas: Iterable[tuple[Cell, ...]]) -> Proof:
+    return next((area for area in areas if graph.board.filled.issuperset(area)), ())
 
 
-def _cells(nodes: Iterable[Node]) -> Proof:
+def _cells(nodes: Iterable[Vertex]) -> Proof:
     return [cell_of(node) for node in nodes]
 
 
-def _circuit(survey: Survey, trail: bool) -> Proof:
+def _circuit(graph: Graph, trail: bool) -> Proof:
     links: Links = {}
-    for line in survey.lines.values():
+    for line in graph.lines.values():
         for node, others in line.items():
             links[node] = links.get(node, []) + others
     return _cells(loop_nodes(links))
 
 
-def _joining(wanted: Callable[[list[Cell]], bool]) -> Callable[[Survey, bool], Proof]:
-    def proof(survey: Survey, trail: bool) -> Proof:
-        return next((_cells(each.nodes) for each in survey.networks if wanted(each.exits)), ())
+def _joining(wanted: Callable[[list[Cell]], bool]) -> Callable[[Graph, bool], Proof]:
+    def proof(graph: Graph, trail: bool) -> Proof:
+        return next((_cells(each.nodes) for each in graph.networks if wanted(each.exits)), ())
 
     return proof
 
@@ -79,16 +79,16 @@ def _on_opposite_borders(exits: list[Cell]) -> bool:
     return any(OPPOSITE[side] in sides for side in sides)
 
 
-def _four_stations(survey: Survey, trail: bool) -> Proof:
-    tiles = survey.board.tiles
-    nodes = {node for line in survey.lines.values() for node in line}
+def _four_stations(graph: Graph, trail: bool) -> Proof:
+    tiles = graph.board.tiles
+    nodes = {node for line in graph.lines.values() for node in line}
     stations = {node for node in nodes if piece_of(tiles[cell_of(node)]).station}
-    groups = (stations.intersection(each.nodes) for each in survey.networks_at(stations))
+    groups = (stations.intersection(each.nodes) for each in graph.networks_at(stations))
     return next((_cells(group) for group in groups if len(group) >= 4), ())
 
 
-def _six_long(kind: str) -> Callable[[Survey, bool], Proof]:
-    return lambda survey, trail: _at_least(6, _cells(longest_line(survey.lines[kind], trail)))
+def _six_long(kind: str) -> Callable[[Graph, bool], Proof]:
+    return lambda graph, trail: _at_least(6, _cells(longest_line(graph.lines[kind], trail)))
 
 
 GOALS = {

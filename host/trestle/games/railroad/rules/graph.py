@@ -9,13 +9,13 @@ from .pieces import TILES, Tile, strands
 
 # A node is one strand of a cell, so the two levels of an overpass are two nodes. Numbers
 # rise row by row.
-Node = int
-Links = dict[Node, list[Node]]
+Vertex = int
+Links = dict[Vertex, list[Vertex]]
 
 _FIRST_NODE = {cell: 2 * index for index, cell in enumerate(CELLS)}
 
 
-def cell_of(node: Node) -> Cell:
+def cell_of(node: Vertex) -> Cell:
     return CELLS[node // 2]
 
 
@@ -40,11 +40,11 @@ _MET = {kind: {tile: _strands_met(tile, kind) for tile in TILES} for kind in (HI
 
 
 class Network(NamedTuple):
-    nodes: list[Node]
+    nodes: list[Vertex]
     exits: list[Cell]
 
 
-class Survey:
+class Graph:
     """A board as a graph."""
 
     def __init__(self, board: Board) -> None:
@@ -52,7 +52,7 @@ class Survey:
         self.lines: dict[str, Links] = {HIGHWAY: {}, RAILWAY: {}}
         self.loose_ends: list[Edge] = []
         self._wild: Links = {}  # through marks that join networks but carry no line
-        self._exits: dict[Node, Cell] = {}
+        self._exits: dict[Vertex, Cell] = {}
         self._follow_routes()
         for cell, mark in board.marks.items():
             if mark.joins and cell in EXITS:
@@ -79,7 +79,7 @@ class Survey:
                     else:
                         self.loose_ends.append((cell, side))
 
-    def _end_at(self, cell: Cell, node: Node, end: Edge) -> None:
+    def _end_at(self, cell: Cell, node: Vertex, end: Edge) -> None:
         mark = self.board.marks.get(cell)
         if mark is None or not mark.fills:
             self.loose_ends.append(end)
@@ -87,11 +87,11 @@ class Survey:
             self._wild.setdefault(node, []).append(_FIRST_NODE[cell])
             self._wild.setdefault(_FIRST_NODE[cell], []).append(node)
 
-    def networks_at(self, starts: Iterable[Node]) -> list[Network]:
+    def networks_at(self, starts: Iterable[Vertex]) -> list[Network]:
         """The networks that hold any of `starts`."""
         layers = [links for links in (*self.lines.values(), self._wild) if links]
         exits = self._exits
-        seen: set[Node] = set()
+        seen: set[Vertex] = set()
         networks = []
         for start in sorted(starts):
             if start in seen:
@@ -107,7 +107,7 @@ class Survey:
             networks.append(Network(nodes, [exits[node] for node in nodes if node in exits]))
         return networks
 
-    def arms(self, nodes: Iterable[Node]) -> tuple[Edge, ...]:
+    def arms(self, nodes: Iterable[Vertex]) -> tuple[Edge, ...]:
         """The sides that the routes of these nodes run to."""
         return tuple(
             (cell, side)

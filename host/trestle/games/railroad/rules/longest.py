@@ -13,14 +13,14 @@ from heapq import heappop, heappush
 from itertools import count, product
 from typing import NamedTuple
 
-from .graph import Links, Node
+from .graph import Links, Vertex
 
-Line = list[Node]
-Tails = dict[Node, list[Line]]  # the two longest stripped branches at a node, from the far end
+Route = list[Vertex]
+Tails = dict[Vertex, list[Route]]  # the two longest stripped branches at a node, from the far end
 _ENDS = 2
 
 
-def longest_line(links: Links, trail: bool) -> Line:
+def longest_line(links: Links, trail: bool) -> Route:
     """The nodes in order. A path repeats no node; a trail repeats no link."""
     best, tails, loops = _strip_branches(links)
     for cluster in _clusters(loops):
@@ -29,17 +29,17 @@ def longest_line(links: Links, trail: bool) -> Line:
     return best
 
 
-def loop_nodes(links: Links) -> list[Node]:
+def loop_nodes(links: Links) -> list[Vertex]:
     """The nodes on loops and between them."""
     return sorted(_strip_branches(links)[2])
 
 
-def _strip_branches(links: Links) -> tuple[Line, Tails, Links]:
+def _strip_branches(links: Links) -> tuple[Route, Tails, Links]:
     """Return the longest line within the branches, the branches' tails, and what is left."""
     degrees = {node: len(others) for node, others in links.items()}
     leaves = sorted([node for node, degree in degrees.items() if degree < 2])
     tails: Tails = {}
-    best: Line = []
+    best: Route = []
     for leaf in leaves:  # it grows as we go
         del degrees[leaf]
         own = tails.get(leaf)
@@ -94,8 +94,8 @@ def _uses(arrived: int, onward: int, tails: tuple[int, ...], trail: bool) -> tup
 
 
 class _Stage(NamedTuple):
-    node: Node
-    later: list[Node]
+    node: Vertex
+    later: list[Vertex]
     arriving: list[int]  # places in the front of the links that lead here
     passing: list[int]  # and of those that do not
     uses: list[tuple[_Use, ...]]  # by how many of the arriving links the line has taken
@@ -104,7 +104,7 @@ class _Stage(NamedTuple):
 # For each link across the front: 0 if the line does not take it, or else a number that it
 # shares with the links that it is already joined to.
 _Front = tuple[int, ...]
-_History = tuple["_History", _Use] | None
+_Trail = tuple["_Trail", _Use] | None
 
 
 class _Sweep:
@@ -112,7 +112,7 @@ class _Sweep:
         self._tails = tails
         self._trail = trail
         self._stages: list[_Stage] = []
-        front: list[Node] = []
+        front: list[Vertex] = []
         for node in sorted(links):
             later = sorted(other for other in links[node] if other > node)
             arriving = [place for place, target in enumerate(front) if target == node]
@@ -136,12 +136,12 @@ class _Sweep:
             hopes.append(here)
         return hopes[::-1]
 
-    def longer_than(self, length: int) -> Line | None:
+    def longer_than(self, length: int) -> Route | None:
         # A trail has one more node than it has links.
         needed = 2 * length if self._trail else 2 * (length + 1)
         finished = len(self._stages)
         order = count()
-        queue: list[tuple[int, int, int, int, int, _Front, _History]] = []
+        queue: list[tuple[int, int, int, int, int, _Front, _Trail]] = []
         queue.append((0, 0, next(order), 0, _ENDS, (), None))
         gains: dict[tuple[int, int, _Front], int] = {}
         while queue:
@@ -162,19 +162,19 @@ class _Sweep:
                     heappush(queue, (-hope, -reached, next(order), total, left, ahead, step))
         return None
 
-    def _retrace(self, history: _History) -> Line:
+    def _retrace(self, history: _Trail) -> Route:
         uses: list[_Use] = []
         while history:
             history, use = history
             uses.insert(0, use)
         taken: Links = {stage.node: [] for stage in self._stages}
-        ends: list[tuple[Node, Line]] = []
+        ends: list[tuple[Vertex, Route]] = []
         for stage, use in zip(self._stages, uses, strict=False):
             for other, is_taken in zip(stage.later, use.onward, strict=True):
                 if is_taken:
                     taken[stage.node].append(other)
                     taken[other].append(stage.node)
-            tails: list[Line] = [*self._tails.get(stage.node, ()), [], []]
+            tails: list[Route] = [*self._tails.get(stage.node, ()), [], []]
             ends += [(stage.node, tail) for tail in tails[: use.ends]]
         (first, head), (_, tail) = ends
         return head + _walk_every_link(taken, first) + tail[::-1]
@@ -202,7 +202,7 @@ def _advance(stage: _Stage, front: _Front, spare: int) -> Iterator[tuple[_Use, _
             yield use, None
 
 
-def _walk_every_link(links: Links, start: Node) -> Line:
+def _walk_every_link(links: Links, start: Vertex) -> Route:
     """Hierholzer's algorithm. It uses up `links`."""
     walk, line = [start], []
     while walk:

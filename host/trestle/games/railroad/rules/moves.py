@@ -21,26 +21,26 @@ else:
     CellName, Card = Literal[CELLS], Literal[tuple(GOALS)]
 
 FaceNumber = Annotated[int, Meta(ge=1, le=FACE_COUNT)]
-Name = Annotated[str, Meta(max_length=40)]
+ShortName = Annotated[str, Meta(max_length=40)]
 Exits = Annotated[int, Meta(ge=0, le=len(EXITS))]
 
 
-class _Move(Struct, tag_field="type", forbid_unknown_fields=True, kw_only=True):
+class _InRound(Struct, tag_field="type", forbid_unknown_fields=True, kw_only=True):
     # The round that the sender saw, so that a late tap cannot land in the next one.
     round: Annotated[int, Meta(ge=0, le=99)] | None = None
 
 
-class Roll(_Move, tag="roll"):
+class Roll(_InRound, tag="roll"):
     faces: Annotated[tuple[FaceNumber, ...], Meta(max_length=ARCADE_SLOT + 1)]
     seed: Annotated[int, Meta(ge=0, lt=2**53)] = 0
 
 
-class Correct(_Move, tag="correct"):
+class CorrectDie(_InRound, tag="correct"):
     slot: Annotated[int, Meta(ge=0, le=ARCADE_SLOT)]
     face: FaceNumber
 
 
-class AboutSeat(_Move):
+class AboutSeat(_InRound):
     seat: Annotated[int, Meta(ge=0, le=99)]
 
 
@@ -57,7 +57,7 @@ class BySeat(AboutSeat):
 
 
 class Draw(BySeat, tag="draw"):
-    use: Name
+    use: ShortName
     cells: Annotated[tuple[CellName, ...], Meta(min_length=1, max_length=4)]
     tile: Annotated[str, Meta(min_length=4, max_length=4)] | None = None
     instead: bool = False
@@ -79,14 +79,16 @@ class SwitchBoard(BySeat, tag="board"):
     real: bool
 
 
-class Claim(BySeat, tag="claim"):
+class ClaimGoal(BySeat, tag="claim"):
     card: Card
     reached: bool = True
 
 
 class HandInPad(BySeat, tag="pad"):
     networks: Annotated[tuple[Exits, ...], Meta(max_length=len(EXITS))] = ()
-    counts: Annotated[dict[Name, int], Meta(max_length=20)] = msgspec.field(default_factory=dict)
+    counts: Annotated[dict[ShortName, int], Meta(max_length=20)] = msgspec.field(
+        default_factory=dict
+    )
 
 
 class HandInCopy(BySeat, tag="copy"):
@@ -94,8 +96,8 @@ class HandInCopy(BySeat, tag="copy"):
     goals: Annotated[int, Meta(ge=0, le=MOST_GOAL_POINTS)] | None = None
 
 
-SeatMove = Draw | TakeBack | Done | Resume | SwitchBoard | Claim | HandInPad | HandInCopy
-AnyMove = Roll | Correct | Skip | Return | SeatMove
+SeatMove = Draw | TakeBack | Done | Resume | SwitchBoard | ClaimGoal | HandInPad | HandInCopy
+RailroadMove = Roll | CorrectDie | Skip | Return | SeatMove
 
 
-parse: Callable[[Move], AnyMove] = decoder(AnyMove, "a Railroad Ink move")
+parse: Callable[[Move], RailroadMove] = decoder(RailroadMove, "a Railroad Ink move")

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from .board import Board, Mark, clash
 from .buildings import FACTORIES, UNIVERSITIES, UNIVERSITIES_FOR_BONUS, active
 from .dice import ARCADE_SLOT, ROUTE_SLOTS
-from .expansion import Place, Task, single
+from .expansion import Cells, Task, single
 from .grid import CELLS, EXITS, Cell
-from .pieces import PIECES, SPECIALS, Piece, Tile
+from .pieces import PIECES, SPECIALS, RoutePiece, Tile
 from .state import Sheet, State
 
 SPECIALS_A_GAME = 3
-Kind = Literal["die", "special", "factory", "university", "arcade", "copy"]
+OfferKind = Literal["die", "special", "factory", "university", "arcade", "copy"]
 ERASE = "copy-erase"
 
 
@@ -28,8 +28,8 @@ class Offer:
     """A route to draw (`piece`) or a mark to make (`task`)."""
 
     use: str
-    kind: Kind
-    piece: Piece | None = None
+    kind: OfferKind
+    piece: RoutePiece | None = None
     task: Task | None = None
     slot: int | None = None
     required: bool = False
@@ -46,7 +46,7 @@ class Offer:
     def available(self) -> bool:
         return not self.spent and self.lock is None
 
-    def places(self, board: Board) -> Iterable[Place]:
+    def places(self, board: Board) -> Iterable[Cells]:
         return self.task.places(board) if self.task else ()
 
     def routes(self, board: Board) -> Iterable[tuple[Cell, tuple[Tile, ...]]]:
@@ -129,11 +129,11 @@ def route_offers(state: State, sheet: Sheet, gate: Lock | None = None) -> list[O
     return [*dice, *_factory_copies(sheet, rolled), *_university_bonus(sheet, drawn), *specials]
 
 
-def _bonus_use(special: Piece) -> str:
+def _bonus_use(special: RoutePiece) -> str:
     return special.id.replace("special", "university")
 
 
-def _design_used(special: Piece, drawn: list[str]) -> bool:
+def _design_used(special: RoutePiece, drawn: list[str]) -> bool:
     return special.id in drawn or _bonus_use(special) in drawn
 
 
@@ -145,7 +145,7 @@ def _special_limit(drawn: list[str], this_round: list[str]) -> Lock | None:
     return None
 
 
-def _factory_copies(sheet: Sheet, rolled: list[Piece]) -> Iterator[Offer]:
+def _factory_copies(sheet: Sheet, rolled: list[RoutePiece]) -> Iterator[Offer]:
     opened = (sheet.board.activated - sheet.opening.activated).intersection(FACTORIES)
     if len(opened) > sum(stroke.use.startswith("factory") for stroke in sheet.strokes):
         for piece in dict.fromkeys(rolled):
@@ -177,7 +177,7 @@ def _copies(state: State) -> Iterator[Offer]:
     yield Offer(ERASE, "copy", task=Task("Erase", "erase a cell", rule, None, _inked))
 
 
-def _anywhere(board: Board, piece: Piece) -> Iterator[tuple[Cell, tuple[Tile, ...]]]:
+def _anywhere(board: Board, piece: RoutePiece) -> Iterator[tuple[Cell, tuple[Tile, ...]]]:
     joined = dict(board.placements(piece.tiles))
     for cell in board.empty:
         facing = board.facing(cell)
@@ -186,10 +186,10 @@ def _anywhere(board: Board, piece: Piece) -> Iterator[tuple[Cell, tuple[Tile, ..
             yield cell, tuple(dict.fromkeys([*joined.get(cell, ()), *tiles]))
 
 
-def _room_for(mark: Mark, board: Board) -> Iterable[Place]:
+def _room_for(mark: Mark, board: Board) -> Iterable[Cells]:
     cells = EXITS if mark.at_exit else board.empty if mark.fills else CELLS
     return single(cell for cell in cells if cell not in board.marks)
 
 
-def _inked(board: Board) -> Iterable[Place]:
+def _inked(board: Board) -> Iterable[Cells]:
     return single(cell for cell in CELLS if cell in board.tiles or cell in board.marks)

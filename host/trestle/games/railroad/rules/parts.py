@@ -19,7 +19,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Part:
+class ScorePart:
     key: str
     label: str
     points: int
@@ -37,7 +37,7 @@ class Score:
     villages: int
     goals: int
     # Totals are wanted on every tap, and the explanation only when a page shows it.
-    explain: Callable[[], tuple[Part, ...]] = field(compare=False, repr=False)
+    explain: Callable[[], tuple[ScorePart, ...]] = field(compare=False, repr=False)
 
     @property
     def total(self) -> int:
@@ -45,7 +45,7 @@ class Score:
         return routes + self.expansion + self.villages + self.goals
 
     @cached_property
-    def parts(self) -> tuple[Part, ...]:
+    def parts(self) -> tuple[ScorePart, ...]:
         return self.explain()
 
 

@@ -13,7 +13,7 @@ Tile = str
 
 
 @dataclass(frozen=True)
-class Piece:
+class RoutePiece:
     id: str
     label: str
     tile: Tile  # as the die shows it
@@ -36,13 +36,13 @@ def spelled(tile: Tile) -> Tile:
     return tile.swapcase() if tile[0].islower() and not tile.islower() else tile
 
 
-def _piece(name: str, label: str, tile: Tile, station: bool = False) -> Piece:
+def _piece(name: str, label: str, tile: Tile, station: bool = False) -> RoutePiece:
     tiles = []
     for orientation in (tile, mirrored(tile)):
         for _ in SIDES:
             tiles.append(orientation)
             orientation = turned(orientation)
-    return Piece(name, label, tile, station, tuple(dict.fromkeys(tiles)))
+    return RoutePiece(name, label, tile, station, tuple(dict.fromkeys(tiles)))
 
 
 SPECIALS = (
@@ -77,7 +77,7 @@ PIECES = {
 TILES = {tile: piece for piece in PIECES.values() for tile in piece.tiles}
 
 
-def piece_of(tile: Tile) -> Piece:
+def piece_of(tile: Tile) -> RoutePiece:
     return TILES[tile]
 
 

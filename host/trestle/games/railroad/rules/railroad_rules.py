@@ -35,7 +35,7 @@ class RailroadInk(Rules[State]):
         match parsed:
             case moves.Roll():
                 return turns.roll(state, parsed.faces, parsed.seed)
-            case moves.Correct():
+            case moves.CorrectDie():
                 return turns.correct(state, parsed.slot, parsed.face)
             case moves.Skip():
                 return turns.settle(seats.skip(state, parsed.seat))
@@ -84,7 +84,7 @@ class RailroadInk(Rules[State]):
         return describe(state)
 
 
-def _check_timely(state: State, move: moves.AnyMove) -> None:
+def _check_timely(state: State, move: moves.RailroadMove) -> None:
     if state.phase == "over":
         raise IllegalMove("game-over", f"The game ended with round {state.rounds}.")
     now = state.next_round if isinstance(move, moves.Roll) else state.round
@@ -109,7 +109,7 @@ def _by_seat(state: State, move: moves.SeatMove) -> State:
             return seats.resume(state, move.seat)
         case moves.SwitchBoard():
             return seats.switch_board(state, move.seat, move.real)
-        case moves.Claim():
+        case moves.ClaimGoal():
             return seats.claim(state, move.seat, move.card, move.reached)
         case moves.HandInPad():
             return seats.hand_in_pad(state, move.seat, Pad(move.networks, move.counts))
@@ -119,12 +119,12 @@ def _by_seat(state: State, move: moves.SeatMove) -> State:
             assert_never(move)
 
 
-def _news(before: State, move: moves.AnyMove, after: State) -> News | None:
+def _news(before: State, move: moves.RailroadMove, after: State) -> News | None:
     match move:
         case moves.Roll():
             faces = ", ".join(after.face(slot).label for slot in after.correctable)
             return News("roll", f"Round {after.round}: {faces}")
-        case moves.Correct():
+        case moves.CorrectDie():
             old, new = (state.face(move.slot).label for state in (before, after))
             return News("correction", f"Die corrected from {old} to {new}") if old != new else None
         case moves.Skip():

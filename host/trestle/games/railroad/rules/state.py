@@ -12,9 +12,9 @@ from typing import Any, Literal, NamedTuple
 
 from .board import Board
 from .dice import ARCADE_SLOT, BASE_DICE, CHALLENGE_DICE, ROUTE_SLOTS, Die, Face
-from .expansion import Expansion, Place, Task
+from .expansion import Cells, Expansion, Task
 from .goals import GOALS, Goal
-from .graph import Survey
+from .graph import Graph
 from .pad import Pad, score_pad
 from .parts import Score
 from .pieces import Tile
@@ -58,7 +58,7 @@ class Stroke:
     """One thing drawn in this step."""
 
     use: str
-    cells: Place
+    cells: Cells
     tile: Tile | None
     before: Board
     order: int = 0  # among its writer's strokes, which may be on two boards
@@ -98,9 +98,9 @@ class Sheet:
             return ()
         met = self.claims
         if not self.real:
-            survey, trail = Survey(self.board), self.setup.loops == "trail"
+            graph, trail = Graph(self.board), self.setup.loops == "trail"
             waiting = (goal.card for goal in self.cards if not goal.reached)
-            met = frozenset(card for card in waiting if GOALS[card].proof(survey, trail))
+            met = frozenset(card for card in waiting if GOALS[card].proof(graph, trail))
         return tuple(replace(g, reached=True) if g.card in met else g for g in self.cards)
 
     @cached_property

@@ -8,13 +8,13 @@ from trestle.sdk import IllegalMove
 
 from . import buildings
 from .board import Board
-from .expansion import Place
+from .expansion import Cells
 from .offers import ERASE, Offer, offers, route_offers
 from .pieces import Tile, spelled
 from .state import Sheet, State, Stroke
 
 
-def draw(state: State, seat: int, use: str, cells: Place, tile: Tile | None) -> State:
+def draw(state: State, seat: int, use: str, cells: Cells, tile: Tile | None) -> State:
     board, offer = _find_offer(state, seat, use)
     if offer.spent:
         raise IllegalMove("used", f"You have already used that: {offer.label}.")
@@ -46,7 +46,7 @@ def take_back(state: State, seat: int) -> State:
 
 
 def stroked(
-    state: State, sheet: Sheet, offer: Offer, cells: Place, tile: Tile | None, order: int = 0
+    state: State, sheet: Sheet, offer: Offer, cells: Cells, tile: Tile | None, order: int = 0
 ) -> Sheet:
     """The sheet with one more stroke, if its place is legal."""
     if offer.piece:
@@ -95,7 +95,7 @@ def _find_offer(state: State, seat: int, use: str) -> tuple[int, Offer]:
     raise IllegalMove("not-now", "That cannot be drawn now.")
 
 
-def _with_route(state: State, board: Board, offer: Offer, cells: Place, tile: Tile | None) -> Board:
+def _with_route(state: State, board: Board, offer: Offer, cells: Cells, tile: Tile | None) -> Board:
     assert offer.piece is not None
     if tile is None or len(cells) != 1:
         raise IllegalMove("malformed", "A route needs one cell and a tile.")
@@ -111,7 +111,7 @@ def _with_route(state: State, board: Board, offer: Offer, cells: Place, tile: Ti
     return buildings.after_route(board, cell) if state.setup.challenge else board
 
 
-def _legal_place(board: Board, offer: Offer, cells: Place, tile: Tile | None) -> Place:
+def _legal_place(board: Board, offer: Offer, cells: Cells, tile: Tile | None) -> Cells:
     """The offer's own spelling of `cells`, which may come in any order."""
     assert offer.task is not None
     if tile is not None:
@@ -123,7 +123,7 @@ def _legal_place(board: Board, offer: Offer, cells: Place, tile: Tile | None) ->
     return min(same, key=lambda place: place[0] != cells[0])
 
 
-def _with_mark(board: Board, offer: Offer, cells: Place) -> Board:
+def _with_mark(board: Board, offer: Offer, cells: Cells) -> Board:
     assert offer.task is not None
     if offer.use == ERASE and cells[0] in board.tiles:  # the route first, then a mark beside it
         return replace(board.without_tiles(*cells), activated=board.activated - set(cells))

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from trestle.sdk import Move
 
 from .board import Board
-from .expansion import Place
+from .expansion import Cells
 from .grid import Cell
-from .offers import Kind, Offer, offers
+from .offers import Offer, OfferKind, offers
 from .pad import pad_fields
 from .parts import PadField
 from .pieces import Tile
@@ -25,7 +25,7 @@ SeatStatus = Literal["drawing", "done", "real", "scoring", "skipped", "over"]
 
 
 class Spot(NamedTuple):
-    cells: Place
+    cells: Cells
     tile: Tile | None
     move: Move
 
@@ -33,7 +33,7 @@ class Spot(NamedTuple):
 @dataclass(frozen=True)
 class Action:
     use: str
-    kind: Kind
+    kind: OfferKind
     label: str
     on: int  # the seat whose board it goes on
     tile: Tile | None
@@ -58,7 +58,7 @@ class Action:
             spots[place[0]] = (*spots.get(place[0], ()), self.spot(place, None))
         return spots
 
-    def spot(self, cells: Place, tile: Tile | None) -> Spot:
+    def spot(self, cells: Cells, tile: Tile | None) -> Spot:
         move = {**self._move, "cells": list(cells)}
         return Spot(cells, tile, {**move, "tile": tile} if tile else move)
 

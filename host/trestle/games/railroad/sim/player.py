@@ -24,7 +24,7 @@ from ..rules import (
 )
 from ..rules.buildings import FACTORIES, VILLAGES
 from ..rules.dice import FACE_COUNT
-from ..rules.graph import Survey
+from ..rules.graph import Graph
 from ..rules.grid import BLANK, NEIGHBOURS, OPPOSITE
 from ..rules.pad import pad_fields
 from ..rules.pieces import piece_of
@@ -163,12 +163,12 @@ class _Judge:
         self._challenge = state.setup.challenge
         self._time_left = 1 - state.round / state.rounds
         self._facing = {cell: board.facing(cell) for cell in board.empty}
-        survey = Survey(board)
-        self._exits = [len(network.exits) for network in survey.networks]
+        graph = Graph(board)
+        self._exits = [len(network.exits) for network in graph.networks]
         self._network_at = {
             arm: number
-            for number, network in enumerate(survey.networks)
-            for arm in survey.arms(network.nodes)
+            for number, network in enumerate(graph.networks)
+            for arm in graph.arms(network.nodes)
         }
 
     def value(self, action: Action, spot: Spot) -> float:

@@ -1,4 +1,4 @@
-// The editor's buttons, its sheet, and the offer to overrule a refusal.
+// The editor's buttons, its drawer, and the offer to overrule a refusal.
 
 import { play } from "/static/shell/table.js";
 import { part, readFacts } from "./facts.js";
@@ -89,12 +89,12 @@ function newButton() {
  * @param {"list" | "pairs" | "grid"} [layout]
  */
 export function openSheet(title, choices, layout = "list") {
-  const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
-  const box = /** @type {Element} */ (sheet.querySelector(".choices"));
-  part("sheet-title").textContent = title;
+  const drawer = /** @type {HTMLDialogElement} */ (part("drawer"));
+  const box = /** @type {Element} */ (drawer.querySelector(".choices"));
+  part("drawer-title").textContent = title;
   box.className = `choices is-${layout}`;
   offer(box, choices);
-  sheet.showModal();
+  drawer.showModal();
 }
 
 /**

@@ -83,7 +83,7 @@ function refresh(stage) {
   const now = JSON.stringify([mode, halted, builder, plot ? facts.stick_mm : [facts.ends, roads]]);
   if (now !== situation) {
     hideRefusal();
-    if (halted) /** @type {HTMLDialogElement} */ (part("sheet")).close();
+    if (halted) /** @type {HTMLDialogElement} */ (part("drawer")).close();
   }
   if (halted) tool = wreckTool(facts);
   else if (mode === "city") tool = cityTool(facts, report.pads, begin);
@@ -195,7 +195,7 @@ function point(event) {
   const mm = (/** @type {number} */ px) => clamp((2 * px) / width - 1, -1, 1) * facts.half_mm;
   const at = unspun([mm(event.clientX - left), -mm(event.clientY - top)]);
   if (event.type === "pointerup") {
-    // On the click that follows, or a sheet that opens now would take that click as its own.
+    // On the click that follows, or a drawer that opens now would take that click as its own.
     map.onclick = () => {
       map.onclick = null;
       held.tap?.(at);

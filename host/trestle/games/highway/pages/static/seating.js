@@ -28,7 +28,7 @@ export function seatingFixes(facts, road) {
     openSheet(title, playerChoices(facts, now, choose), "pairs");
   };
 
-  // These read the facts afresh, since another entrance may have gone down with the sheet open.
+  // These read the facts afresh, since another entrance may have gone down with the drawer open.
   const swap = (/** @type {number} */ seat) => {
     const before = owners(readFacts());
     const was = before[entrance.id];

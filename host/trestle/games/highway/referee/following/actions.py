@@ -21,12 +21,12 @@ from .situation import (
     OLD_COLUMN,
     OLD_ROAD,
     USUAL,
-    Hands,
+    Situation,
     column_cost,
 )
 from .sticks import sticks, unfelt_roads
 
-_EACH_CAR = 1.2  # beyond the first, in one step
+_EACH_CAR = 1.2  # beyond the first, in one change
 _LATE_CAR = 1.0  # for each road since
 _UNEARNED_CAR = 1.5
 _ON_SPARES, _ON_AN_ENTRANCE = 2.5, 3.0
@@ -37,128 +37,137 @@ _MOST_CARS = 4
 _RECENT_ROADS = 6
 
 
-def next_guesses(hands: Hands, guess: Guess, budget: float) -> Iterator[Guess]:
+def next_guesses(situation: Situation, guess: Guess, budget: float) -> Iterator[Guess]:
     """The guesses with one more action, if it costs less than `budget`."""
-    masses = hands.masses
-    hands.budget = budget - hands.joining(guess)
+    masses = situation.masses
+    situation.budget = budget - situation.joining(guess)
     if guess.stage[0] <= LIFT:
-        yield from lifts(hands, guess)
+        yield from lifts(situation, guess)
     if guess.missing_g < masses.car_g / 4 - FITS_SIGMAS * math.sqrt(guess.var_g):
         return
-    if hands.setting_up and not guess.pieces:
-        yield from unfelt_entrances(hands, guess)
+    if situation.setting_up and not guess.pieces:
+        yield from unfelt_entrances(situation, guess)
     if guess.stage[0] <= OLD_ROAD:
-        yield from _on_old_roads(hands, guess)
+        yield from _on_old_roads(situation, guess)
     elif guess.laid is not None and guess.stage[-1] == 1:
-        yield from _cars(hands, guess, guess.laid, (*guess.stage[:-1], 2), _CAR_WITH_STICK, 1)
+        yield from _cars(situation, guess, guess.laid, (*guess.stage[:-1], 2), _CAR_WITH_STICK, 1)
     if guess.missing_g < masses.lightest_g / 5:
         return
-    if hands.setting_up and not guess.pieces and len(guess.spans) < hands.players:
-        yield from entrance_pieces(hands, guess)
+    if situation.setting_up and not guess.pieces and len(guess.spans) < situation.players:
+        yield from entrance_pieces(situation, guess)
     if guess.stage[0] <= OLD_COLUMN:
-        yield from _on_old_columns(hands, guess)
-    yield from unfelt_roads(hands, guess)
-    yield from sticks(hands, guess)
-    yield from _new_columns(hands, guess)
+        yield from _on_old_columns(situation, guess)
+    yield from unfelt_roads(situation, guess)
+    yield from sticks(situation, guess)
+    yield from _new_columns(situation, guess)
 
 
-def _on_old_roads(hands: Hands, guess: Guess) -> Iterator[Guess]:
+def _on_old_roads(situation: Situation, guess: Guess) -> Iterator[Guess]:
     """Cars, and the pieces of roads that were entered by hand or guessed."""
-    spans, roads = guess.spans, hands.reading.city.roads
-    begun = len(spans) > hands.players
+    spans, roads = guess.spans, situation.hypothesis.city.roads
+    begun = len(spans) > situation.players
     for index in range(max(len(spans) - _RECENT_ROADS, 0), len(spans)):
-        span, age = spans[index], len(spans) - max(index + 1, min(hands.players, len(spans)))
+        span, age = spans[index], len(spans) - max(index + 1, min(situation.players, len(spans)))
         # What was guessed to be down already is unlikely to come now.
         late = USUAL if span.vouched else 1.0 if not (age or begun) else _COMES_AFTER_ALL
-        for number in hands.counts(guess.missing_g, span.unfelt_discs) if span.unfelt_discs else ():
+        for number in (
+            situation.counts(guess.missing_g, span.unfelt_discs) if span.unfelt_discs else ()
+        ):
             felt = replace(span, unfelt_discs=span.unfelt_discs - number)
-            yield from hands.do(
+            yield from situation.do(
                 guess,
                 (OLD_ROAD, index, 0),
                 (late, 0),
-                [hands.discs(number, span.end)],
+                [situation.discs(number, span.end)],
                 spans=with_item(spans, index, felt),
                 touched=span.end,
             )
         if span.unfelt_stick:
-            yield from hands.do(
+            yield from situation.do(
                 guess,
                 (OLD_ROAD, index, 1),
                 (late, 0),
-                [hands.carried(STICK, 1, span)],
+                [situation.carried(STICK, 1, span)],
                 spans=with_item(spans, index, replace(span, unfelt_stick=False)),
                 touched=span.end,
             )
         owed = (len(roads[index].cars) if index < len(roads) else 1) - span.cars
         if age < 2 or owed > 0:
-            yield from _cars(hands, guess, index, (OLD_ROAD, index, 2), _LATE_CAR * age, owed)
+            yield from _cars(situation, guess, index, (OLD_ROAD, index, 2), _LATE_CAR * age, owed)
 
 
 def _cars(
-    hands: Hands, guess: Guess, index: int, stage: tuple[int, ...], cost: float, owed: int
+    situation: Situation, guess: Guess, index: int, stage: tuple[int, ...], cost: float, owed: int
 ) -> Iterator[Guess]:
     span = guess.spans[index]
     most = (1 + (not guess.pieces) if span.entrance else _MOST_CARS) - span.cars
-    if guess.missing_g > hands.masses.lightest_g:  # a spare car must not make up any weight
+    if guess.missing_g > situation.masses.lightest_g:  # a spare car must not make up any weight
         most = min(most, max(owed, 0) + 1)
     for cars in range(1, most + 1) if stage > guess.stage else ():
         unearned = _UNEARNED_CAR * max(cars - owed, 0)
         costs = cost + USUAL + _EACH_CAR * (cars - 1), unearned or -USUAL
-        if index < len(hands.reading.base.roads):  # nothing else will doubt them
+        if index < len(situation.hypothesis.base.roads):  # nothing else will doubt them
             costs = costs[0] + 2 * unearned, 0
-        too_heavy = (cars - 1) * hands.masses.car_g > guess.missing_g + math.sqrt(guess.var_g)
-        if too_heavy or costs[0] + costs[1] > hands.budget:
+        too_heavy = (cars - 1) * situation.masses.car_g > guess.missing_g + math.sqrt(guess.var_g)
+        if too_heavy or costs[0] + costs[1] > situation.budget:
             return
         spans = with_item(guess.spans, index, replace(span, cars=span.cars + cars))
-        yield from hands.do(guess, stage, costs, [hands.carried(CAR, cars, span)], spans=spans)
+        yield from situation.do(
+            guess, stage, costs, [situation.carried(CAR, cars, span)], spans=spans
+        )
 
 
-def _on_old_columns(hands: Hands, guess: Guess) -> Iterator[Guess]:
+def _on_old_columns(situation: Situation, guess: Guess) -> Iterator[Guess]:
     for index, thing in enumerate(guess.loose):
-        heights = hands.heights(thing)
-        if not heights or not _is_near(hands, guess, thing.place):
+        heights = situation.heights(thing)
+        if not heights or not _is_near(situation, guess, thing.place):
             continue
         discs, cost = min(heights, key=lambda each: each[1])
-        cost += hands.neglect(thing) + _ON_AN_ENTRANCE * hands.setting_up
+        cost += situation.neglect(thing) + _ON_AN_ENTRANCE * situation.setting_up
         cost += _ON_SPARES * (thing.doubt > 3 or not thing.discs)
-        for number in hands.counts(guess.missing_g, TALLEST - discs):
+        for number in situation.counts(guess.missing_g, TALLEST - discs):
             taller = replace(thing, discs=discs + number, spans=len(guess.spans))
-            hint = towering(hands.reading.city, discs + number)
-            yield from hands.do(
+            hint = towering(situation.hypothesis.city, discs + number)
+            yield from situation.do(
                 guess,
                 (OLD_COLUMN, thing.place),
                 (cost + column_cost(number, new=False), hint),
-                [hands.discs(number, thing.place)],
+                [situation.discs(number, thing.place)],
                 loose=with_item(guess.loose, index, taller),
                 touched=thing.place,
             )
 
 
-def _is_near(hands: Hands, guess: Guess, place_id: int) -> bool:
-    """Whether discs put at that place could be the step, or leave room for more actions."""
-    load, places = guess.load, hands.reading.places
-    if guess.pieces or load.g < hands.masses.car_g or place_id not in places.rows:
+def _is_near(situation: Situation, guess: Guess, place_id: int) -> bool:
+    """Whether discs put at that place could be the change, or leave room for more actions."""
+    load, places = guess.load, situation.hypothesis.places
+    if guess.pieces or load.g < situation.masses.car_g or place_id not in places.rows:
         return True
-    other_g = max(load.g - hands.masses.disc_g, 0.0)
+    other_g = max(load.g - situation.masses.disc_g, 0.0)
     within_mm = 90 + 3 * math.sqrt(places.var(place_id))
-    return abs(load.at - places.at(place_id)) < within_mm + 2 * hands.stick_mm * other_g / load.g
+    return (
+        abs(load.at - places.at(place_id)) < within_mm + 2 * situation.stick_mm * other_g / load.g
+    )
 
 
-def _new_columns(hands: Hands, guess: Guess) -> Iterator[Guess]:
+def _new_columns(situation: Situation, guess: Guess) -> Iterator[Guess]:
     made = guess.stage[1] + 1 if guess.stage[0] == NEW_COLUMN else 0
-    setting_up = len(guess.spans) < hands.players
-    if made >= (2 if guess.laid is not None and not hands.step.unwatched else 1):
+    setting_up = len(guess.spans) < situation.players
+    if made >= (2 if guess.laid is not None and not situation.change.unwatched else 1):
         return
-    early, new = len(guess.spans) <= hands.players, NewPlace(hands.next_id(guess), ANYWHERE_VAR)
-    for number in hands.counts(guess.missing_g, TALLEST):
+    early, new = (
+        len(guess.spans) <= situation.players,
+        NewPlace(situation.next_id(guess), ANYWHERE_VAR),
+    )
+    for number in situation.counts(guess.missing_g, TALLEST):
         hint = 2.0 if setting_up else LEAST_DOUBT * (not made)
         cost = column_cost(number) + _NEXT_TURN * (guess.laid is not None and not setting_up)
-        costs = cost, hint + towering(hands.reading.city, number)
-        yield from hands.do(
+        costs = cost, hint + towering(situation.hypothesis.city, number)
+        yield from situation.do(
             guess,
             (NEW_COLUMN, made, 0),
             costs,
-            [hands.discs(number, new.id)],
+            [situation.discs(number, new.id)],
             loose=(*guess.loose, Loose(new.id, number, 0.0, 0.0, len(guess.spans), early)),
             new=(*guess.new, new),
             touched=new.id,

@@ -1,4 +1,4 @@
-"""From a reading's spans to moves, and how likely players are to build the roads that they make."""
+"""From a hypothesis's spans to moves, and how likely players are to build those roads."""
 
 import math
 from contextlib import suppress
@@ -13,7 +13,7 @@ from ..seating import seating_for
 from .close_calls import Accuracy, agree_with_cars
 from .estimates import Length, as_json, direction, place
 from .feet import entrance_feet
-from .hypothesis import UNLOCATED_VAR, Drawing, Reading, Span
+from .hypothesis import UNLOCATED_VAR, Drawing, Hypothesis, Span
 from .layout import doubt_loose, is_taken, span_doubt, towering
 
 # A ramp whose direction is a guess is stored with this slack, until it is aimed.
@@ -36,31 +36,31 @@ _RESIZE_MM = 7.0
 _FOOT_VAR = 10.0**2
 
 
-def draw(reading: Reading, *, over: bool = False) -> Reading:
+def draw(hypothesis: Hypothesis, *, over: bool = False) -> Hypothesis:
     """Work out the city and the doubt. Until the newest turn is `over`, more cars may come."""
-    city, length, doubt = reading.base, reading.length, 0.0
-    spans, heights = list(reading.spans), {span.end: span.height for span in reading.spans}
-    feet = entrance_feet(reading) if city.setting_up else {}
+    city, length, doubt = hypothesis.base, hypothesis.length, 0.0
+    spans, heights = list(hypothesis.spans), {span.end: span.height for span in hypothesis.spans}
+    feet = entrance_feet(hypothesis) if city.setting_up else {}
     for index in range(len(city.roads), len(spans)):
         span = spans[index]
         rise = span.height - heights.get(span.start, 0)
-        misfit, length = span_doubt(reading, span, rise, length)
-        lateness = _lateness(reading, index, over)
-        drawing = _drawing(reading, span, city, length, lateness, feet.get(span.start))
+        misfit, length = span_doubt(hypothesis, span, rise, length)
+        lateness = _lateness(hypothesis, index, over)
+        drawing = _drawing(hypothesis, span, city, length, lateness, feet.get(span.start))
         if drawing is not span.drawing:
             spans[index] = replace(span, drawing=drawing)
         city, doubt = drawing.after, doubt + misfit + drawing.doubt
-    for move in reading.later:
+    for move in hypothesis.later:
         city = RULES.apply(city, move)
-    loose = doubt_loose(reading, city, length)
+    loose = doubt_loose(hypothesis, city, length)
     doubt += sum(thing.doubt for thing in loose)
-    return replace(reading, spans=tuple(spans), loose=loose, city=city, doubt=doubt)
+    return replace(hypothesis, spans=tuple(spans), loose=loose, city=city, doubt=doubt)
 
 
-def learnt_length(reading: Reading) -> Length:
-    length = reading.length
-    for span, road in list(reading.roads())[len(reading.base.roads) :]:
-        _, length = span_doubt(reading, span, road.to_height - road.from_height, length)
+def learnt_length(hypothesis: Hypothesis) -> Length:
+    length = hypothesis.length
+    for span, road in list(hypothesis.roads())[len(hypothesis.base.roads) :]:
+        _, length = span_doubt(hypothesis, span, road.to_height - road.from_height, length)
     return length
 
 
@@ -69,7 +69,7 @@ def span_mm(city: City, from_height: int = 0, to_height: int = 1) -> float:
 
 
 def unaimed_ramps(city: City) -> list[Road]:
-    plans = (step.plan for step in city.history if isinstance(step, Laid))
+    plans = (change.plan for change in city.history if isinstance(change, Laid))
     return [
         road
         for road, plan in zip(city.roads, plans, strict=True)
@@ -84,37 +84,37 @@ def aim(city: City, ramp: Road, top: complex, towards: complex) -> Move:
     return {"type": "correct", "road": ramp.id, "slack_mm": AIMED_SLACK_MM, "overrule": True} | ends
 
 
-def counts_cars(reading: Reading, span: Span) -> bool:
+def counts_cars(hypothesis: Hypothesis, span: Span) -> bool:
     """A pad feels too little of the cars on a ramp, and never feels its foot."""
     foot = span.start if span.entrance else span.end
-    return not span.unfelt_stick and not (span.is_ramp and _is_unlocated(reading, foot))
+    return not span.unfelt_stick and not (span.is_ramp and _is_unlocated(hypothesis, foot))
 
 
-def _is_unlocated(reading: Reading, place_id: int) -> bool:
-    return reading.places.var(place_id) > UNLOCATED_VAR
+def _is_unlocated(hypothesis: Hypothesis, place_id: int) -> bool:
+    return hypothesis.places.var(place_id) > UNLOCATED_VAR
 
 
-def _lateness(reading: Reading, index: int, over: bool) -> int:
-    since = len(reading.spans) - max(index + 1, reading.base.players)
+def _lateness(hypothesis: Hypothesis, index: int, over: bool) -> int:
+    since = len(hypothesis.spans) - max(index + 1, hypothesis.base.players)
     if over:  # a winner seldom troubles to place every car
-        return 1 if since == 0 and reading.spans[index].cars else len(_MISSING_CAR) - 1
+        return 1 if since == 0 and hypothesis.spans[index].cars else len(_MISSING_CAR) - 1
     if since > 0:
         return min(since + 1, len(_MISSING_CAR) - 1)
-    return int(since == 0 and any(t.discs and t.spans > index for t in reading.loose))
+    return int(since == 0 and any(t.discs and t.spans > index for t in hypothesis.loose))
 
 
 def _drawing(
-    reading: Reading,
+    hypothesis: Hypothesis,
     span: Span,
     city: City,
     length: Length,
     lateness: int,
     foot: tuple[complex, float] | None,
 ) -> Drawing:
-    places, old = reading.places, span.drawing
+    places, old = hypothesis.places, span.drawing
     start_at, start_var = foot or (places.at(span.start), places.var(span.start))
     end_at = places.at(span.end)
-    ends = start_var > UNLOCATED_VAR, _is_unlocated(reading, span.end)
+    ends = start_var > UNLOCATED_VAR, _is_unlocated(hypothesis, span.end)
     same = old and abs(start_at - old.start_at) + abs(end_at - old.end_at) < _REDRAW_MM
     if old and same and old.road and span.cars >= len(old.road.cars) and not _is_ruled(old):
         lateness = 0  # no car is missing, so it makes no difference
@@ -123,7 +123,7 @@ def _drawing(
         return old
     if old and same and old.made_from[0] == ends:
         start_at, end_at = old.start_at, old.end_at  # so that its move need not change
-    drawn = _Drafter(reading, span, city, length, start_at, end_at, old if same else None)
+    drawn = _Drafter(hypothesis, span, city, length, start_at, end_at, old if same else None)
     drawn.start_var = start_var
     try:
         drawn.draw(min(_MISSING_CAR[lateness], span.hidden_car))
@@ -145,7 +145,7 @@ class _Drafter:
 
     def __init__(
         self,
-        reading: Reading,
+        hypothesis: Hypothesis,
         span: Span,
         city: City,
         length: Length,
@@ -153,9 +153,9 @@ class _Drafter:
         end_at: complex,
         old: Drawing | None,
     ) -> None:
-        self.reading, self.span, self.city, self.length = reading, span, city, length
+        self.hypothesis, self.span, self.city, self.length = hypothesis, span, city, length
         self.start_at, self.end_at, self.old = start_at, end_at, old
-        self.start_var, self.end_var = map(reading.places.var, (span.start, span.end))
+        self.start_var, self.end_var = map(hypothesis.places.var, (span.start, span.end))
         self.moves: list[Move] = []
         self.doubt = 0.0
 
@@ -168,7 +168,7 @@ class _Drafter:
         if span.entrance:
             move = self._entrance()
         else:
-            start_id = next(n for n, s in enumerate(self.reading.spans) if s.end == span.start)
+            start_id = next(n for n, s in enumerate(self.hypothesis.spans) if s.end == span.start)
             self._prepare(start_id)
             start = self.city.road(start_id)
             move = self._road(start) if span.height else self._exit(start)
@@ -203,20 +203,20 @@ class _Drafter:
         off_mm = abs(self.length.mm - self.city.sizes.stick_mm)
         if self.old and (told := [m for m in self.old.moves if m["type"] == "sizes"]):
             self._play(told[0])
-        elif not self.reading.length_given and off_mm > _RESIZE_MM + math.sqrt(self.length.var):
+        elif not self.hypothesis.length_given and off_mm > _RESIZE_MM + math.sqrt(self.length.var):
             self._play({"type": "sizes", "stick_mm": round(self.length.mm)})
 
     def _prepare(self, start_id: int) -> None:
         """The stick shows whose turn it is, and where the column that it leaves really stands."""
-        spans, start = self.reading.spans, self.city.road(start_id)
+        spans, start = self.hypothesis.spans, self.city.road(start_id)
         if start.is_entrance:
             claimed = [n for n, span in enumerate(spans[: self.city.players]) if span.claimed]
             if seating := seating_for(self.city, start_id, claimed):
                 self._play(seating)
-        if start_id >= len(self.reading.base.roads) or spans[start_id].vouched:
+        if start_id >= len(self.hypothesis.base.roads) or spans[start_id].vouched:
             return
         misplaced = abs(self.start_at - place(start.to_mm)) > _CORRECT_MM
-        feet = entrance_feet(self.reading) if start.is_entrance else {}
+        feet = entrance_feet(self.hypothesis) if start.is_entrance else {}
         foot_at, foot_var = feet.get(spans[start_id].start, (0j, math.inf))
         if foot_var < UNLOCATED_VAR:
             if misplaced or start in unaimed_ramps(self.city):
@@ -226,7 +226,7 @@ class _Drafter:
             self._play({"type": "correct", "road": start_id, "to_mm": at_mm, "overrule": True})
 
     def _slack_mm(self, variance: float) -> int:
-        off_mm = abs(self.length.mm - self.city.sizes.stick_mm) * (not self.reading.length_given)
+        off_mm = abs(self.length.mm - self.city.sizes.stick_mm) * (not self.hypothesis.length_given)
         return round(min(max(2.5 * math.sqrt(max(variance, 0)), 10) + off_mm, 60))
 
     def _entrance(self) -> Move:
@@ -256,7 +256,9 @@ class _Drafter:
             "height": height,
             "slack_mm": self._slack_mm(unsure),
         }
-        self.doubt += towering(city, height) + _BROKEN_RULE * is_taken(self.reading, self.span.end)
+        self.doubt += towering(city, height) + _BROKEN_RULE * is_taken(
+            self.hypothesis, self.span.end
+        )
         supply = city.supplies[start.player]
         needs_yellow = abs(height - start.to_height) != 1 or height == supply.grey + 1
         if needs_yellow and supply.yellow and height > 1:
@@ -270,7 +272,7 @@ class _Drafter:
         hidden = self.city.starts.count(start.id) == 1 and not start.junction
         if hidden and start.to_height > 1 and self.city.supplies[start.player].yellow:
             self.doubt += HIDDEN_JUNCTION
-            return {} if self.reading.spans[start.id].vouched else {"from_junction": True}
+            return {} if self.hypothesis.spans[start.id].vouched else {"from_junction": True}
         return {}
 
     def _exit(self, start: Road) -> Move:
@@ -291,7 +293,7 @@ class _Drafter:
 
     def _accuracy(self, road_id: int) -> Accuracy:
         """The variance of each end of that road, as it is drawn."""
-        span, var = self.reading.spans[road_id], self.reading.places.var
+        span, var = self.hypothesis.spans[road_id], self.hypothesis.places.var
         start_var, end_var = var(span.start) + 9, var(span.end) + 9
         return start_var + _FOOT_VAR * span.entrance, end_var + _FOOT_VAR * (not span.height)
 
@@ -306,7 +308,7 @@ class _Drafter:
         slack_mm = self._slack_mm(sum(self._accuracy(road.id)) / 2 + max(variances, default=0) - 18)
         if variances and slack_mm > move["slack_mm"]:
             move = move | {"slack_mm": slack_mm}
-        extra = span.cars - len(road.cars) if counts_cars(self.reading, span) else 0
+        extra = span.cars - len(road.cars) if counts_cars(self.hypothesis, span) else 0
         if mistake := extra * _EXTRA_CAR if extra > 0 else -extra * missing_car:
             move, cost = agree_with_cars(before, move, road, span.cars, self._accuracy, mistake)
             self.doubt += cost

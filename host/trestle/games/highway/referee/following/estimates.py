@@ -82,7 +82,7 @@ class Load(Struct, frozen=True):
         return Load(-self.g, -self.g_mm, self.var_g, self.var_g_mm)
 
     def then(self, following: Self) -> "Load":
-        """The sum of two steps in a row. Most of the error of the level between them cancels."""
+        """The sum of two changes in a row. Most of the error of the level between them cancels."""
         least_g, most_g = sorted((self.var_g, following.var_g))
         least_g_mm, most_g_mm = sorted((self.var_g_mm, following.var_g_mm))
         g, g_mm = self.g + following.g, self.g_mm + following.g_mm
@@ -99,7 +99,7 @@ class Load(Struct, frozen=True):
         return self.g_mm / self.g if self.g else 0j
 
 
-class Step(Struct, frozen=True):
+class WeightChange(Struct, frozen=True):
     """What the rig felt between two quiet moments."""
 
     load: Load
@@ -107,7 +107,7 @@ class Step(Struct, frozen=True):
     unwatched: bool = False  # it spans a gap in the samples, so it may be many actions
     alarming: bool = False  # it came with an alarm or a bump
     lasted_s: float = 0.0
-    waited_s: float = math.inf  # since the step before
+    waited_s: float = math.inf  # since the change before
     rested_s: float = math.inf  # how long the plate is known to have been still afterwards
     tremor: float | None = None  # meanwhile, as a multiple of the usual
 
@@ -182,7 +182,7 @@ class Masses(Struct, frozen=True):
         return -math.log(0.7 * anything + 0.3 * stick)
 
     def learn(self, pile: Pile, error_g: float, variance: float) -> "Masses":
-        """An outlier teaches no more than a step that is two deviations out."""
+        """An outlier teaches no more than a change that is two deviations out."""
         lesson = error_g / variance / max(abs(error_g) / math.sqrt(variance) / 2, 1)
         kinds = list(zip(pile, self.means, self.variances, strict=True))
         means = tuple(max(mean + n * var * lesson, mean / 3) for n, mean, var in kinds)

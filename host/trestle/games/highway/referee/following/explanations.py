@@ -1,4 +1,4 @@
-"""The ways in which a guess can account for all of a step, and the reading that each leaves."""
+"""The ways for a guess to account for all of a change, and the hypothesis that each leaves."""
 
 import math
 from collections.abc import Iterator
@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from .estimates import ANYWHERE_VAR, Masses, Step, surprise
-from .guess import DISC, STICK, THING, Fit, Guess, Piece, fit, own_var_g
-from .hypothesis import Loose, Reading, with_item, without
+from .estimates import ANYWHERE_VAR, Masses, WeightChange, surprise
+from .guess import DISC, STICK, THING, Guess, GuessFit, Weight, fit, own_var_g
+from .hypothesis import Hypothesis, Loose, with_item, without
 from .layout import litter_cost
 from .objects import map_objects
 from .places import NewPlace, Shift
-from .situation import LIFT, STRAY, Hands
+from .situation import LIFT, STRAY, Situation
 from .stacks import merge_stacks
 from .strays import BRIEF_S, LEVEL_S, as_stray, finger_density, pressing_cost, with_finger
 
@@ -36,11 +36,11 @@ _ON_A_PAD_MM = 25.0
 
 
 class Explanation(NamedTuple):
-    cost: float  # in all: of the actions, and of the step given them
+    cost: float  # in all: of the actions, and of the change given them
     guess: Guess
-    fit: Fit | None = None  # None if the step is left as a stray
+    fit: GuessFit | None = None  # None if the change is left as a stray
     shift: Shift | None = None
-    finger: Piece | None = None  # one of the guess's pieces, which the next step takes away
+    finger: Weight | None = None  # one of the guess's pieces, which the next change takes away
 
     @property
     def pressed_g(self) -> float:
@@ -59,35 +59,35 @@ def least_cost(guess: Guess) -> float:
     return guess.cost + guess.hint + math.log(math.tau**1.5 * spread)
 
 
-def as_it_is(reading: Reading, guess: Guess, step: Step) -> Iterator[Explanation]:
+def as_it_is(hypothesis: Hypothesis, guess: Guess, change: WeightChange) -> Iterator[Explanation]:
     """Its actions are all that happened, but for a column that moved."""
     if guess.missing_g**2 > 36 * guess.var_g or not (guess.pieces or guess.stage == (STRAY,)):
         return
     cost = guess.cost + surprise(guess.missing_g, guess.var_g, 1)
-    fitted = fit(guess, reading.masses, reading.places)
+    fitted = fit(guess, hypothesis.masses, hypothesis.places)
     if guess.pieces:
-        closest = _closest(cost, guess, fitted, list(_handled(reading, guess, step)))
-        yield min(closest, _in_a_gust(guess, fitted, step), key=lambda each: each.cost)
+        closest = _closest(cost, guess, fitted, list(_handled(hypothesis, guess, change)))
+        yield min(closest, _in_a_gust(guess, fitted, change), key=lambda each: each.cost)
         return
-    alone = len(guess.strays) == len(reading.strays)
+    alone = len(guess.strays) == len(hypothesis.strays)
     closest = _closest(cost + _DRAUGHT * alone, guess, fitted, [])
-    yield min(closest, _in_a_gust(guess, fitted, step), key=lambda each: each.cost)
-    for rarity, shift in () if step.pads else _slides(reading, guess):
+    yield min(closest, _in_a_gust(guess, fitted, change), key=lambda each: each.cost)
+    for rarity, shift in () if change.pads else _slides(hypothesis, guess):
         variance = fitted.var_g_mm + shift.standing_g**2 * shift.var
         slid = cost + rarity + surprise(fitted.error_g_mm, variance, 2)
         yield Explanation(slid, guess, fitted._replace(var_g_mm=variance), shift)
 
 
-def _in_a_gust(guess: Guess, fitted: Fit, step: Step) -> Explanation:
+def _in_a_gust(guess: Guess, fitted: GuessFit, change: WeightChange) -> Explanation:
     """Somebody breathed on the plate while one of the two levels was taken."""
-    cost = guess.cost + fitted.cost + _GUST[min(step.waited_s, step.rested_s) < LEVEL_S]
+    cost = guess.cost + fitted.cost + _GUST[min(change.waited_s, change.rested_s) < LEVEL_S]
     fitted = fitted._replace(var_g_mm=fitted.var_g_mm + _GUST_G_MM**2)
     cost += surprise(guess.missing_g, guess.var_g + _GUST_G**2, 1)
     return Explanation(cost + surprise(fitted.error_g_mm, fitted.var_g_mm, 2), guess, fitted)
 
 
 def _closest(
-    cost: float, guess: Guess, fitted: Fit, shifts: list[tuple[float, Shift]]
+    cost: float, guess: Guess, fitted: GuessFit, shifts: list[tuple[float, Shift]]
 ) -> Explanation:
     error, variance = fitted.error_g_mm, fitted.var_g_mm
     ways: list[tuple[float, float, Shift | None]] = [(0.1, variance, None)]
@@ -101,8 +101,8 @@ def _closest(
     )
 
 
-def _standing_g(reading: Reading, guess: Guess, place_id: int) -> float:
-    masses = reading.masses
+def _standing_g(hypothesis: Hypothesis, guess: Guess, place_id: int) -> float:
+    masses = hypothesis.masses
     g = sum(thing.g for thing in guess.loose if thing.place == place_id)
     for span in guess.spans:
         if place_id in (span.start, span.end):
@@ -111,95 +111,99 @@ def _standing_g(reading: Reading, guess: Guess, place_id: int) -> float:
     return g
 
 
-def _handled(reading: Reading, guess: Guess, step: Step) -> Iterator[tuple[float, Shift]]:
-    if step.pads:
+def _handled(
+    hypothesis: Hypothesis, guess: Guess, change: WeightChange
+) -> Iterator[tuple[float, Shift]]:
+    if change.pads:
         return
     touched = guess.spans[-1].end if guess.touched is None and guess.spans else guess.touched
     if (
         touched is not None
-        and touched < reading.places.next_id
-        and (standing_g := _standing_g(reading, guess, touched))
+        and touched < hypothesis.places.next_id
+        and (standing_g := _standing_g(hypothesis, guess, touched))
     ):
         elsewhere = 2.0 * (guess.touched is None)
         yield from ((c + elsewhere, Shift(touched, standing_g, mm**2)) for c, mm in _HANDLED)
     if guess.laid is not None and not (span := guess.spans[guess.laid]).entrance:
-        half_g = reading.masses.stick_g / 2
+        half_g = hypothesis.masses.stick_g / 2
         yield from ((cost, Shift(span.start, half_g, mm**2)) for cost, mm in _MISPLACED)
 
 
-def _slides(reading: Reading, guess: Guess) -> Iterator[tuple[float, Shift]]:
-    movable = [(3.0 * (reading.is_stale(t) or not t.discs), t.place) for t in guess.loose[-4:]]
-    entrances = len(guess.spans) <= reading.base.players
+def _slides(hypothesis: Hypothesis, guess: Guess) -> Iterator[tuple[float, Shift]]:
+    movable = [(3.0 * (hypothesis.is_stale(t) or not t.discs), t.place) for t in guess.loose[-4:]]
+    entrances = len(guess.spans) <= hypothesis.base.players
     for age, span in enumerate(reversed(guess.spans if entrances else guess.spans[-2:])):
         rarity = 1.0 if entrances else 2.5 * age
         movable += [(rarity, span.end), *[(rarity + 1, span.start)] * span.entrance]
     for rarity, place_id in movable:
-        standing_g = _standing_g(reading, guess, place_id)
+        standing_g = _standing_g(hypothesis, guess, place_id)
         far = abs(guess.load.g_mm) > 45 * standing_g
         if abs(guess.load.g_mm) < 250 * standing_g:
             yield rarity + _SLID[far][0], Shift(place_id, standing_g, _SLID[far][1] ** 2)
 
 
-def with_something_else(hands: Hands, guess: Guess) -> Iterator[Explanation]:
+def with_something_else(situation: Situation, guess: Guess) -> Iterator[Explanation]:
     """What its actions leave unexplained is no part of any road."""
-    reading, step = hands.reading, hands.step
-    g, cost = guess.missing_g, guess.cost + hands.at_once * bool(guess.pieces)
+    hypothesis, change = situation.hypothesis, situation.change
+    g, cost = guess.missing_g, guess.cost + situation.at_once * bool(guess.pieces)
     if guess.stage == (STRAY,):
-        stray = as_stray(hands, guess)
+        stray = as_stray(situation, guess)
         yield Explanation(stray.cost, stray)
-    elif guess.touched is not None and g > 2 * math.sqrt(guess.var_g) and not step.pads:
-        rarity = pressing_cost(step) - math.log(finger_density(g))
-        pressed = _weighed(reading, guess, guess.touched, guess.cost + rarity, _FINGER_MM**2)
+    elif guess.touched is not None and g > 2 * math.sqrt(guess.var_g) and not change.pads:
+        rarity = pressing_cost(change) - math.log(finger_density(g))
+        pressed = _weighed(hypothesis, guess, guess.touched, guess.cost + rarity, _FINGER_MM**2)
         yield pressed._replace(finger=pressed.guess.pieces[-1])
-    if g * g < max(9 * guess.var_g, (0.6 * reading.masses.car_g) ** 2):
+    if g * g < max(9 * guess.var_g, (0.6 * hypothesis.masses.car_g) ** 2):
         return
-    early = len(guess.spans) <= reading.base.players and not step.unwatched
+    early = len(guess.spans) <= hypothesis.base.players and not change.unwatched
     if g > 0 and len(guess.loose) < _MOST_LOOSE:
-        rarity = 1.0 if step.unwatched else litter_cost(reading.base, early)
-        rarity += _BARELY_RESTED * (step.rested_s < BRIEF_S)
-        new = NewPlace(hands.next_id(guess), ANYWHERE_VAR)
-        roomy = step.unwatched or step.lasted_s > 1.5
+        rarity = 1.0 if change.unwatched else litter_cost(hypothesis.base, early)
+        rarity += _BARELY_RESTED * (change.rested_s < BRIEF_S)
+        new = NewPlace(situation.next_id(guess), ANYWHERE_VAR)
+        roomy = change.unwatched or change.lasted_s > 1.5
         thing = Loose(new.id, 0, g, guess.var_g, len(guess.spans), early, roomy=roomy)
         put = replace(guess, loose=(*guess.loose, thing), new=(*guess.new, new))
-        yield _weighed(reading, put, new.id, cost + rarity + reading.masses.as_anything(g))
-    for index, base in enumerate(guess.loose if g > 4 * reading.masses.disc_g else ()):
+        yield _weighed(hypothesis, put, new.id, cost + rarity + hypothesis.masses.as_anything(g))
+    for index, base in enumerate(guess.loose if g > 4 * hypothesis.masses.disc_g else ()):
         # A building goes on its flat area.
-        if base.before_play and base.g < g and not hands.is_new(base):
+        if base.before_play and base.g < g and not situation.is_new(base):
             var_g, doubt = base.var_g + guess.var_g, max(base.doubt - 2, 0.0)
             built = replace(base, discs=0, g=base.g + g, var_g=var_g, doubt=0.0)
-            built = replace(built, on_area=True, roomy=step.lasted_s > 1.5, spans=len(guess.spans))
+            built = replace(
+                built, on_area=True, roomy=change.lasted_s > 1.5, spans=len(guess.spans)
+            )
             put = replace(guess, loose=(*without(guess.loose, index), built), hint=-base.doubt)
-            rarity = _ON_TOP + doubt + reading.masses.as_anything(g)
-            yield _weighed(reading, put, base.place, cost + rarity, _ON_TOP_MM**2)
-    if g < 0 and not step.pads:
-        yield from _finger_lifted(hands, guess)
+            rarity = _ON_TOP + doubt + hypothesis.masses.as_anything(g)
+            yield _weighed(hypothesis, put, base.place, cost + rarity, _ON_TOP_MM**2)
+    if g < 0 and not change.pads:
+        yield from _finger_lifted(situation, guess)
     for index, thing in enumerate(guess.loose if g < 0 and guess.stage[0] <= LIFT else ()):
-        if not thing.discs and thing.g + g > reading.masses.car_g:
+        if not thing.discs and thing.g + g > hypothesis.masses.car_g:
             less = replace(thing, g=thing.g + g, var_g=thing.var_g + guess.var_g)
             taken = replace(guess, loose=with_item(guess.loose, index, less))
-            yield _weighed(reading, taken, thing.place, cost + _FROM_A_PILE + math.log(thing.g))
-            if thing.roomy and not guess.pieces and -g > reading.masses.lightest_g / 2:
-                # It had come in the same step as something else.
-                rarity = _UNSEEN_LITTER + reading.masses.as_anything(-g)
-                yield _weighed(reading, taken, thing.place, cost + rarity, ANYWHERE_VAR)
+            yield _weighed(hypothesis, taken, thing.place, cost + _FROM_A_PILE + math.log(thing.g))
+            if thing.roomy and not guess.pieces and -g > hypothesis.masses.lightest_g / 2:
+                # It had come in the same change as something else.
+                rarity = _UNSEEN_LITTER + hypothesis.masses.as_anything(-g)
+                yield _weighed(hypothesis, taken, thing.place, cost + rarity, ANYWHERE_VAR)
 
 
-def _finger_lifted(hands: Hands, guess: Guess) -> Iterator[Explanation]:
+def _finger_lifted(situation: Situation, guess: Guess) -> Iterator[Explanation]:
     """What had seemed to be the top of a column was a finger."""
-    reading, masses = hands.reading, hands.masses
+    hypothesis, masses = situation.hypothesis, situation.masses
     stacked = {piece.end for piece in guess.pieces if piece.kind == DISC}
 
     def lifted(after: Guess, place_id: int, discs: int, left_g: float) -> Explanation:
         cost = guess.cost + _FINGER_LIFTED + masses.as_discs(discs, left_g, guess.var_g + 0.2**2)
-        return _weighed(reading, after, place_id, cost, _FINGER_MM**2)
+        return _weighed(hypothesis, after, place_id, cost, _FINGER_MM**2)
 
     for index, thing in enumerate(guess.loose):
         discs = round((left_g := thing.g + guess.missing_g) / masses.disc_g)
-        if 0 < discs < thing.discs and not (reading.is_stale(thing) or thing.place in stacked):
+        if 0 < discs < thing.discs and not (hypothesis.is_stale(thing) or thing.place in stacked):
             lower = replace(thing, discs=discs, g=left_g)
             after = replace(guess, loose=with_item(guess.loose, index, lower))
             yield lifted(after, thing.place, discs, left_g)
-    for index in range(max(len(guess.spans) - 2, len(reading.base.roads)), len(guess.spans)):
+    for index in range(max(len(guess.spans) - 2, len(hypothesis.base.roads)), len(guess.spans)):
         span = guess.spans[index]
         discs = round((left_g := span.column_g + guess.missing_g) / masses.disc_g)
         if 0 < discs < span.height and span.end not in stacked:
@@ -209,52 +213,54 @@ def _finger_lifted(hands: Hands, guess: Guess) -> Iterator[Explanation]:
 
 
 def _weighed(
-    reading: Reading, guess: Guess, place_id: int, cost: float, var_mm: float = 0.0
+    hypothesis: Hypothesis, guess: Guess, place_id: int, cost: float, var_mm: float = 0.0
 ) -> Explanation:
-    thing = Piece(THING, 1, guess.missing_g, guess.var_g, place_id, place_id, var_mm)
+    thing = Weight(THING, 1, guess.missing_g, guess.var_g, place_id, place_id, var_mm)
     guess = replace(guess, pieces=(*guess.pieces, thing), missing_g=0.0)
-    return _closest(cost, guess, fit(guess, reading.masses, reading.places), [])
+    return _closest(cost, guess, fit(guess, hypothesis.masses, hypothesis.places), [])
 
 
-def conclude(reading: Reading, step: Step, explanation: Explanation) -> Reading:
-    """The reading after the step. It has yet to be drawn."""
+def conclude(hypothesis: Hypothesis, change: WeightChange, explanation: Explanation) -> Hypothesis:
+    """The hypothesis after the change. It has yet to be drawn."""
     cost, guess, fitted, shift, finger = explanation
-    evidence, on_pads = reading.evidence + cost, bool(step.pads)
-    reading = replace(reading, strays=guess.strays, evidence=evidence, on_pads=on_pads)
+    evidence, on_pads = hypothesis.evidence + cost, bool(change.pads)
+    hypothesis = replace(hypothesis, strays=guess.strays, evidence=evidence, on_pads=on_pads)
     if fitted is None:
-        return reading
+        return hypothesis
     if guess.new and not shift and abs(fitted.error_g_mm) ** 2 > _FAR_OUT * fitted.var_g_mm:
-        # It is not where such things usually are, so believe the step.
+        # It is not where such things usually are, so believe the change.
         guess = replace(guess, new=tuple(new._replace(var=9 * new.var) for new in guess.new))
-        fitted = fit(guess, reading.masses, reading.places)
-    places = reading.places.adding(guess.new)
+        fitted = fit(guess, hypothesis.masses, hypothesis.places)
+    places = hypothesis.places.adding(guess.new)
     if fitted.weights or shift:
         places = places.weighed(fitted.weights, shift, fitted.error_g_mm, fitted.var_g_mm)
-    for pad in step.pads:
+    for pad in change.pads:
         for new in guess.new:
             if new.beside < 0 and abs(places.at(new.id) - pad) < _ON_A_PAD_MM:
                 places = places.pinned(new.id, pad, _PAD_VAR)
     if finger:
-        reading = with_finger(reading, finger.g, finger.var_g, places.at(finger.end))
-    spans, masses = guess.spans, reading.masses
+        hypothesis = with_finger(hypothesis, finger.g, finger.var_g, places.at(finger.end))
+    spans, masses = guess.spans, hypothesis.masses
     if laid := {piece.end for piece in guess.pieces if piece.kind == STICK and piece.number > 0}:
         misfit = masses.car_g * (masses.car_g - 2 * guess.missing_g) / guess.var_g / 2
-        hidden_car = max(_HIDDEN_CAR + misfit - math.log1p(step.lasted_s) - step.unwatched, 0.5)
+        hidden_car = max(_HIDDEN_CAR + misfit - math.log1p(change.lasted_s) - change.unwatched, 0.5)
         spans = tuple(replace(s, hidden_car=hidden_car) if s.end in laid else s for s in spans)
     pile = guess.pile()
     teaches = all(piece.kind != THING and piece.number > 0 for piece in guess.pieces)
-    if guess.pieces and teaches and not (step.pads and pile.cars):
+    if guess.pieces and teaches and not (change.pads and pile.cars):
         masses = masses.learn(pile, guess.missing_g, guess.var_g)
-    loose = tuple(_reweighed(thing, guess, reading.masses) for thing in guess.loose)
+    loose = tuple(_reweighed(thing, guess, hypothesis.masses) for thing in guess.loose)
     if guess.laid is not None and (span := spans[guess.laid]).height:
-        column = _reweighed(Loose(span.end, span.height, span.column_g), guess, reading.masses)
+        column = _reweighed(Loose(span.end, span.height, span.column_g), guess, hypothesis.masses)
         # What the stick seemed to weigh too much may be a finger's too.
         column_g = column.g + guess.missing_g * (column.g == span.column_g)
         spans = with_item(spans, guess.laid, replace(span, column_g=column_g))
-    reading = merge_stacks(
-        replace(reading, spans=spans, loose=loose, later=guess.later, masses=masses, places=places)
+    hypothesis = merge_stacks(
+        replace(
+            hypothesis, spans=spans, loose=loose, later=guess.later, masses=masses, places=places
+        )
     )
-    return map_objects(replace(reading, places=reading.places.only(reading.place_ids())))
+    return map_objects(replace(hypothesis, places=hypothesis.places.only(hypothesis.place_ids())))
 
 
 def _reweighed(thing: Loose, guess: Guess, masses: Masses) -> Loose:

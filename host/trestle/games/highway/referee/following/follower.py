@@ -1,4 +1,4 @@
-"""Follows the build: a beam of readings, of which the likeliest is kept on the table."""
+"""Follows the build: a beam of hypotheses, of which the likeliest is kept on the table."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -11,9 +11,9 @@ from ...rules import City
 from ..repair import as_one
 from ..sizes import plate_size
 from .drawing import draw
-from .estimates import Length, Masses, Step
+from .estimates import Length, Masses, WeightChange
 from .handover import hand_over
-from .hypothesis import Reading, with_item
+from .hypothesis import Hypothesis, with_item
 from .layout import span_doubt
 from .places import Places
 from .search import Beam, carry_on, ranked
@@ -21,30 +21,36 @@ from .search import Beam, carry_on, ranked
 # A rig's figures were either measured or guessed: a cost, and how far out masses and length are.
 _SETS = ((0.0, 0.05, 0.025), (3.5, 0.3, 0.15))
 _LEAST_OPEN_ROADS = 5
-_MOST_STEPS = 400
+_MOST_CHANGES = 400
 _MOST_RESTED = 5
 
 
 class Follower:
     def __init__(self, city: City) -> None:
         masses, length = Masses.of_set(default_pieces(), 0.3), Length(city.sizes.stick_mm, 0.0)
-        self.beam: Beam = (Reading(city, masses, length, Places.none(), city),)
+        self.beam: Beam = (Hypothesis(city, masses, length, Places.none(), city),)
         self.standing: tuple[Move, ...] = ()  # our moves since the players last had a say
-        self.since_calm: list[Step] = []  # since something was last built: they may be a wreck
+        self.since_calm: list[
+            WeightChange
+        ] = []  # since something was last built: they may be a wreck
         self.troubled = False  # so nothing counts as built
         self._calm: Beam = self.beam
-        self._before_step: tuple[Beam, Beam, list[Step]] = self.beam, self._calm, self.since_calm
-        self._at_rest: tuple[Reading, Reading] | None = None
+        self._before_change: tuple[Beam, Beam, list[WeightChange]] = (
+            self.beam,
+            self._calm,
+            self.since_calm,
+        )
+        self._at_rest: tuple[Hypothesis, Hypothesis] | None = None
 
     @property
-    def best(self) -> Reading:
+    def best(self) -> Hypothesis:
         return self.beam[0]
 
     @property
-    def at_rest(self) -> Reading:
-        """The likeliest reading, if no more cars are coming and no hand is on the plate."""
+    def at_rest(self) -> Hypothesis:
+        """The likeliest hypothesis, if no more cars are coming and no hand is on the plate."""
         if self._at_rest is None or self._at_rest[0] is not self.best:
-            rested = (draw(reading, over=True) for reading in self.beam[:_MOST_RESTED])
+            rested = (draw(hypothesis, over=True) for hypothesis in self.beam[:_MOST_RESTED])
             self._at_rest = self.best, min(rested, key=lambda each: each.cost_at_rest)
         return self._at_rest[1]
 
@@ -63,18 +69,18 @@ class Follower:
         )
         self.note_calm()
 
-    def weigh(self, parts: Sequence[Step], *, again: bool = False) -> None:
-        """Take in a step. With `again`, it replaces the one before, of which it is more."""
+    def weigh(self, parts: Sequence[WeightChange], *, again: bool = False) -> None:
+        """Take in a change. With `again`, it replaces the one before, of which it is more."""
         if again:
-            self.beam, self._calm, self.since_calm = self._before_step
-        self._before_step = self.beam, self._calm, self.since_calm
-        for step in parts:
-            self.beam = carry_on(self.beam, step)
+            self.beam, self._calm, self.since_calm = self._before_change
+        self._before_change = self.beam, self._calm, self.since_calm
+        for change in parts:
+            self.beam = carry_on(self.beam, change)
         self.beam = _closing_old_roads(self.beam)
-        built = sum(step.load.g for step in parts) > self.best.masses.car_g / 2
+        built = sum(change.load.g for change in parts) > self.best.masses.car_g / 2
         if built and not (self.troubled or parts[0].alarming):
             self._calm, self.since_calm = self.beam, []
-        elif len(self.since_calm) < _MOST_STEPS:
+        elif len(self.since_calm) < _MOST_CHANGES:
             self.since_calm = [*self.since_calm, *parts]
         else:
             self.since_calm = [as_one(self.since_calm), *parts]
@@ -82,13 +88,13 @@ class Follower:
     def note_calm(self) -> None:
         """Whatever may have to be put right comes after this."""
         self._calm, self.since_calm = self.beam, []
-        self._before_step = self.beam, self._calm, self.since_calm
+        self._before_change = self.beam, self._calm, self.since_calm
 
-    def retell(self, steps: Sequence[Step]) -> None:
-        """These steps take the place of those since the last calm."""
+    def retell(self, changes: Sequence[WeightChange]) -> None:
+        """These changes take the place of those since the last calm."""
         self.beam = self._calm
-        if steps:
-            self.weigh(steps)
+        if changes:
+            self.weigh(changes)
         self.note_calm()
 
     def calls_for(self, wanted: tuple[Move, ...]) -> list[Call]:
@@ -98,7 +104,7 @@ class Follower:
         return [*[Undo()] * (len(self.standing) - kept), *map(Play, wanted[kept:])]
 
     def confirm(self, move: Move) -> bool:
-        """Note that `move` stands, if it is the one that the likeliest reading has next."""
+        """Note that `move` stands, if it is the one that the likeliest hypothesis has next."""
         standing = (*self.standing, move)
         if self.best.moves[: len(standing)] != standing != self.at_rest.moves[: len(standing)]:
             return False
@@ -114,37 +120,37 @@ class Follower:
         self, before: City, city: City, vouched: Collection[int] = (), claimed: Collection[int] = ()
     ) -> None:
         """The players have had their say, so all that stands is now beyond doubt."""
-        self._revise(lambda reading: hand_over(reading, before, city, vouched, claimed))
+        self._revise(lambda hypothesis: hand_over(hypothesis, before, city, vouched, claimed))
         self.standing = ()
 
     def keep_length(self) -> None:
-        self._revise(lambda reading: replace(reading, length_given=True))
+        self._revise(lambda hypothesis: replace(hypothesis, length_given=True))
 
     def forget_weight(self) -> None:
         """The players say that what is on the plate and not on the map is no part of the game."""
 
-        def ignoring(reading: Reading) -> Reading:
-            loose = tuple(replace(thing, ignored=True) for thing in reading.loose)
-            return replace(reading, strays=(), loose=loose)
+        def ignoring(hypothesis: Hypothesis) -> Hypothesis:
+            loose = tuple(replace(thing, ignored=True) for thing in hypothesis.loose)
+            return replace(hypothesis, strays=(), loose=loose)
 
         self._revise(ignoring)
 
     def move_column(self, was: complex, at: complex) -> None:
         """The pad under a column has been moved on the map."""
 
-        def moved(reading: Reading) -> Reading:
-            places = reading.places
-            for key in reading.place_ids():
+        def moved(hypothesis: Hypothesis) -> Hypothesis:
+            places = hypothesis.places
+            for key in hypothesis.place_ids():
                 if abs(places.at(key) - was) < 5:
                     places = places.pinned(key, at, places.var(key))
-            return draw(replace(reading, places=places))
+            return draw(replace(hypothesis, places=places))
 
         self._revise(moved)
 
-    def _revise(self, revised: Callable[[Reading], Reading]) -> None:
+    def _revise(self, revised: Callable[[Hypothesis], Hypothesis]) -> None:
         self.beam = ranked(map(revised, self.beam))
         self._calm = ranked(map(revised, self._calm)) if self.since_calm else self.beam
-        self._before_step = self.beam, self._calm, self.since_calm
+        self._before_change = self.beam, self._calm, self.since_calm
 
 
 def _closing_old_roads(beam: Beam) -> Beam:
@@ -160,20 +166,20 @@ def _closing_old_roads(beam: Beam) -> Beam:
     return beam
 
 
-def _close(reading: Reading) -> Reading:
-    index = len(reading.base.roads)
-    span = reading.spans[index]
+def _close(hypothesis: Hypothesis) -> Hypothesis:
+    index = len(hypothesis.base.roads)
+    span = hypothesis.spans[index]
     drawing = span.drawing
     assert drawing is not None
     assert drawing.road is not None
     rise = span.height - drawing.road.from_height
-    misfit, length = span_doubt(reading, span, rise, reading.length)
+    misfit, length = span_doubt(hypothesis, span, rise, hypothesis.length)
     return replace(
-        reading,
+        hypothesis,
         base=drawing.after,
         length=length,
-        spans=with_item(reading.spans, index, replace(span, drawing=None, earlier=())),
-        closed=(*reading.closed, *drawing.moves),
-        evidence=reading.evidence + misfit + drawing.doubt,
-        doubt=reading.doubt - misfit - drawing.doubt,
+        spans=with_item(hypothesis.spans, index, replace(span, drawing=None, earlier=())),
+        closed=(*hypothesis.closed, *drawing.moves),
+        evidence=hypothesis.evidence + misfit + drawing.doubt,
+        doubt=hypothesis.doubt - misfit - drawing.doubt,
     )

@@ -1,4 +1,4 @@
-"""A few actions that may together have caused one step, and how well they fit it."""
+"""A few actions that may together have caused one change, and how well they fit it."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _CAR_MARGIN = 0.15  # of a stick, at each end
 _CAR_PLAY_VAR = 4.0**2
 
 
-class Piece(NamedTuple):
+class Weight(NamedTuple):
     """Weight that came or went, borne equally by two places. They may be the same."""
 
     kind: int
@@ -31,21 +31,21 @@ class Piece(NamedTuple):
     @classmethod
     def of(
         cls, masses: Masses, kind: int, number: float, start: int, end: int, var_mm: float = 0.0
-    ) -> "Piece":
+    ) -> "Weight":
         mean_g = masses.means[kind]
         var_g = abs(number) * masses.spread * (PIECE_SPREAD[kind] * mean_g) ** 2
         return cls(kind, number, number * mean_g, var_g, start, end, var_mm)
 
 
 class Guess(Struct, frozen=True, eq=False):
-    load: Load  # to be explained: the step, and any stray that it completes
+    load: Load  # to be explained: the change, and any stray that it completes
     spans: tuple[Span, ...]  # these four as the actions leave them
     loose: tuple[Loose, ...]
     strays: tuple[Stray, ...]
     later: tuple[Move, ...]
     cost: float = 0.0  # of such actions
-    hint: float = 0.0  # roughly what they add to the reading's doubt
-    pieces: tuple[Piece, ...] = ()
+    hint: float = 0.0  # roughly what they add to the hypothesis's doubt
+    pieces: tuple[Weight, ...] = ()
     missing_g: float = 0.0  # of the load, once the pieces are taken off
     var_g: float = 0.0  # of that
     new: tuple[NewPlace, ...] = ()
@@ -61,8 +61,8 @@ class Guess(Struct, frozen=True, eq=False):
         return Pile(*numbers[:THING])
 
 
-class Fit(NamedTuple):
-    """How a guess shares the step's weight among places, and the moment that is left over."""
+class GuessFit(NamedTuple):
+    """How a guess shares the change's weight among places, and the moment that is left over."""
 
     weights: dict[int, float]
     error_g_mm: complex
@@ -70,14 +70,14 @@ class Fit(NamedTuple):
     cost: float = 0.0  # of whatever was chosen to make it fit
 
 
-def own_var_g(piece: Piece, pile: Pile, masses: Masses) -> float:
+def own_var_g(piece: Weight, pile: Pile, masses: Masses) -> float:
     """How much of a guess's variance is that piece's."""
     if piece.kind == THING:
         return piece.var_g
     return piece.var_g + piece.number * pile[piece.kind] * masses.variances[piece.kind]
 
 
-def fit(guess: Guess, masses: Masses, places: Places) -> Fit:
+def fit(guess: Guess, masses: Masses, places: Places) -> GuessFit:
     load, pile = guess.load, guess.pile()
     if len(guess.pieces) == 1 and pile.cars and (car := _car_fit(load, guess.pieces[0], places)):
         return car
@@ -91,10 +91,10 @@ def fit(guess: Guess, masses: Masses, places: Places) -> Fit:
         noise += g * g * var_mm / max(abs(number), 1)
     expected, variance = places.moment(weights, guess.new)
     noise += load.var_g_mm + _for_doubt_of_mass(guess, places)
-    return Fit(weights, load.g_mm - expected, variance + noise)
+    return GuessFit(weights, load.g_mm - expected, variance + noise)
 
 
-def _car_fit(load: Load, car: Piece, places: Places) -> Fit | None:
+def _car_fit(load: Load, car: Weight, places: Places) -> GuessFit | None:
     """A car stands anywhere along its stick, but never beside it."""
     if car.start == car.end or car.start not in places.rows or load.g * car.g <= 0:
         return None
@@ -105,13 +105,13 @@ def _car_fit(load: Load, car: Piece, places: Places) -> Fit | None:
     variance += load.var_g_mm + load.g**2 * _CAR_PLAY_VAR + load.var_g * abs(load.at) ** 2 / 2
     room_g_mm = load.g * abs(end - start) * (1 - 2 * _CAR_MARGIN)
     cost = math.log1p(room_g_mm**2 / (math.tau * variance)) / 2
-    return Fit(weights, load.g_mm - expected, variance, cost)
+    return GuessFit(weights, load.g_mm - expected, variance, cost)
 
 
 def _for_doubt_of_mass(guess: Guess, places: Places) -> float:
     """A doubt about a mass is a doubt about its moment too, along one of the two axes.
 
-    The step's weight gives the sum of the masses, so most of it is about how that sum divides.
+    The change's weight gives the sum of the masses, so most of it is about how that sum divides.
     """
     load, known = guess.load, places.rows
     total, first, second = 1e-9, 0j, 0.0

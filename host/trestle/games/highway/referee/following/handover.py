@@ -1,4 +1,4 @@
-"""Carrying a reading on from whatever the players have made of the game by hand."""
+"""Carrying a hypothesis on from whatever the players have made of the game by hand."""
 
 import math
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ...rules import City, Road
 from .drawing import draw, learnt_length, unaimed_ramps
 from .estimates import PIECE_SPREAD, TAPPED_VAR, Length, place
-from .hypothesis import UNLOCATED_VAR, Loose, Reading, Span
+from .hypothesis import UNLOCATED_VAR, Hypothesis, Loose, Span
 from .objects import object_at
 from .places import NewPlace
 
@@ -17,10 +17,14 @@ _DISAGREEMENT = 6.0
 
 
 def hand_over(
-    reading: Reading, before: City, city: City, vouched: Collection[int], claimed: Collection[int]
-) -> Reading:
-    """The reading with `city` as its base. The players' move made that out of `before`."""
-    handover = _Handover(reading)
+    hypothesis: Hypothesis,
+    before: City,
+    city: City,
+    vouched: Collection[int],
+    claimed: Collection[int],
+) -> Hypothesis:
+    """The hypothesis with `city` as its base. The players' move made that out of `before`."""
+    handover = _Handover(hypothesis)
     for road in city.roads:
         was = before.roads[road.id] if road.id < len(before.roads) else None
         span = handover.span_for(road, was, road in unaimed_ramps(city))
@@ -34,11 +38,11 @@ def hand_over(
 
 
 class _Handover:
-    def __init__(self, reading: Reading) -> None:
-        self.reading, self.places = reading, reading.places
-        self.unmatched = list(reading.spans)
+    def __init__(self, hypothesis: Hypothesis) -> None:
+        self.hypothesis, self.places = hypothesis, hypothesis.places
+        self.unmatched = list(hypothesis.spans)
         self.spans: list[Span] = []
-        self.loose = list(reading.loose)
+        self.loose = list(hypothesis.loose)
         self.cost = 0.0
 
     def span_for(self, road: Road, was: Road | None, unaimed: bool) -> Span:
@@ -61,8 +65,8 @@ class _Handover:
 
     def _take(self, road: Road, *, entered: bool) -> Span | None:
         """The span that stands for a road, if there is one."""
-        at, spans = place(road.to_mm), self.reading.spans
-        if not entered and road.id < len(self.reading.base.roads):
+        at, spans = place(road.to_mm), self.hypothesis.spans
+        if not entered and road.id < len(self.hypothesis.base.roads):
             alike = [spans[road.id]]
         else:
             alike = [span for span in self.unmatched if self._could_be(span, road, entered)]
@@ -114,7 +118,7 @@ class _Handover:
 
     def _take_apart(self, span: Span) -> None:
         """Its pieces may stay for a better entry, be cleared away, or be laid another way."""
-        masses, count = self.reading.masses, len(self.spans)
+        masses, count = self.hypothesis.masses, len(self.spans)
         if not span.unfelt_stick:
             g = masses.stick_g + span.cars * masses.car_g
             middle = (self.places.at(span.start) + self.places.at(span.end)) / 2
@@ -123,9 +127,9 @@ class _Handover:
         if discs := span.height - span.unfelt_discs:
             self.loose.append(Loose.column(span.end, discs, masses, count))
 
-    def finish(self, before: City, city: City) -> Reading:
+    def finish(self, before: City, city: City) -> Hypothesis:
         """Spans that are not on the table yet stay open, if they still have somewhere to start."""
-        reading, length = self.reading, learnt_length(self.reading)
+        hypothesis, length = self.hypothesis, learnt_length(self.hypothesis)
         for span in self.unmatched:
             starts = {each.end for each in self.spans if each.height}
             setting_up = len(self.spans) < city.players
@@ -136,7 +140,7 @@ class _Handover:
         if city.sizes.stick_mm != before.sizes.stick_mm:
             length = Length(city.sizes.stick_mm, length.var)
         carried = replace(
-            reading,
+            hypothesis,
             base=city,
             length=length,
             spans=tuple(self.spans),
@@ -145,7 +149,7 @@ class _Handover:
             later=(),
         )
         carried = draw(replace(carried, places=self.places.only(carried.place_ids())))
-        return replace(carried, evidence=reading.cost + self.cost - carried.doubt)
+        return replace(carried, evidence=hypothesis.cost + self.cost - carried.doubt)
 
     def _as_mapped(self, thing: Loose, city: City) -> Loose:
         mapped = object_at(city, self.places.at(thing.place))

@@ -1,4 +1,4 @@
-"""One way to read the steps so far: what is on the plate, and the roads that it makes."""
+"""One way to read the changes so far: what is on the plate, and the roads that it makes."""
 
 import math
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ class Span(Struct, frozen=True, eq=False):
     height: int
     entrance: bool = False
     cars: int = 0
-    # Pieces that must be there, but that no step has been put down to.
+    # Pieces that must be there, but that no change has been put down to.
     unfelt_discs: int = 0
     unfelt_stick: bool = False
     column_g: float = 0.0  # what its column weighed, if that is known
@@ -83,12 +83,12 @@ class Stray(NamedTuple):
 
     load: Load
     spans: int  # how many there were when it came
-    unpaid: float = 0.0  # its further cost, unless the very next step completes it
+    unpaid: float = 0.0  # its further cost, unless the very next change completes it
     repair: bool = False  # something is down or in a hand, and is expected back
     finger: bool = False  # on a column, where it may stay while other things happen
 
 
-class Reading(Struct, frozen=True, eq=False):
+class Hypothesis(Struct, frozen=True, eq=False):
     """The roads of `base` are beyond doubt. The first spans are theirs, and the rest are open."""
 
     base: City
@@ -101,8 +101,8 @@ class Reading(Struct, frozen=True, eq=False):
     strays: tuple[Stray, ...] = ()
     closed: tuple[Move, ...] = ()  # those of our moves that led to `base`
     later: tuple[Move, ...] = ()  # for objects that came or went after the newest span
-    evidence: float = 0.0  # the cost of the steps, and of the spans that are closed
-    doubt: float = 0.0  # the cost of such a city, whatever the steps were
+    evidence: float = 0.0  # the cost of the changes, and of the spans that are closed
+    doubt: float = 0.0  # the cost of such a city, whatever the changes were
     trusts_rig: bool = False  # it takes the rig's masses and length to be about right
     length_given: bool = False  # by the players, so the rules keep it
     on_pads: bool = False

@@ -1,4 +1,4 @@
-"""How likely players are to leave pieces standing where a reading has them."""
+"""How likely players are to leave pieces standing where a hypothesis has them."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ...rules import City, open_ends
 from .estimates import ANYWHERE_MM2, Length, direction, ring_density
-from .hypothesis import Loose, Reading, Span
+from .hypothesis import Hypothesis, Loose, Span
 from .places import NewPlace
 
 
@@ -42,16 +42,18 @@ def reach_doubt(apart_mm: float, variance: float, length: Length) -> float:
     return -math.log(odds + _FAR_FETCHED)
 
 
-def span_doubt(reading: Reading, span: Span, rise: int, length: Length) -> tuple[float, Length]:
+def span_doubt(
+    hypothesis: Hypothesis, span: Span, rise: int, length: Length
+) -> tuple[float, Length]:
     """Also what the span teaches about the length of a stick."""
-    apart_mm, variance = reading.places.apart(span.start, span.end)
-    expected_mm = length.between(rise * reading.base.sizes.disc_height_mm)
+    apart_mm, variance = hypothesis.places.apart(span.start, span.end)
+    expected_mm = length.between(rise * hypothesis.base.sizes.disc_height_mm)
     variance += length.var + _PLAY_VAR
     area_mm2 = _FOOT_AREA * length.mm**2 if span.entrance else ANYWHERE_MM2
     doubt = -math.log(ring_density(apart_mm, variance, expected_mm) * area_mm2 + _FAR_FETCHED)
     doubt += min(max(abs(apart_mm - expected_mm) / math.sqrt(variance) - 5, 0) / 2, _ABSURD)
     if span.entrance:
-        doubt += _entrance_doubt(reading, span.end, length)
+        doubt += _entrance_doubt(hypothesis, span.end, length)
     if variance - length.var < (length.mm / 6) ** 2:
         length = length.learn(apart_mm - expected_mm, variance)
     return doubt, length
@@ -72,43 +74,47 @@ def litter_cost(city: City, before_play: bool) -> float:
     return _MISSION_OBJECT if city.settings.missions else _CITY_OBJECT
 
 
-def doubt_loose(reading: Reading, city: City, length: Length) -> tuple[Loose, ...]:
+def doubt_loose(hypothesis: Hypothesis, city: City, length: Length) -> tuple[Loose, ...]:
     """A column with no stick is the next road's, or else only spare discs."""
     doubted, newer = [], 0
-    for thing in reversed(reading.loose):
-        doubt = _overhang(reading, thing.place)
+    for thing in reversed(hypothesis.loose):
+        doubt = _overhang(hypothesis, thing.place)
         if thing.discs:
             if city.setting_up:
-                odds = _entrance_odds(reading, thing, length, newer + len(city.roads))
+                odds = _entrance_odds(hypothesis, thing, length, newer + len(city.roads))
             else:
-                since = newer + len(reading.spans) - max(thing.spans, city.players)
-                odds = _column_odds(reading, city, thing, length) * 0.12**since if since < 4 else 0
-            spare = litter_cost(city, thing.before_play) + _OF_DISCS + _in_the_way(reading, thing)
+                since = newer + len(hypothesis.spans) - max(thing.spans, city.players)
+                odds = (
+                    _column_odds(hypothesis, city, thing, length) * 0.12**since if since < 4 else 0
+                )
+            spare = (
+                litter_cost(city, thing.before_play) + _OF_DISCS + _in_the_way(hypothesis, thing)
+            )
             doubt += towering(city, thing.discs) - math.log(odds + math.exp(-spare))
-            doubt += _CROWDED * is_taken(reading, thing.place)
+            doubt += _CROWDED * is_taken(hypothesis, thing.place)
             newer += 1
-        elif not thing.ruler or len(reading.spans) > thing.spans:
-            doubt += _in_the_way(reading, thing) + _LITTER * thing.ruler
+        elif not thing.ruler or len(hypothesis.spans) > thing.spans:
+            doubt += _in_the_way(hypothesis, thing) + _LITTER * thing.ruler
         doubted.append(thing if doubt == thing.doubt else replace(thing, doubt=doubt))
     return tuple(reversed(doubted))
 
 
-def _in_the_way(reading: Reading, thing: Loose) -> float:
+def _in_the_way(hypothesis: Hypothesis, thing: Loose) -> float:
     """People park things near the edge, and stand buildings clear of the entrances."""
-    at, (width_mm, depth_mm) = reading.places.at(thing.place), reading.plate_mm
-    blur_mm = math.sqrt(reading.places.var(thing.place))
-    if thing.before_play and thing.g > reading.masses.lightest_g:
-        return _IN_THE_WAY * (abs(at) + blur_mm < 0.6 * reading.length.mm)
+    at, (width_mm, depth_mm) = hypothesis.places.at(thing.place), hypothesis.plate_mm
+    blur_mm = math.sqrt(hypothesis.places.var(thing.place))
+    if thing.before_play and thing.g > hypothesis.masses.lightest_g:
+        return _IN_THE_WAY * (abs(at) + blur_mm < 0.6 * hypothesis.length.mm)
     outward = 2 * max((abs(at.real) + blur_mm) / width_mm, (abs(at.imag) + blur_mm) / depth_mm)
     return _IN_THE_WAY * min(max((0.75 - outward) / 0.2, 0.0), 1.0)
 
 
-def is_taken(reading: Reading, place_id: int) -> bool:
+def is_taken(hypothesis: Hypothesis, place_id: int) -> bool:
     """Whether an older column stands there already."""
-    places, least_mm = reading.places, reading.base.sizes.disc_mm
+    places, least_mm = hypothesis.places, hypothesis.base.sizes.disc_mm
     at, means, rows = places.at(place_id), places.means, places.rows
-    columns = [span.end for span in reading.spans if span.height]
-    for other in columns + [thing.place for thing in reading.loose if thing.discs]:
+    columns = [span.end for span in hypothesis.spans if span.height]
+    for other in columns + [thing.place for thing in hypothesis.loose if thing.discs]:
         if other < place_id and abs(means[rows[other]] - at) < least_mm:
             apart_mm, variance = places.apart(other, place_id)
             if apart_mm + math.sqrt(variance) / 2 < least_mm:
@@ -116,25 +122,27 @@ def is_taken(reading: Reading, place_id: int) -> bool:
     return False
 
 
-def _overhang(reading: Reading, place_id: int) -> float:
+def _overhang(hypothesis: Hypothesis, place_id: int) -> float:
     """Nothing stands beyond the edge."""
-    at, (width_mm, depth_mm) = reading.places.at(place_id), reading.plate_mm
+    at, (width_mm, depth_mm) = hypothesis.places.at(place_id), hypothesis.plate_mm
     beyond_mm = max(abs(at.real) - width_mm / 2, abs(at.imag) - depth_mm / 2)
     if beyond_mm < 0:
         return 0.0
-    return min(beyond_mm**2 / (reading.places.var(place_id) + 15.0**2) / 2, 5.0)
+    return min(beyond_mm**2 / (hypothesis.places.var(place_id) + 15.0**2) / 2, 5.0)
 
 
-def _entrance_odds(reading: Reading, thing: Loose, length: Length, others: int) -> float:
-    if thing.discs > 1 or others >= reading.base.players:
+def _entrance_odds(hypothesis: Hypothesis, thing: Loose, length: Length, others: int) -> float:
+    if thing.discs > 1 or others >= hypothesis.base.players:
         return 0.0
-    return math.exp(-_entrance_doubt(reading, thing.place, length) - _ASTRAY * (not thing.entrance))
+    return math.exp(
+        -_entrance_doubt(hypothesis, thing.place, length) - _ASTRAY * (not thing.entrance)
+    )
 
 
-def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
-    places = reading.places
+def _entrance_doubt(hypothesis: Hypothesis, top: int, length: Length) -> float:
+    places = hypothesis.places
     doubt = max(abs(places.at(top)) / length.mm - _FURTHEST_ENTRANCE, 0) ** 2 / 0.25**2 / 2
-    for other in reading.spans[: reading.base.players]:
+    for other in hypothesis.spans[: hypothesis.base.players]:
         if other.end == top:
             break
         apart_mm, variance = places.apart(top, other.end)
@@ -142,7 +150,7 @@ def _entrance_doubt(reading: Reading, top: int, length: Length) -> float:
     return doubt
 
 
-def _column_odds(reading: Reading, city: City, column: Loose, length: Length) -> float:
+def _column_odds(hypothesis: Hypothesis, city: City, column: Loose, length: Length) -> float:
     if city.turn is None:
         return 0.0
     shares = {(city.turn + 1) % city.players: 0.05, city.turn: 1.0}
@@ -153,7 +161,7 @@ def _column_odds(reading: Reading, city: City, column: Loose, length: Length) ->
     for player, share in shares.items():
         ends = open_ends(city, player)
         for end in ends:
-            apart_mm, variance = reading.places.apart(reading.spans[end.id].end, column.place)
+            apart_mm, variance = hypothesis.places.apart(hypothesis.spans[end.id].end, column.place)
             usual = 1.0 if column.discs <= end.to_height + 1 else 0.05
             doubt = reach_doubt(apart_mm, variance + 10.0**2, length)
             odds += share * usual * math.exp(-doubt) / len(ends)

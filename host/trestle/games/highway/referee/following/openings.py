@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...rules import open_ends
 from .drawing import HIDDEN_JUNCTION, OUT_OF_TURN
-from .hypothesis import Reading
+from .hypothesis import Hypothesis
 
 
 class Opening(NamedTuple):
@@ -17,12 +17,12 @@ class Opening(NamedTuple):
     unseen: bool = False  # only a road that the plate did not feel can have gone there
 
 
-def openings(reading: Reading) -> list[Opening]:
-    city, count = reading.city, len(reading.spans)
+def openings(hypothesis: Hypothesis) -> list[Opening]:
+    city, count = hypothesis.city, len(hypothesis.spans)
     if city.finished:
         return []
     found = []
-    for span, road in reading.roads():
+    for span, road in hypothesis.roads():
         leaving = city.starts.count(road.id)
         if road.is_exit or leaving > (road.to_height > 1):
             continue
@@ -32,9 +32,9 @@ def openings(reading: Reading) -> list[Opening]:
         only = city.supplies[road.player].cars > 3 and len(open_ends(city, road.player)) < 2
         rise = road.to_height - road.from_height
         mended = road.from_height + (1 if rise >= 0 else -1)
-        mended *= abs(rise) != 1 and abs(rise) < 4 and road.id >= len(reading.base.roads)
+        mended *= abs(rise) != 1 and abs(rise) < 4 and road.id >= len(hypothesis.base.roads)
         found.append(Opening(span.end, span.height, count, doubt + late, only, mended))
-        for slot, unseen in _skipped_turns(reading, road.player, unowned):
+        for slot, unseen in _skipped_turns(hypothesis, road.player, unowned):
             if slot > road.id:
                 found.append(
                     Opening(span.end, span.height, slot, doubt - OUT_OF_TURN, only, 0, unseen)
@@ -42,14 +42,14 @@ def openings(reading: Reading) -> list[Opening]:
     return found
 
 
-def _skipped_turns(reading: Reading, player: int, unowned: bool) -> list[tuple[int, bool]]:
+def _skipped_turns(hypothesis: Hypothesis, player: int, unowned: bool) -> list[tuple[int, bool]]:
     """Where a road of that player's is missing. In the first round it could be anywhere."""
-    for index, span in enumerate(reading.open_spans, len(reading.base.roads)):
+    for index, span in enumerate(hypothesis.open_spans, len(hypothesis.base.roads)):
         drawing = span.drawing
         if not (drawing and drawing.road and drawing.before.turn == player != drawing.road.player):
             continue
         if any(fault.code == "out-of-turn" for fault in drawing.road.faults):
-            first = max(reading.base.players, len(reading.base.roads)) if unowned else index
+            first = max(hypothesis.base.players, len(hypothesis.base.roads)) if unowned else index
             return [(slot, slot < index) for slot in range(first, index + 1)]
-    last_to_begin = unowned and len(reading.spans) == 2 * reading.base.players - 1
-    return [(reading.base.players, True)] if last_to_begin and not reading.base.begun else []
+    last_to_begin = unowned and len(hypothesis.spans) == 2 * hypothesis.base.players - 1
+    return [(hypothesis.base.players, True)] if last_to_begin and not hypothesis.base.begun else []

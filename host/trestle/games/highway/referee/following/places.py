@@ -1,6 +1,6 @@
 """Where things stand: one Kalman filter over every column, ramp foot and loose thing.
 
-A step's moment is a weighted sum of places. When it holds two unknown ones the filter keeps how
+A change's moment is a weighted sum of places. When it holds two unknown ones the filter keeps how
 they depend on each other, so whatever later finds one finds the other too.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-Weights = Mapping[int, float]  # the grams that a step put on each place
+Weights = Mapping[int, float]  # the grams that a change put on each place
 
 
 class NewPlace(NamedTuple):

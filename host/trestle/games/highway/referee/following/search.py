@@ -1,4 +1,4 @@
-"""The likeliest readings after one more step, found best first."""
+"""The likeliest hypotheses after one more change, found best first."""
 
 import cmath
 import heapq
@@ -10,21 +10,21 @@ from msgspec.structs import replace
 
 from .actions import next_guesses
 from .drawing import draw
-from .estimates import Load, Step
+from .estimates import Load, WeightChange
 from .explanations import Explanation, as_it_is, conclude, least_cost, with_something_else
 from .guess import Guess
-from .hypothesis import Loose, Reading, Span
-from .situation import Hands
+from .hypothesis import Hypothesis, Loose, Span
+from .situation import Situation
 from .strays import LEVEL_S, first_guesses, tremor_cost
 from .turn_order import other_orders
 
-Beam = tuple[Reading, ...]
+Beam = tuple[Hypothesis, ...]
 
 _WIDTH, _WIDTH_IN_SET_UP = 12, 24
 _MOST_ALIKE = 5
 _HOPELESS = 13.0
-# The work that one step may take, for each place in the beam. It is counted rather than timed,
-# so that a replay finds the same readings.
+# The work that one change may take, for each place in the beam. It is counted rather than timed,
+# so that a replay finds the same hypotheses.
 _GUESSES, _DRAWINGS = 15, 3
 _SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
 _RELUCTANCE, _LAG_SHARE = 4.0, 0.5
@@ -32,132 +32,136 @@ _SAME_PLACE_MM = 25
 _GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # a short rest cannot tell one from a level
 
 
-def carry_on(beam: Sequence[Reading], step: Step) -> Beam:
-    if min(step.waited_s, step.rested_s) < LEVEL_S:
-        step = replace(step, load=step.load + _GUSTS)
-    return _Search(beam, step).run()
+def carry_on(beam: Sequence[Hypothesis], change: WeightChange) -> Beam:
+    if min(change.waited_s, change.rested_s) < LEVEL_S:
+        change = replace(change, load=change.load + _GUSTS)
+    return _Search(beam, change).run()
 
 
-def ranked(readings: Iterable[Reading]) -> Beam:
-    kept: dict[object, Reading] = {}
-    for reading in sorted(readings, key=lambda reading: reading.cost):
-        kept.setdefault(_outline(reading), reading)
+def ranked(hypotheses: Iterable[Hypothesis]) -> Beam:
+    kept: dict[object, Hypothesis] = {}
+    for hypothesis in sorted(hypotheses, key=lambda hypothesis: hypothesis.cost):
+        kept.setdefault(_outline(hypothesis), hypothesis)
     return tuple(kept.values())
 
 
 class _Search:
-    def __init__(self, beam: Sequence[Reading], step: Step) -> None:
-        self._step = step
+    def __init__(self, beam: Sequence[Hypothesis], change: WeightChange) -> None:
+        self._step = change
         early = len(beam[0].spans) < 2 * beam[0].base.players  # the first round proves the set-up
         self._width = _WIDTH_IN_SET_UP if early else _WIDTH
-        self._queue: list[tuple[float, int, Hands, Guess | Explanation, bool]] = []
+        self._queue: list[tuple[float, int, Situation, Guess | Explanation, bool]] = []
         self._order = count()
-        self._found: dict[object, dict[object, Reading]] = {}  # by roads, then by outline
+        self._found: dict[object, dict[object, Hypothesis]] = {}  # by roads, then by outline
         self._alike = _MOST_ALIKE * self._width // _WIDTH
         self._bound, self._best_before = math.inf, beam[0].cost
-        for reading in beam:
-            hands = Hands(reading, step)
-            for guess in first_guesses(reading, step):
-                self._offer(hands, guess)
+        for hypothesis in beam:
+            situation = Situation(hypothesis, change)
+            for guess in first_guesses(hypothesis, change):
+                self._offer(situation, guess)
 
     def run(self) -> Beam:
         guesses, drawings = _GUESSES * self._width, _DRAWINGS * self._width
         while self._queue:
-            least, _, hands, item, further = heapq.heappop(self._queue)
+            least, _, situation, item, further = heapq.heappop(self._queue)
             if least > self._bound:
                 break
             if isinstance(item, Explanation):
-                alike = self._found.get(_roads(hands.reading, item.guess.spans), {}).values()
+                alike = self._found.get(_roads(situation.hypothesis, item.guess.spans), {}).values()
                 if len(alike) >= self._alike and all(each.cost < least for each in alike):
                     continue
                 if drawings or not item.guess.stage[0]:  # litter and strays are always an option
                     drawings = max(drawings - 1, 0)
-                    self._conclude(hands.reading, item)
+                    self._conclude(situation.hypothesis, item)
             elif not further:
-                self._explain(hands, as_it_is(hands.reading, item, self._step))
+                self._explain(situation, as_it_is(situation.hypothesis, item, self._step))
             elif guesses or not item.pieces:
                 guesses = max(guesses - 1, 0)
-                self._explain(hands, with_something_else(hands, item))
+                self._explain(situation, with_something_else(situation, item))
                 if not (guesses and drawings):
                     continue
-                spent = hands.reading.cost + least_cost(item)
-                spent += self._reluctance(hands) * bool(item.pieces)
-                for guess in next_guesses(hands, item, min(self._bound - spent, 2 * _HOPELESS)):
-                    self._offer(hands, guess)
-        return tuple(reading for reading in self._ranked() if reading.cost <= self._bound)
+                spent = situation.hypothesis.cost + least_cost(item)
+                spent += self._reluctance(situation) * bool(item.pieces)
+                for guess in next_guesses(situation, item, min(self._bound - spent, 2 * _HOPELESS)):
+                    self._offer(situation, guess)
+        return tuple(hypothesis for hypothesis in self._ranked() if hypothesis.cost <= self._bound)
 
-    def _ranked(self) -> list[Reading]:
-        found = (reading for alike in self._found.values() for reading in alike.values())
-        return sorted(found, key=lambda reading: reading.cost)
+    def _ranked(self) -> list[Hypothesis]:
+        found = (hypothesis for alike in self._found.values() for hypothesis in alike.values())
+        return sorted(found, key=lambda hypothesis: hypothesis.cost)
 
-    def _push(self, cost: float, hands: Hands, item: Guess | Explanation, further: bool) -> None:
-        cost += hands.reading.cost
+    def _push(
+        self, cost: float, situation: Situation, item: Guess | Explanation, further: bool
+    ) -> None:
+        cost += situation.hypothesis.cost
         if cost <= self._bound:
-            heapq.heappush(self._queue, (cost, next(self._order), hands, item, further))
+            heapq.heappush(self._queue, (cost, next(self._order), situation, item, further))
 
-    def _offer(self, hands: Hands, guess: Guess) -> None:
+    def _offer(self, situation: Situation, guess: Guess) -> None:
         least, misfit = least_cost(guess), guess.missing_g**2 / guess.var_g
         if misfit < 36:
-            self._push(least + min(misfit / 2, 5 + misfit / 18), hands, guess, False)
+            self._push(least + min(misfit / 2, 5 + misfit / 18), situation, guess, False)
         if guess.pieces:
             least += (
-                hands.joining(guess) + _SOMETHING_NEW * (not guess.new) + self._reluctance(hands)
+                situation.joining(guess)
+                + _SOMETHING_NEW * (not guess.new)
+                + self._reluctance(situation)
             )
-        self._push(least, hands, guess, True)
+        self._push(least, situation, guess, True)
 
-    def _reluctance(self, hands: Hands) -> float:
+    def _reluctance(self, situation: Situation) -> float:
         """Several actions at once are tried only while they could come close to the best."""
-        return _RELUCTANCE + _LAG_SHARE * (hands.reading.cost - self._best_before)
+        return _RELUCTANCE + _LAG_SHARE * (situation.hypothesis.cost - self._best_before)
 
-    def _explain(self, hands: Hands, explanations: Iterable[Explanation]) -> None:
+    def _explain(self, situation: Situation, explanations: Iterable[Explanation]) -> None:
         for each in explanations:
             cost = each.cost + tremor_cost(self._step, each.pressed_g)
-            self._push(cost + each.guess.hint, hands, each._replace(cost=cost), False)
+            self._push(cost + each.guess.hint, situation, each._replace(cost=cost), False)
 
-    def _conclude(self, before: Reading, explanation: Explanation) -> None:
-        reading = conclude(before, self._step, explanation)
-        self._keep(draw(reading))
-        if len(reading.spans) > len(before.spans):
-            for other in other_orders(reading):
+    def _conclude(self, before: Hypothesis, explanation: Explanation) -> None:
+        hypothesis = conclude(before, self._step, explanation)
+        self._keep(draw(hypothesis))
+        if len(hypothesis.spans) > len(before.spans):
+            for other in other_orders(hypothesis):
                 self._keep(draw(other))
 
-    def _keep(self, reading: Reading) -> None:
-        alike = self._found.setdefault(_roads(reading, reading.spans), {})
-        outline = _outline(reading)
-        if outline in alike and alike[outline].cost <= reading.cost:
+    def _keep(self, hypothesis: Hypothesis) -> None:
+        alike = self._found.setdefault(_roads(hypothesis, hypothesis.spans), {})
+        outline = _outline(hypothesis)
+        if outline in alike and alike[outline].cost <= hypothesis.cost:
             return
-        alike[outline] = reading
+        alike[outline] = hypothesis
         if len(alike) > self._alike:
             del alike[max(alike, key=lambda key: alike[key].cost)]
         costs = [each.cost for each in self._ranked()]
         self._bound = min([costs[0] + _HOPELESS, *costs[self._width - 1 : self._width]])
 
 
-def _roads(reading: Reading, spans: Sequence[Span]) -> object:
-    """Readings that build the same roads must not crowd out those that build others."""
-    players, ends = reading.base.players, {span.end: index for index, span in enumerate(spans)}
+def _roads(hypothesis: Hypothesis, spans: Sequence[Span]) -> object:
+    """Hypotheses that build the same roads must not crowd out those that build others."""
+    players, ends = hypothesis.base.players, {span.end: index for index, span in enumerate(spans)}
     starts = (max(ends.get(span.start, 0), players - 1) for span in spans[players:][-8:])
     return len(spans), *starts, *(span.height for span in spans[-8:])
 
 
-def _outline(reading: Reading) -> object:
-    """Readings with the same outline differ only in their measurements, or in old litter."""
+def _outline(hypothesis: Hypothesis) -> object:
+    """Hypotheses with the same outline differ only in their measurements, or in old litter."""
 
     def square(place_id: int) -> tuple[int, int]:
-        at = reading.places.at(place_id) / _SAME_PLACE_MM
+        at = hypothesis.places.at(place_id) / _SAME_PLACE_MM
         return round(at.real), round(at.imag)
 
     def bearing(place_id: int) -> int:
-        return round(cmath.phase(reading.places.at(place_id)) / math.tau * 12) % 12
+        return round(cmath.phase(hypothesis.places.at(place_id)) / math.tau * 12) % 12
 
     def size(thing: Loose) -> float:
         return -thing.discs if thing.discs > 2 and thing.doubt < 2 else round(thing.g)
 
-    spans, players = reading.spans, reading.base.players
+    spans, players = hypothesis.spans, hypothesis.base.players
     ends = {span.end: index for index, span in enumerate(spans)}
-    recent = (thing for thing in reading.loose if not reading.is_stale(thing))
-    strays, begun = reading.strays, len(spans) > players
-    built = list(reading.roads())[players:][-8:]
+    recent = (thing for thing in hypothesis.loose if not hypothesis.is_stale(thing))
+    strays, begun = hypothesis.strays, len(spans) > players
+    built = list(hypothesis.roads())[players:][-8:]
     return (
         frozenset((bearing(span.end), begun or span.cars) for span in spans[:players]),
         tuple((ends[span.start], span.height, len(road.cars)) for span, road in built),
@@ -165,5 +169,5 @@ def _outline(reading: Reading) -> object:
         square(spans[-1].end) if begun else None,
         frozenset(bearing(t.place) if t.entrance else (square(t.place), size(t)) for t in recent),
         round(strays[-1].load.g, 1) if strays and strays[-1].unpaid else None,
-        reading.trusts_rig and len(spans) < 2 * players,
+        hypothesis.trusts_rig and len(spans) < 2 * players,
     )

@@ -1,4 +1,4 @@
-"""What every action needs to know about one reading and one step, and how it extends a guess.
+"""What every action needs to know about one hypothesis and one change, and how it extends a guess.
 
 Actions come in stages, so that a set of them is found once and not in every order.
 """
@@ -11,9 +11,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...rules import TALLEST
-from .estimates import Pile, Step
-from .guess import CAR, DISC, STICK, THING, Guess, Piece
-from .hypothesis import Loose, Reading, Span
+from .estimates import Pile, WeightChange
+from .guess import CAR, DISC, STICK, THING, Guess, Weight
+from .hypothesis import Hypothesis, Loose, Span
 from .layout import litter_cost, reach_doubt
 from .openings import Opening, openings
 
@@ -31,12 +31,12 @@ _NEW_COLUMN, _EACH_DISC = 0.7, 0.4
 _STICK_PLAY_VAR = 3.0**2  # a stick's middle is not quite midway between its columns
 
 
-class Hands:
-    def __init__(self, reading: Reading, step: Step) -> None:
-        self.reading, self.step, self.masses = reading, step, reading.masses
-        self.players, self.stick_mm = reading.base.players, reading.city.sizes.stick_mm
-        self.setting_up = len(reading.spans) < self.players
-        self.at_once = _at_once(step, self.setting_up)
+class Situation:
+    def __init__(self, hypothesis: Hypothesis, change: WeightChange) -> None:
+        self.hypothesis, self.change, self.masses = hypothesis, change, hypothesis.masses
+        self.players, self.stick_mm = hypothesis.base.players, hypothesis.city.sizes.stick_mm
+        self.setting_up = len(hypothesis.spans) < self.players
+        self.at_once = _at_once(change, self.setting_up)
         self.budget = math.inf  # for the next action
         self._heights: dict[tuple[int, int], list[tuple[int, float]]] = {}
         self._reaches: dict[tuple[int, int], float] = {}
@@ -46,7 +46,7 @@ class Hands:
         guess: Guess,
         stage: tuple[int, ...],
         costs: tuple[float, float],
-        pieces: Sequence[Piece],
+        pieces: Sequence[Weight],
         **changes: Any,
     ) -> Iterator[Guess]:
         """`costs` are the action's own, and a hint at the doubt that it adds."""
@@ -70,12 +70,12 @@ class Hands:
         )
 
     def joining(self, guess: Guess) -> float:
-        """The cost of one more action in the same step. Cars often go down as others begin."""
+        """The cost of one more action in the same change. Cars often go down as others begin."""
         if len(guess.pieces) == 1 and guess.pieces[0].kind == CAR and guess.hint < 0:
             return min(self.at_once, _WITH_A_CAR)
         return self.at_once if guess.pieces else 0.0
 
-    def remainder(self, guess: Guess, pieces: Sequence[Piece]) -> tuple[float, float]:
+    def remainder(self, guess: Guess, pieces: Sequence[Weight]) -> tuple[float, float]:
         """The weight that is still unexplained with these pieces too, and its variance."""
         missing_g, var_g = guess.missing_g, guess.var_g
         for piece in pieces:
@@ -87,44 +87,44 @@ class Hands:
                 var_g += piece.number * (piece.number + 2 * same) * shared_var
         return missing_g, var_g
 
-    def discs(self, number: int, at: int) -> Piece:
-        return Piece.of(self.masses, DISC, number, at, at)
+    def discs(self, number: int, at: int) -> Weight:
+        return Weight.of(self.masses, DISC, number, at, at)
 
-    def carried(self, kind: int, number: int, span: Span) -> Piece:
+    def carried(self, kind: int, number: int, span: Span) -> Weight:
         """A stick, or cars on it. The foot of a ramp on pads stands on the table."""
         var_mm = _STICK_PLAY_VAR if kind == STICK else (self.stick_mm / 4.5) ** 2
-        if not self.step.pads:
-            return Piece.of(self.masses, kind, number, span.start, span.end, var_mm)
+        if not self.change.pads:
+            return Weight.of(self.masses, kind, number, span.start, span.end, var_mm)
         top = span.end if span.entrance else span.start
         ends = (top, top) if span.is_ramp else (span.start, span.end)
-        piece = Piece.of(self.masses, kind, number / (1 + span.is_ramp), *ends, 3 * var_mm)
+        piece = Weight.of(self.masses, kind, number / (1 + span.is_ramp), *ends, 3 * var_mm)
         # One of the two pads may feel too little of a car to report it.
         return piece._replace(var_g=(self.masses.car_g / 4) ** 2) if kind == CAR else piece
 
     def counts(self, g: float, most: int) -> range:
         """The numbers of discs that could be part of that weight."""
-        masses, step = self.masses, self.step
+        masses, change = self.masses, self.change
         fewest = int((g - masses.stick_g - 2 * masses.car_g) / masses.disc_g / 1.3)
-        if step.unwatched or (g < _HEAVIEST_FINGER_G and step.rested_s < 0.75):
+        if change.unwatched or (g < _HEAVIEST_FINGER_G and change.rested_s < 0.75):
             fewest = 1
         return range(max(fewest, 1), min(most, int(g / masses.disc_g * 1.25 + 0.6)) + 1)
 
     def next_id(self, guess: Guess) -> int:
-        return self.reading.places.next_id + len(guess.new)
+        return self.hypothesis.places.next_id + len(guess.new)
 
     def expected_at(self, guess: Guess, place_id: int) -> complex:
-        """Of a place that may be new. One that could be anywhere is taken to be the step's."""
-        if place_id in self.reading.places.rows:
-            return self.reading.places.at(place_id)
+        """Of a place that may be new. One that could be anywhere is taken to be the change's."""
+        if place_id in self.hypothesis.places.rows:
+            return self.hypothesis.places.at(place_id)
         return next(new.at for new in guess.new if new.id == place_id) or guess.load.at
 
     def is_new(self, thing: Loose) -> bool:
-        return thing.place >= self.reading.places.next_id
+        return thing.place >= self.hypothesis.places.next_id
 
     def neglect(self, thing: Loose) -> float:
         """The cost of going back to a column after other roads have been laid."""
-        since = len(self.reading.spans) - max(thing.spans, self.players)
-        if thing.spans < self.players <= len(self.reading.spans):
+        since = len(self.hypothesis.spans) - max(thing.spans, self.players)
+        if thing.spans < self.players <= len(self.hypothesis.spans):
             since += 1
         return min(_EACH_ROAD_SINCE * max(since, 0), _STALE)
 
@@ -146,7 +146,7 @@ class Hands:
         if thing.discs:
             now = masses.as_discs(thing.discs, thing.g, thing.var_g)
         else:
-            now = litter_cost(self.reading.base, thing.before_play) - column_cost(2)
+            now = litter_cost(self.hypothesis.base, thing.before_play) - column_cost(2)
             now += masses.as_anything(thing.g)
         lower = int(thing.g / masses.disc_g)
         heights = {thing.discs, lower, lower + 1} - {0}
@@ -155,38 +155,38 @@ class Hands:
 
     def reach_hint(self, start: int, end: int) -> float:
         if (start, end) not in self._reaches:
-            places, doubt = self.reading.places, 0.0
+            places, doubt = self.hypothesis.places, 0.0
             if start in places.rows and end in places.rows:
                 apart_mm, variance = places.apart(start, end)
                 # Either may turn out to have been moved.
-                doubt = reach_doubt(apart_mm, variance + 15.0**2, self.reading.length) - 0.5
+                doubt = reach_doubt(apart_mm, variance + 15.0**2, self.hypothesis.length) - 0.5
             self._reaches[start, end] = min(doubt, 5)
         return self._reaches[start, end]
 
     def unfelt(self, pile: Pile) -> float:
-        """The cost of pieces that no step shows. They hide easily in one that made no sense."""
+        """The cost of pieces that no change shows. They hide easily in one that made no sense."""
         hidden = self.unexplained_g > 0.75 * self.masses.of(pile)
         return _UNFELT_IN_CLUTTER if hidden else UNFELT_COST
 
     @cached_property
     def unexplained_g(self) -> float:
         """Recent weight in which pieces could hide. That parked at the edge is no such thing."""
-        reading = self.reading
-        litter = (t for t in reading.loose if t.roomy or (t.doubt > 1 and not t.discs))
-        litter_g = sum(thing.g for thing in litter if not reading.is_stale(thing))
+        hypothesis = self.hypothesis
+        litter = (t for t in hypothesis.loose if t.roomy or (t.doubt > 1 and not t.discs))
+        litter_g = sum(thing.g for thing in litter if not hypothesis.is_stale(thing))
         return litter_g + sum(
-            stray.load.g for stray in reading.strays if not reading.is_stale(stray)
+            stray.load.g for stray in hypothesis.strays if not hypothesis.is_stale(stray)
         )
 
     @cached_property
     def openings(self) -> list[Opening]:
-        return openings(self.reading)
+        return openings(self.hypothesis)
 
     def starts(self, guess: Guess, *, unseen: bool = False) -> list[Opening]:
         """The columns that a stick could leave."""
         if len(guess.spans) < self.players:
             return []
-        if guess.laid is None and len(guess.spans) == len(self.reading.spans):
+        if guess.laid is None and len(guess.spans) == len(self.hypothesis.spans):
             return [start for start in self.openings if unseen or not start.unseen]
         left = {span.start for span in guess.spans}
         ends = (span for span in guess.spans if span.height and span.end not in left)
@@ -197,8 +197,8 @@ def column_cost(discs: int, *, new: bool = True) -> float:
     return (_NEW_COLUMN if new else USUAL) + _EACH_DISC * min(discs - 1, 2)
 
 
-def _at_once(step: Step, setting_up: bool) -> float:
-    """The cost of each action beyond the first. A longer step has room for more."""
-    if step.unwatched:
+def _at_once(change: WeightChange, setting_up: bool) -> float:
+    """The cost of each action beyond the first. A longer change has room for more."""
+    if change.unwatched:
         return 0.7
-    return max(3.8 - 1.4 * math.log1p(step.lasted_s) - 1.4 * setting_up, 0.7)
+    return max(3.8 - 1.4 * math.log1p(change.lasted_s) - 1.4 * setting_up, 0.7)

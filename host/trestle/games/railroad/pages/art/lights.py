@@ -5,7 +5,7 @@ A light is a glow beneath the routes, and above them a veil over the rest and a 
 
 from collections import defaultdict
 
-from ...rules import EXITS, Board, Item, Part, Score
+from ...rules import EXITS, Board, Item, Score, ScorePart
 from . import palette
 from .board import SIZE, beyond, centre_of, squares
 from .dice import glyph_art
@@ -30,7 +30,7 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−") if points else "0"
 
 
-def part_icon(part: Part) -> str:
+def part_icon(part: ScorePart) -> str:
     """SVG content, one cell in size."""
     name = part.label if part.key == "expansion" else part.key
     return glyph_art(_TILES.get(name), _SYMBOLS.get(name))
@@ -72,7 +72,7 @@ def _glow(board: Board, item: Item) -> str:
     )
 
 
-def _veil(part: Part) -> str:
+def _veil(part: ScorePart) -> str:
     cells = {cell for item in part.items for cell in (*item.cells, *(at for at, _ in item.edges))}
     exits = {cell for item in part.items for cell in item.exits}
     holes = squares(sorted(cells | exits))
@@ -89,7 +89,7 @@ def _veil(part: Part) -> str:
     )
 
 
-def _tag(part: Part, item: Item) -> str:
+def _tag(part: ScorePart, item: Item) -> str:
     if part.key == "errors":
         return _cross(item, 0.6)
     if item.exits:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import escape
 
-from ...rules import Board, Part, Score
+from ...rules import Board, Score, ScorePart
 from . import palette
 from .board import SIZE, board_art
 from .lights import error_marks, part_icon, signed
@@ -35,12 +35,12 @@ def picture(panels: Sequence[Panel], challenge: bool) -> str:
     rows = math.ceil(len(panels) / 3)
     columns = math.ceil(len(panels) / rows)
     lines = math.ceil(len(panels[0].score.parts) / 2)
-    step_x, step_y = SIZE + _GAP, _HEADING + SIZE + 20 + lines * _ROW + _GAP
-    width, height = _GAP + columns * step_x, _GAP // 2 + rows * step_y
+    pitch_x, pitch_y = SIZE + _GAP, _HEADING + SIZE + 20 + lines * _ROW + _GAP
+    width, height = _GAP + columns * pitch_x, _GAP // 2 + rows * pitch_y
     summary = ", ".join(f"{_text(panel.title)} {panel.score.total}" for panel in panels)
     body = "".join(
-        f'<g transform="translate({_GAP + index % columns * step_x}'
-        f' {_GAP // 2 + index // columns * step_y})">{_panel(panel, challenge)}</g>'
+        f'<g transform="translate({_GAP + index % columns * pitch_x}'
+        f' {_GAP // 2 + index // columns * pitch_y})">{_panel(panel, challenge)}</g>'
         for index, panel in enumerate(panels)
     )
     return (
@@ -81,7 +81,7 @@ def _board(panel: Panel, challenge: bool) -> str:
     )
 
 
-def _line(part: Part, column: int, row: int) -> str:
+def _line(part: ScorePart, column: int, row: int) -> str:
     width = (SIZE - _GAP) // 2
     return (
         f'<g transform="translate({column * (width + _GAP)} {SIZE + 20 + row * _ROW})"'

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..board import Board, Mark
 from ..dice import Die, Face
-from ..expansion import RIGHT, Expansion, Place, Task, single
-from ..graph import Survey
+from ..expansion import RIGHT, Cells, Expansion, Task, single
+from ..graph import Graph
 from ..grid import Cell
 from ..parts import Item, PadField
 
@@ -18,7 +18,7 @@ _ATTACK = Face("attack", "Attack")
 _NUKE = Face("nuke", "Nuke")
 
 
-def _landing_sites(board: Board) -> Iterable[Place]:
+def _landing_sites(board: Board) -> Iterable[Cells]:
     return single(cell for cell in board.empty if cell not in board.marks)
 
 
@@ -88,6 +88,6 @@ class GalacticInvaders(Expansion):
     def on_route(self, board: Board, cell: Cell) -> Board:
         return board.without_marks(cell) if board.marks.get(cell) == ALIEN else board
 
-    def score(self, survey: Survey) -> tuple[Item, ...]:
-        aliens = survey.board.marked(ALIEN, SHIELDED)
+    def score(self, graph: Graph) -> tuple[Item, ...]:
+        aliens = graph.board.marked(ALIEN, SHIELDED)
         return tuple(Item(f"Alien in {cell}", -1, (cell,)) for cell in aliens)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ..board import Board, Mark
 from ..dice import Die, Face
-from ..expansion import Expansion, Place, Task, single
-from ..graph import Network, Survey
+from ..expansion import Cells, Expansion, Task, single
+from ..graph import Graph, Network
 from ..grid import EXITS
 from ..parts import Item, PadField
 
@@ -53,11 +53,11 @@ class PluckMan(Expansion):
             required=self.leaflet,
         )
 
-    def score(self, survey: Survey) -> tuple[Item, ...]:
-        return tuple(item for network in survey.networks for item in _chase(survey, network))
+    def score(self, graph: Graph) -> tuple[Item, ...]:
+        return tuple(item for network in graph.networks for item in _chase(graph, network))
 
 
-def _free_exits(board: Board) -> Iterable[Place]:
+def _free_exits(board: Board) -> Iterable[Cells]:
     return single(
         cell
         for cell, (side, kind) in EXITS.items()
@@ -66,14 +66,14 @@ def _free_exits(board: Board) -> Iterable[Place]:
     )
 
 
-def _chase(survey: Survey, network: Network) -> Iterable[Item]:
+def _chase(graph: Graph, network: Network) -> Iterable[Item]:
     pluck_men, ghosts, fruit = (
-        tuple(cell for cell in network.exits if survey.board.marks.get(cell) == mark)
+        tuple(cell for cell in network.exits if graph.board.marks.get(cell) == mark)
         for mark in (PLUCK_MAN, GHOST, FRUIT)
     )
     if not pluck_men or len(network.exits) < 2:
         return
-    arms = survey.arms(network.nodes)
+    arms = graph.arms(network.nodes)
     yield Item("Pluck-Man in a network", NETWORK_POINTS, edges=arms, exits=pluck_men + fruit)
     for ghost in ghosts:
         if fruit:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ..board import Board, Mark
 from ..dice import Die, Face
-from ..expansion import LEFT, RIGHT, Expansion, Place, Task, single
-from ..graph import Survey
+from ..expansion import LEFT, RIGHT, Cells, Expansion, Task, single
+from ..graph import Graph
 from ..grid import NEIGHBOURS, Cell
 from ..parts import Item, PadField
 
@@ -66,11 +66,11 @@ class Rainbow(Expansion):
             first=True,
         )
 
-    def score(self, survey: Survey) -> tuple[Item, ...]:
+    def score(self, graph: Graph) -> tuple[Item, ...]:
         return tuple(
             Item(f"Clover in {clover} by the rainbow in {rainbow}", PAIR_POINTS, (clover, rainbow))
-            for clover in survey.board.marked(CLOVER)
-            for rainbow in _rainbows_beside(survey.board, clover)
+            for clover in graph.board.marked(CLOVER)
+            for rainbow in _rainbows_beside(graph.board, clover)
         )
 
 
@@ -78,10 +78,10 @@ def _rainbows_beside(board: Board, cell: Cell) -> list[Cell]:
     return [other for other in NEIGHBOURS[cell] if other and board.marks.get(other) == RAINBOW]
 
 
-def _rainbow_places(board: Board) -> Iterable[Place]:
+def _rainbow_places(board: Board) -> Iterable[Cells]:
     cells = board.empty + board.marked(CLOUD)
     return single(cell for cell in cells if not _rainbows_beside(board, cell))
 
 
-def _cloud_places(board: Board) -> Iterable[Place]:
+def _cloud_places(board: Board) -> Iterable[Cells]:
     return single([cell for cell in board.empty if _rainbows_beside(board, cell)] or board.empty)

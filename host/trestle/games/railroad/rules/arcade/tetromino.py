@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from ..board import Board, Mark
 from ..dice import Die, Face
-from ..expansion import Expansion, Place, Task
-from ..graph import Survey
+from ..expansion import Cells, Expansion, Task
+from ..graph import Graph
 from ..grid import CELLS, SIDES, cell_at, position
 from ..parts import Item, PadField, counted
 
@@ -50,9 +50,9 @@ class Tetromino(Expansion):
             first=True,
         )
 
-    def score(self, survey: Survey) -> tuple[Item, ...]:
-        reserved = survey.board.marked(RESERVED)
-        filled = tuple(cell for cell in reserved if cell in survey.board.filled)
+    def score(self, graph: Graph) -> tuple[Item, ...]:
+        reserved = graph.board.marked(RESERVED)
+        filled = tuple(cell for cell in reserved if cell in graph.board.filled)
         empty = tuple(cell for cell in reserved if cell not in filled)
         return tuple(
             Item(f"{counted(len(cells), 'reserved cell')} {fate}", worth * len(cells), cells)
@@ -61,13 +61,13 @@ class Tetromino(Expansion):
         )
 
 
-def _free_shapes(face: Face, board: Board) -> Iterable[Place]:
+def _free_shapes(face: Face, board: Board) -> Iterable[Cells]:
     free = set(board.empty).difference(board.marks)
     return (place for place in _shapes(face) if free.issuperset(place))
 
 
 @cache
-def _shapes(face: Face) -> tuple[Place, ...]:
+def _shapes(face: Face) -> tuple[Cells, ...]:
     """Every way to lay the shape on an empty board, once for each cell that it can turn about."""
     pivot_x, pivot_y = face.cells[0]
     offsets = [(x - pivot_x, y - pivot_y) for x, y in face.cells]

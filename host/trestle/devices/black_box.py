@@ -1,26 +1,23 @@
 """The black box: the samples round each alarm, and what the players said of it.
 
-It goes by "collapse" news and by the `alarm_stage` of a referee's report. All writing waits for a
-tick, so no alarm waits for it.
+All writing waits for a tick, so no alarm waits for it.
 """
 
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import msgspec
 
-from trestle.devices.inventory import Inventory
+from trestle.devices.inventory import Inventory, Recipient, Scene
 from trestle.devices.scale import IN_TRANSIT_S
 from trestle.devices.tape import Tape, from_bytes, to_bytes
-from trestle.play.table import Table, TableView
 from trestle.refusals import NotFound
-from trestle.sdk import AlarmStage, News, Observation
+from trestle.sensing.observation import Observation
 from trestle.sensing.report import REPORTED_WITHIN_S, SAME_ALARM_S, KeptAlarm, Outcome, dump_report
 from trestle.store.alarms import StoredAlarm
-from trestle.store.transactions import Action, Transactions
+from trestle.store.transactions import Callback, Transactions
 
 # A detector learns its noise and its room as it goes, and players take a while to report a fall.
 BEFORE_S, AFTER_S = 60.0, 5.0
@@ -40,14 +37,6 @@ class AlarmView:
     outcome: str
 
 
-class _Scene(NamedTuple):
-    """What a table's players are being asked."""
-
-    game_id: str | None = None
-    stage: AlarmStage | None = None
-    moves: int = 0
-
-
 @dataclass(frozen=True)
 class _Clip:
     """An alarm's stretch of a tape."""
@@ -59,14 +48,14 @@ class _Clip:
 
 class BlackBox:
     def __init__(
-        self, transactions: Transactions, inventory: Inventory, tables: Mapping[str, Table]
+        self, transactions: Transactions, inventory: Inventory, tables: Mapping[str, Recipient]
     ) -> None:
         self._transactions = transactions
         self._stored = transactions.store.alarms
         self._inventory = inventory
         self._tables = tables
-        self._scenes = {table.id: _scene(table.view) for table in tables.values()}
-        self._waiting: deque[tuple[str, Action]] = deque(maxlen=_MOST_WAITING)  # by table
+        self._scenes: dict[str, Scene] = {}
+        self._waiting: deque[tuple[str, Callback]] = deque(maxlen=_MOST_WAITING)  # by table
         self._unfinished: dict[int, tuple[str, _Clip]] = {}  # the samples after them are to come
         self._unkept: dict[str, str | None] = {}  # the game, if its last collapse had no samples
 
@@ -84,30 +73,32 @@ class BlackBox:
         alarm = msgspec.convert(stored, KeptAlarm, from_attributes=True)
         return alarm, dump_report(alarm, rig_toml, from_bytes(packed))
 
-    def hear(self, table_id: str, seen: Observation, in_game: bool) -> None:
+    def hear(self, table: Recipient, seen: Observation, in_game: bool) -> None:
         """Call it inside a transaction, before the table has `seen`."""
         if seen.kind not in ("fall", "check"):
             return
-        table = self._tables[table_id]
-        scene, game = _scene(table.view), table.view.game
-        asked = in_game and game and not game.finished and scene.stage in (None, "check")
+        scene = table.scene
+        asked = in_game and table.has_weighing_game and scene.stage in (None, "check")
         game_id, outcome = (scene.game_id, "unanswered") if asked else (None, "not-asked")
         alarm = StoredAlarm(table.id, game_id, seen.kind, seen.at_s, seen.surface, outcome)
         job = table.id, partial(self._keep, alarm, self._clip(table.id, seen.at_s))
         self._transactions.on_commit(partial(self._waiting.append, job))
 
-    def watch(self, view: TableView, news: tuple[News, ...]) -> None:
-        before, now = self._scenes.get(view.id, _Scene()), _scene(view)
-        self._scenes[view.id] = now
+    def watch(self, table: Recipient, collapsed: bool) -> None:
+        """After each change at `table`."""
+        before, now = self._scenes.get(table.id, Scene()), table.scene
+        self._scenes[table.id] = now
         if now.game_id is None or now.game_id != before.game_id:
             return
-        if any(each.kind == "collapse" for each in news):
+        if collapsed:
             now_s = self._transactions.clock()
-            alarm = StoredAlarm(view.id, now.game_id, "reported", now_s, None, "unanswered")
-            job = partial(self._collapse, alarm, self._clip(view.id, now_s), self._by_hand(view.id))
-            self._waiting.append((view.id, job))
+            alarm = StoredAlarm(table.id, now.game_id, "reported", now_s, None, "unanswered")
+            clip = self._clip(table.id, now_s)
+            self._waiting.append(
+                (table.id, partial(self._collapse, alarm, clip, table.collapsed_by_hand))
+            )
         elif outcome := _outcome(before, now):
-            self._waiting.append((view.id, partial(self._settle, view.id, now.game_id, outcome)))
+            self._waiting.append((table.id, partial(self._settle, table.id, now.game_id, outcome)))
 
     def tick(self) -> None:
         """Raises StorageFailed, and then tries again later."""
@@ -132,13 +123,6 @@ class BlackBox:
         if hardware.scale is None or hardware.rig_toml is None:
             return None
         return _Clip(hardware.scale.tape, hardware.rig_toml, at_s)
-
-    def _by_hand(self, table_id: str) -> bool:
-        """Whether the newest collapse was a player's move, and not the referee's."""
-        game = self._tables[table_id].game
-        moves = reversed(game.timeline.moves if game else [])
-        collapses = (move for move in moves if move.announced and move.announced.kind == "collapse")
-        return next((move.by_hand for move in collapses), True)
 
     def _keep(self, alarm: StoredAlarm, clip: _Clip | None) -> None:
         for alarm_id, kept in self._stored.of_table(alarm.table_id).items():
@@ -186,13 +170,7 @@ class BlackBox:
             self._stored.trim(table_id, MOST_ASKED, MOST_UNASKED, MOST_BYTES)
 
 
-def _scene(view: TableView) -> _Scene:
-    if (game := view.game) is None:
-        return _Scene()
-    return _Scene(game.id, game.report and game.report.alarm_stage, game.moves)
-
-
-def _outcome(before: _Scene, now: _Scene) -> Outcome | None:
+def _outcome(before: Scene, now: Scene) -> Outcome | None:
     """What a change of scene says of the latest alarm."""
     match before.stage, now.stage:
         case "alarm", "rebuild":

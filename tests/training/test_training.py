@@ -3,10 +3,10 @@
 import numpy as np
 from click.testing import CliRunner
 
+from tests.training import training
+from tests.training.learning import NO_FALL
 from trestle.sensing.features import INPUTS
 from trestle.sensing.model import fall_model, parse_model
-from trestle.sim.plate import training
-from trestle.sim.plate.learning import NO_FALL
 
 
 def ranked_right(model, features, falls):

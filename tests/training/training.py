@@ -1,4 +1,4 @@
-"""Training the alarms: `python -m trestle.sim.plate.training`. It sees only the virtual plate."""
+"""Training the alarms: `python3 run.py train`. It sees only the virtual plate."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 import numpy as np
 
+from tests.training.learning import NO_FALL, learn
+from tests.training.practice import Practice, PracticeFall, any_plate, any_rig
 from trestle.sensing.converter import Converter
-from trestle.sensing.features import INPUTS, Layout
+from trestle.sensing.features import INPUTS, Footprint
 from trestle.sensing.frames import Frame, Resampler
 from trestle.sensing.jolts import Finder, Look
 from trestle.sensing.model import MODEL_FILE
 from trestle.sensing.recording import Floats, Integers, Samples
 from trestle.sensing.rig import Rig
-from trestle.sim.plate.learning import NO_FALL, learn
-from trestle.sim.plate.practice import Fall, Practice, any_plate, any_rig
 
 PLATES, BATCH = 8000, 50
 BLOW_S = -0.01, 0.07  # when a landing shows, through the converter's filter
@@ -83,7 +83,7 @@ def examples(seed: int, number: int) -> Examples:
     return label(list(_looks(rig, practice.play())), practice.falls)
 
 
-def label(looks: Sequence[Look], falls: Sequence[Fall]) -> Examples:
+def label(looks: Sequence[Look], falls: Sequence[PracticeFall]) -> Examples:
     """Early and late looks at a fall are numbered apart, since each must hear it."""
     features = np.array([look.features.row() for look in looks]).reshape(-1, len(INPUTS))
     times_s = np.array([look.at_s for look in looks])
@@ -106,9 +106,9 @@ def _looks(rig: Rig, samples: Samples) -> Iterator[Look]:
     places_mm = np.array([cell.at_mm for cell in cells])
     arms_mm = (places_mm - places_mm.mean(axis=0)).tolist()
     resampler = Resampler(own, arms_mm, converters[rig.reference.cell] if rig.reference else None)
-    finder = Finder(Layout(arms_mm, rig.reference is not None))
-    for at_s, cell, word in zip(*(column.tolist() for column in samples), strict=True):
-        converters[cell].take(at_s, word)
+    finder = Finder(Footprint(arms_mm, rig.reference is not None))
+    for at_s, cell, counts in zip(*(column.tolist() for column in samples), strict=True):
+        converters[cell].take(at_s, counts)
         for frame in resampler.frames(at_s) if at_s >= resampler.due_s else ():
             if isinstance(frame, Frame):
                 yield from finder.add(frame, hypot(*(converter.noise_g for converter in own)))

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from trestle.sensing.observation import Point
 from trestle.sensing.recording import Samples
-from trestle.sensing.rig import Cell, Rig, Surface
+from trestle.sensing.rig import LoadCell, Rig, Surface
 from trestle.sensing.rig_file import default_rig, pad_rig
 from trestle.sim.plate import din, forces, mishaps
 from trestle.sim.plate.forces import log_uniform
@@ -27,7 +27,7 @@ PAD_SHARE = 0.16
 
 
 @dataclass(frozen=True)
-class Fall:
+class PracticeFall:
     kind: str
     during: str  # what the hands were doing
     at_s: float  # when the first piece had dropped 4 mm
@@ -45,7 +45,7 @@ def any_rig(random: np.random.Generator) -> Rig:
         width_mm, depth_mm = random.uniform(300, 800) * random.uniform(0.8, 1.1, 2)
         corners = [(1, 1), (-1, 1), *([(0, -1)] if luck > 0.93 else [(-1, -1), (1, -1)])]
         cells = tuple(
-            Cell(number, gain, (0.42 * width_mm * x, 0.42 * depth_mm * y))
+            LoadCell(number, gain, (0.42 * width_mm * x, 0.42 * depth_mm * y))
             for number, (x, y) in enumerate(corners)
         )
         rig = replace(rig, surfaces=(Surface("plate", (width_mm, depth_mm), cells),))
@@ -79,7 +79,7 @@ class Practice:
 
     def __init__(self, plate: VirtualPlate, random: np.random.Generator) -> None:
         self.plate, self.random = plate, random
-        self.falls: list[Fall] = []
+        self.falls: list[PracticeFall] = []
         self.softness_s = log_uniform(random, 0.001, 0.012)
         surface = plate.rig.surfaces[0]
         self._half_mm = np.array(surface.size_mm) / 2
@@ -157,7 +157,9 @@ class Practice:
         start_s = max(start_s, at_s)
         fall = mishaps.collapse(random, kind, at_mm, not self._is_pad, self.softness_s)
         blows_s = tuple(sorted(start_s + blow_s for blow_s in fall.blows_s))
-        self.falls.append(Fall(kind, during, start_s + min(fall.fallen_s), start_s, blows_s))
+        self.falls.append(
+            PracticeFall(kind, during, start_s + min(fall.fallen_s), start_s, blows_s)
+        )
         return max(end_s, self._push(start_s, *fall.pushes) + 0.5) + self.pause_s()
 
     def place(self, at_s: float) -> float:

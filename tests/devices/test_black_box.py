@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from tests.devices.workshop import drop_a_stick, owners_client, play_highway
 from tests.support.evening import EPOCH_S
+from tests.support.recordings import detect_recording
 from trestle.cli.main import main
-from trestle.devices import tape
-from trestle.play import black_box
+from trestle.devices import black_box, tape
 from trestle.play.access import OWNER
 from trestle.sdk import Observation
-from trestle.sensing.detector import Detector, detect_recording
+from trestle.sensing.detector import Detector
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
 
@@ -53,7 +53,7 @@ def check_this(evening):
     """A doubtful jolt, handed on as the intake does. What makes one depends on the tuning."""
     seen = Observation("check", evening.clock() - 0.5, evening.clock(), "plate")
     with evening.venue.transactions.begin():
-        evening.venue.black_box.hear("1", seen, in_game=True)
+        evening.venue.devices.black_box.hear(evening.table, seen, in_game=True)
         evening.table.observe(seen)
 
 

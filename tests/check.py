@@ -1,4 +1,7 @@
-"""`python3 run.py test`: set up, then lint, types and all tests. Arguments go to pytest."""
+"""`python3 run.py test`: set up, then lint, types and all tests. Arguments go to pytest.
+
+With `quick` as the first, only what takes under a minute and needs no other program.
+"""
 
 import os
 import shutil
@@ -40,12 +43,19 @@ CHECKS = {
 }
 
 
+QUICK = ("mypy", "ruff", "format", "imports")
+
+
 def main(pytest_arguments):
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process compiles Trestle again
-    install_programs()
+    if pytest_arguments[:1] == ["quick"]:
+        names, pytest_arguments = QUICK, ["-m", "not slow", *pytest_arguments[1:]]
+    else:
+        names = CHECKS
+        install_programs()
     with ThreadPoolExecutor(3) as pool:
-        results = dict(zip(CHECKS, pool.map(lambda check: check(), CHECKS.values()), strict=True))
+        results = dict(zip(names, pool.map(lambda name: CHECKS[name](), names), strict=True))
     results["pytest"] = passes(SCRIPTS / "pytest", "--numprocesses=auto", *pytest_arguments)
     if failed := [name for name, passed in results.items() if not passed]:
         sys.exit(f"Failed: {', '.join(failed)}.")

@@ -8,6 +8,7 @@ from msgspec import structs
 from tests.devices.workshop import owners_client, play_highway
 from trestle.play import live_game
 from trestle.play.access import OWNER
+from trestle.sdk import MeasuredSet
 from trestle.sensing.detector import Detector
 from trestle.sensing.health import Problem
 from trestle.sensing.rig_file import default_rig
@@ -68,9 +69,11 @@ def test_with_alarms_off_players_are_told_that_instead_until_they_are_on_again(e
 
 
 def test_a_measured_set_is_offered_to_the_owner_alone_until_it_is_kept(evening, monkeypatch):
-    offer, report = {"text": "Sticks <are> longer.", "pieces": PIECES}, live_game.LiveGame.report
+    offer, report = MeasuredSet("Sticks <are> longer.", PIECES), live_game.LiveGame.report
     monkeypatch.setattr(
-        live_game.LiveGame, "report", lambda *given: {**report(*given), "measured_set": offer}
+        live_game.LiveGame,
+        "report",
+        lambda *given: structs.replace(report(*given), measured_set=offer),
     )
     play_highway(evening)
     evening.table.stop(OWNER)

@@ -51,7 +51,7 @@ def test_the_sensitivity_is_kept_in_the_rig_and_changes_nothing_else(evening, ow
     ("body", "cause"),
     [
         ({"tuning": {"sensitivity": "loud"}}, "tuning.sensitivity"),
-        ({"tuning": {"sensitvity": "low"}}, "Choose from tuning.sensitivity"),
+        ({"tuning": {"sensitvity": "low"}}, "tuning: Object contains unknown field `sensitvity`"),
         ({"tuning": "low"}, "Expected `object`"),
         ({"tuning": {"sensitivity": "low"}, "pieces": {"car": {"mass_g": 0}}}, "car.mass_g"),
         ({"surface": []}, "Choose from pieces, tuning"),

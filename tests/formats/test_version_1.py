@@ -30,9 +30,9 @@ def test_the_database(tmp_path, caplog):
     (tmp_path / "trestle.db").write_bytes(gzip.decompress((SAMPLES / "trestle.db.gz").read_bytes()))
     with closing(Evening(tmp_path)) as opened:
         venue = opened.venue
-        assert {each.id: scores(each) for each in venue.history.page()} == SCORES["history"]
+        assert {each.id: scores(each) for each in opened.history.page()} == SCORES["history"]
         for game_id, result in SCORES["history"].items():
-            final = venue.history.replay(game_id).final
+            final = opened.history.replay(game_id).final
             assert (final.finished, scores(final)) == (True, result)
         playing = [[each.view.game.moves, scores(each.view.game)] for each in venue.tables()]
         assert playing == SCORES["playing"]

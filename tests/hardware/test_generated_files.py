@@ -19,6 +19,8 @@ from trestle.maker.flash import firmware
 from trestle.sensing.calibration import marked_spots
 from trestle.sensing.rig_file import default_rig
 
+pytestmark = pytest.mark.slow
+
 SVG = "{http://www.w3.org/2000/svg}"
 GUIDE = ROOT / "docs" / "building.md"
 PLATE = default_rig().surfaces[0]

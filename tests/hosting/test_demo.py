@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.processes import TRESTLE, HostProcess, wait_for
+
+pytestmark = pytest.mark.slow
 
 VISITOR = "a-visitors-own-secret"
 

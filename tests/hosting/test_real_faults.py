@@ -15,6 +15,8 @@ from trestle.sim.plate import VirtualPlate
 from trestle.store import database
 from trestle.store.games import StoredGames
 
+pytestmark = pytest.mark.slow
+
 FACES = [3, 5, 2, 6]
 MASSES_G = [5, 3]  # together too light for a building, which would be a move
 

@@ -1,7 +1,11 @@
 """`run.py bench faults` in small, and proof that its counting can fail."""
 
+import pytest
+
 from tests.support.faults import CALM, CRASH_STEPS, STORMS, play
 from trestle.devices.intake import Intake
+
+pytestmark = pytest.mark.slow
 
 GAME = "railroad-ink"
 

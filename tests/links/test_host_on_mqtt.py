@@ -1,10 +1,14 @@
 import json
 import re
 
+import pytest
+
 from tests.support.live_room import ENTRANCES
 from tests.support.processes import HostProcess, Mosquitto, wait_for
 from tests.support.programs import ROOT
 from trestle.protocol.wire import BURST
+
+pytestmark = pytest.mark.slow
 
 HEARTBEAT = json.dumps({"v": 1, "boot": "0badcafe", "t_ms": 1})
 

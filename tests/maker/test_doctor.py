@@ -13,6 +13,8 @@ from trestle.play.access import OWNER
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
 from trestle.sim.board import VirtualRadio
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def obeying(monkeypatch):
@@ -107,6 +109,36 @@ def test_pads_swapped_between_two_nodes_are_named(evening, trestle, obeying, tmp
     (tmp_path / "pads.toml").write_text(dump_rig(rig))
     result = trestle("doctor", "--touch", "--json", "--rig", tmp_path / "pads.toml")
     assert ailments(result) == [("cell 1", "cell-swapped"), ("cell 2", "cell-swapped")]
+
+
+def test_a_plate_that_nobody_flicks_is_named(evening, trestle, monkeypatch):
+    plate = evening.add_plate()
+    monkeypatch.setattr(click, "secho", lambda line, **_: "Flick" in line or obey(plate, line))
+    assert ailments(trestle("doctor", "--touch", "--json")) == [("plate", "no-tap")]
+
+
+def test_a_cell_whose_samples_are_often_corrupt_is_named(evening, trestle):
+    plug_in(evening, channels=1, corrupt_share=0.6)
+    result = trestle("doctor", "--json")
+    assert ailments(result) == [("cell 0", "cell-corrupt")]
+    assert re.search(r"\d+ of \d+ readings are corrupt", finding(result, "cell 0")["evidence"])
+
+
+def test_messages_that_the_host_turned_away_are_counted(evening, trestle):
+    evening.add_node("attic", channels=0)
+    for _ in range(2):
+        evening.exchange.receive(evening.cables["attic"], "attic", "heartbeat", b'{"v": 2}')
+    result = trestle("doctor", "--json")
+    assert ailments(result) == [("messages", "rejected")]
+    assert "2: from firmware of another version" in finding(result, "messages")["evidence"]
+
+
+def test_a_gap_in_the_samples_is_named(evening, trestle):
+    plug_in(evening, channels=1)
+    node, at_s = evening.cables["plate-1"].node, evening.now_s + 6
+    cuts = [(at_s, node.power_off), (at_s + 2, node.power_on)]
+    trestle.while_waiting.append(lambda: cuts and cuts[0][0] < evening.now_s and cuts.pop(0)[1]())
+    assert ailments(trestle("doctor", "--json")) == [("link", "gap")]
 
 
 def test_it_gives_up_when_nobody_presses(evening, trestle):

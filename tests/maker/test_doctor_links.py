@@ -17,6 +17,8 @@ from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import Broker, PtyBridge, VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def on_usb(monkeypatch):

@@ -12,6 +12,8 @@ from trestle.sensing.recording import Samples, read_recording
 from trestle.sensing.rig_file import default_rig, pad_rig
 from trestle.sim.plate import VirtualPlate
 
+pytestmark = pytest.mark.slow
+
 
 def detected(summary):
     result = CliRunner().invoke(

@@ -17,6 +17,8 @@ from trestle.sensing.detector import Detector
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import pad_rig, parse_rig
 
+pytestmark = pytest.mark.slow
+
 ALARMS = {"fall", "check"}
 
 

@@ -40,7 +40,7 @@ def test_each_node_has_its_own_channels():
     ("old", "new", "message"),
     [
         ("version = 1", "version = 2", "this rig is version 2"),
-        ("version = 1", "version = true", "version: expected a whole number"),
+        ("version = 1", "version = true", "version: Expected `int`"),
         ("2147.0 }", '"high" }', r"surface\[0\].cells\[0\].counts_per_g: Expected `float`"),
         ("2147.0 }", "nan }", r"cells\[0\].counts_per_g"),
         ("2147.0 }", "0 }", "cell 0: counts_per_g is zero"),
@@ -51,7 +51,7 @@ def test_each_node_has_its_own_channels():
         (", -250]", ", 250]", "they lie in one line"),
         ("mass_g = 0.4", "mass_g = -1", "pieces.car.mass_g"),
         ('name = "plate"', "name = plate", "line 6"),
-        ("[[surface]]", "[[surfaces]]", "missing required field `surface`"),
+        ("[[surface]]", "[[surfaces]]", "unknown field `surfaces`"),
         ("version = 1", "a = " + "[" * 5000, "nested too deeply"),
         ("version = 1", "#" * 100_001, "limit"),
     ],

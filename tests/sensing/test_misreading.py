@@ -15,6 +15,8 @@ from trestle.sensing.ledger import Ledger
 from trestle.sensing.recording import Samples, read_recording, write_recording
 from trestle.sensing.rig_file import dump_rig, parse_rig
 
+pytestmark = pytest.mark.slow
+
 GRAM = 2147
 PAD = (
     f'[[surface]]\nname = "pad"\nsize_mm = [30, 30]\ncells = [{{cell = 0, counts_per_g = {GRAM}}}]'

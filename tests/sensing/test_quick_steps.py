@@ -6,6 +6,8 @@ import pytest
 
 from tests.sensing.listening import Table
 
+pytestmark = pytest.mark.slow
+
 PLATES = 20
 
 

@@ -51,7 +51,7 @@ def test_a_fall_returns_the_momentum_that_it_took(table):
 
 
 def test_a_bump_reaches_plate_and_reference_by_their_masses(table):
-    table.footsteps(1, steps=1, m_s2=0.5)
+    table.footsteps(1, strides=1, m_s2=0.5)
     samples = table.samples(2)
     assert 4 * grams(samples, 0)[1].max() == pytest.approx(23, rel=0.35)
     assert grams(samples, 4)[1].max() == pytest.approx(15, rel=0.2)

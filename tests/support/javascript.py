@@ -14,7 +14,7 @@ from filelock import FileLock
 from tests.support.programs import ROOT, TOOLS
 
 CONFIG = ROOT / ".lint"
-STATIC = ROOT / "host" / "trestle" / "web" / "static"
+STATIC = [*ROOT.glob("host/**/static"), *ROOT.glob("docs/examples/*/*/static")]
 NO_NODE = "No npm. Install Node.js to check the scripts and the pages' accessibility."
 
 
@@ -44,7 +44,7 @@ def check(paths=(), fix=False):
         return not os.environ.get("CI")
     biome, tsc = (shutil.which(name, path=packages / ".bin") for name in ("biome", "tsc"))
     flags = [f"--config-path={CONFIG}", "--error-on-warnings", *(["--write"] if fix else [])]
-    commands = [[biome, "check", *flags, *(paths or [STATIC])], [tsc, "--project", CONFIG]]
+    commands = [[biome, "check", *flags, *(paths or STATIC)], [tsc, "--project", CONFIG]]
     statuses = [subprocess.call(command, cwd=ROOT) for command in commands]
     return not any(statuses)
 

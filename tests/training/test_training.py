@@ -1,12 +1,15 @@
 """The command that makes the alarms' model. The whole run is far too long for a test."""
 
 import numpy as np
+import pytest
 from click.testing import CliRunner
 
 from tests.training import training
 from tests.training.learning import NO_FALL
 from trestle.sensing.features import INPUTS
 from trestle.sensing.model import fall_model, parse_model
+
+pytestmark = pytest.mark.slow
 
 
 def ranked_right(model, features, falls):

@@ -135,7 +135,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
             if file.peek(2).startswith(b"\x1f\x8b"):
                 file = stack.enter_context(gzip.GzipFile(fileobj=file))
             head = file.peek(_HEAD_BYTES)
-            encoding = recognise(head[: len(head) // 4 * 4]).encoding  # whole characters of UTF-16
+            # Up to a line's end, so that no character is cut in half, even in UTF-16.
+            encoding = recognise(head[: (max(map(head.rfind, b"\r\n")) + 1) // 2 * 2]).encoding
             yield stack.enter_context(io.TextIOWrapper(file, encoding, errors="replace"))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"the gzip data is damaged or cut short ({error})") from error

@@ -25,6 +25,7 @@ VERSION = 1
 MAX_RIG_CHARACTERS = 100_000
 MIN_COUNTS_PER_G = 0.01
 PAD_SIZE_MM = (30.0, 30.0)
+_UNTUNED = Tuning()
 
 
 class _RigFile(Section, frozen=True, omit_defaults=True):
@@ -32,7 +33,7 @@ class _RigFile(Section, frozen=True, omit_defaults=True):
     surface: Annotated[tuple[Surface, ...], msgspec.Meta(min_length=1, max_length=200)]
     pieces: Pieces
     reference: Reference | None = None
-    tuning: Tuning | None = None
+    tuning: Tuning = _UNTUNED
 
 
 def parse_rig(text: str) -> Rig:
@@ -66,7 +67,7 @@ def _rig_from(document: dict[str, Any]) -> Rig:
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         raise ValueError(f"{place.rstrip('`') or 'top level'}: {cause}") from None
-    rig = Rig(file.surface, file.reference, file.pieces, file.tuning or Tuning())
+    rig = Rig(file.surface, file.reference, file.pieces, file.tuning)
     _check_surfaces(rig)
     _check_cells(rig)
     return rig
@@ -74,7 +75,7 @@ def _rig_from(document: dict[str, Any]) -> Rig:
 
 def dump_rig(rig: Rig) -> str:
     # Only if the owner changed it, so that an untuned rig also opens in the first release.
-    tuning = None if rig.tuning == Tuning() else rig.tuning
+    tuning = _UNTUNED if rig.tuning == _UNTUNED else rig.tuning
     file = _RigFile(VERSION, rig.surfaces, rig.pieces, rig.reference, tuning)
     return tomli_w.dumps(msgspec.to_builtins(file))
 

@@ -11,6 +11,8 @@ from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
 from trestle.sim.plate import VirtualPlate
 
+pytestmark = pytest.mark.slow
+
 
 def follow(*arguments):
     return CliRunner().invoke(main, ["follow", *map(str, arguments)])

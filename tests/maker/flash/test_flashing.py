@@ -12,6 +12,8 @@ from tests.support.micropython_node import MicroPythonNode
 from trestle.cli.main import main
 from trestle.maker.flash import board, firmware
 
+pytestmark = pytest.mark.slow
+
 WIFI_PASSWORD = 'it\'s \\ "sésame" 🎲'
 BROKER_PASSWORD = "table-seven-secret"
 

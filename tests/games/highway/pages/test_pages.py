@@ -3,11 +3,13 @@
 from xml.etree import ElementTree
 
 import pytest
+from msgspec import structs
 
 from tests.games.highway.rules.games import BLUE, PINK, Game, random_game
 from trestle.games.highway.game import GAME
 from trestle.games.highway.pages import diorama, plan, trace
 from trestle.games.highway.pages.layout import Layout
+from trestle.games.highway.referee.report import AlarmTrace
 from trestle.games.highway.rules import Piece
 from trestle.play.access import OWNER
 
@@ -21,8 +23,7 @@ def play(evening):
             evening.table.play(OWNER, move)
         return evening.game
 
-    with evening.app().app_context():
-        yield play
+    return play
 
 
 def test_a_collapse_redraws_one_small_region(evening, play):
@@ -81,7 +82,7 @@ def test_the_upper_road_is_drawn_on_top_in_both_views(height, upper):
 
 
 def test_a_signal_is_plotted_from_its_first_level():
-    signal = {"start_s": -0.3, "period_s": 0.1, "weight_g": [7, 7, 5, 15, 7], "reference_g": []}
+    signal = AlarmTrace(start_s=-0.3, period_s=0.1, weight_g=(7, 7, 5, 15, 7), reference_g=())
     plotted = trace.plot(signal)
     assert (plotted.weight, plotted.alarm_x) == ("0,88 100,88 200,110 300,0 400,88", 300)
-    assert trace.plot({**signal, "weight_g": []}) is None
+    assert trace.plot(structs.replace(signal, weight_g=())) is None

@@ -6,6 +6,8 @@ from functools import cache
 from itertools import accumulate
 from random import Random
 
+import pytest
+
 from tests.bench._following import as_line, is_right
 from tests.games.highway.referee.scene import Scene, middle
 from trestle.games.highway.rules import RULES, default_options
@@ -13,6 +15,8 @@ from trestle.games.highway.sim import plan_game
 from trestle.games.highway.sim.proofreading import Screen, answer, correction
 from trestle.sdk import IllegalMove
 from trestle.sensing.rig_file import default_rig
+
+pytestmark = pytest.mark.slow
 
 SEEDS = range(24)
 MUDDLED_ROADS, LATER_ROADS = 8, 5

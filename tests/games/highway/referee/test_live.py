@@ -1,8 +1,12 @@
 """The referee at a real table: firmware, protocol, log and restarts."""
 
+import pytest
+
 from trestle.games.highway.rules import default_options
 from trestle.games.highway.sim import Hands, plan_game
 from trestle.play.access import OWNER
+
+pytestmark = pytest.mark.slow
 
 
 class Game:

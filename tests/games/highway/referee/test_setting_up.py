@@ -7,6 +7,8 @@ import pytest
 from tests.games.highway.referee.scene import BLUE, GREEN, PINK, Scene, middle
 from trestle.sdk import IllegalMove
 
+pytestmark = pytest.mark.slow
+
 # Evenly round the middle: each is a foot, a column, and the column of its first road.
 EAST = (232, 20), (84, 0), (150, -135)
 NORTH = (-90, 215), (-42, 73), (100, 120)

@@ -4,6 +4,7 @@ import json
 import math
 from contextlib import closing, contextmanager, suppress
 
+import pytest
 from click.testing import CliRunner
 
 from tests.bench._following import lines_of
@@ -21,6 +22,8 @@ from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.sim.board import Broker, VirtualNode
 from trestle.sim.plate import VirtualPlate
+
+pytestmark = pytest.mark.slow
 
 HABITS = ("brisk", "overlap", "setup", "any_seat", "steadying", "wrist", "clutter", "breath")
 SEED, PLAYERS = 0, 2

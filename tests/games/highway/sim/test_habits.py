@@ -13,6 +13,8 @@ from trestle.games.highway.sim.habits import MIXES, SINGLE_HABITS
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.plate.playback import merge
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def game_of(*habits, seed=1):

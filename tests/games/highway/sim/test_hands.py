@@ -12,6 +12,8 @@ from trestle.games.highway.rules import RULES
 from trestle.games.highway.sim import Hands
 from trestle.sensing.rig_file import default_rig, pad_rig
 
+pytestmark = pytest.mark.slow
+
 ROAD_ENTRIES = {"entrance", "road", "remove"}
 
 

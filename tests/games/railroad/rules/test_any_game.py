@@ -26,6 +26,8 @@ from trestle.games.railroad.rules.pieces import mirrored, turned
 from trestle.games.railroad.sim.player import RailroadPlayer, random_roll
 from trestle.sdk import IllegalMove
 
+pytestmark = pytest.mark.slow
+
 CORES = ["base", "challenge"]
 KINDS = list(product(EXPANSIONS, CORES))
 MOST_MOVES = 3000

@@ -1,4 +1,4 @@
-"""Where things in the city land on the screen. static/highway/turntable.js does the same sums."""
+"""Where things in the city land on the screen. static/turntable.js does the same sums."""
 
 import math
 from dataclasses import dataclass

@@ -1,0 +1,1 @@
+from tests.sensing.conftest import table  # noqa: F401

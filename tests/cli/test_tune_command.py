@@ -19,6 +19,8 @@ from trestle.sensing.rig_file import dump_rig, pad_rig, parse_rig
 from trestle.sensing.takes import Take, dump_trials
 from trestle.sensing.tuning import propose
 
+pytestmark = pytest.mark.slow
+
 DEAF = replace(RIG, tuning=Tuning("low", 40, 40))
 
 

@@ -19,6 +19,8 @@ from trestle.sensing.detector import Detector
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import default_rig, dump_rig, pad_rig
 
+pytestmark = pytest.mark.slow
+
 ALARMS = "/api/v1/tables/1/alarms"
 
 

@@ -16,6 +16,8 @@ from trestle.sensing.detector import Detector
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
 
+pytestmark = pytest.mark.slow
+
 HIGHWAY = "tokyo-highway"
 
 

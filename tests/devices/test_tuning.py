@@ -10,6 +10,8 @@ from tests.devices.workshop import act_out, drop_a_stick, owners_client, play_hi
 from trestle.sensing.rig import Tuning
 from trestle.sensing.rig_file import default_rig, pad_rig, parse_rig
 
+pytestmark = pytest.mark.slow
+
 TABLE = "/api/v1/tables/1"
 RIG, TUNING, DETECTOR = (f"{TABLE}/{name}" for name in ("rig", "tuning", "detector"))
 

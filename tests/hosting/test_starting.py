@@ -9,6 +9,8 @@ from tests.support.processes import HostProcess
 from trestle.cli.main import main
 from trestle.hosting import network
 
+pytestmark = pytest.mark.slow
+
 
 def refusal(folder, *flags):
     ports = ["--bind", "127.0.0.1", "--port", "0", "--mqtt-port", "0"]
@@ -26,8 +28,8 @@ def test_a_port_in_use_is_one_sentence(tmp_path, flag):
     assert flag in said
 
 
-def test_a_missing_serial_port_is_one_sentence(tmp_path):
-    assert "plug the node in" in refusal(tmp_path, "--serial", tmp_path / "ttyACM9")
+def test_a_missing_serial_port_is_one_line(tmp_path):
+    assert "Plug the node in" in refusal(tmp_path, "--serial", tmp_path / "ttyACM9")
 
 
 def test_a_bad_broker_url_is_refused_without_repeating_its_password(tmp_path):

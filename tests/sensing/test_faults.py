@@ -6,6 +6,8 @@ import pytest
 from tests.sensing.listening import RIG, Table, kinds, only
 from trestle.sensing.recording import Samples
 
+pytestmark = pytest.mark.slow
+
 GRAM = RIG.cells[0].counts_per_g
 CORRUPTIONS = {
     "zero": lambda words: 0,

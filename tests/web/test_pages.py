@@ -4,6 +4,7 @@ from html.parser import HTMLParser
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -18,6 +19,8 @@ from tests.web.playing import HIGHWAY, HOSTILE_NAMES, LONG_NAMES, RAILROAD, play
 from trestle.play.access import OWNER
 from trestle.sdk.templates import isolating
 from trestle.web.access import OWNER_COOKIE
+
+pytestmark = pytest.mark.slow
 
 # Each game's tests check its stage in every state, and it is most of what axe-core would read.
 GAMES_OWN = [".stage"]

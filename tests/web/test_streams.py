@@ -17,6 +17,8 @@ from trestle.web.frames import PageFrame
 from trestle.web.limits import Limits
 from trestle.web.server import WebServer
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_S = 60
 
 

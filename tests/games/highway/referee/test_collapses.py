@@ -15,6 +15,8 @@ from tests.games.highway.referee.scene import (
 )
 from trestle.sdk import IllegalMove
 
+pytestmark = pytest.mark.slow
+
 PINKS_STICK, WRECK = middle(PINK_1, PINK_2), (-50, -50)
 STICK_AND_CAR_G = 2.9
 

@@ -16,6 +16,8 @@ from tests.games.highway.referee.scene import (
 )
 from trestle.sdk import IllegalMove
 
+pytestmark = pytest.mark.slow
+
 
 def without_its_car():
     scene = Scene()

@@ -8,6 +8,8 @@ from trestle.games.highway.rules import default_options
 from trestle.games.highway.sim import plan_game
 from trestle.sensing.rig_file import default_rig
 
+pytestmark = pytest.mark.slow
+
 USUAL = default_rig().pieces
 OTHER = replace(
     USUAL,

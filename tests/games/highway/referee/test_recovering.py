@@ -17,6 +17,8 @@ from tests.games.highway.referee.scene import (
     middle,
 )
 
+pytestmark = pytest.mark.slow
+
 PINK_3, BLUE_4, PINK_4 = (-39, 195), (181, -256), (-189, 195)
 BOTH = [(BLUE, 0, 2, 0), (PINK, 1, 2, 1)]
 FOUR_MORE = [(BLUE, 2, 1, 0), (PINK, 3, 1, 0), (BLUE, 4, 2, 0), (PINK, 5, 2, 0)]

@@ -14,6 +14,8 @@ from trestle.games.highway.rules import RULES
 from trestle.sdk import IllegalMove
 from trestle.sdk.views import fill_names
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = [
     {"type": "sizes", "stick_mm": 120, "disc_mm": 18, "table_mm": [500, 500]},
     {"type": "entrance", "player": 0, "from_mm": [0, 0], "to_mm": [150, 0]},

@@ -22,6 +22,8 @@ from trestle.games.railroad.rules import (
 )
 from trestle.sdk import IllegalMove
 
+pytestmark = pytest.mark.slow
+
 AWKWARD_NAMES = ["<script>alert(1)</script>", '"></svg>', "'{0}&"]
 _unseen_ids = (f"unseen-{number}" for number in count())
 

@@ -67,7 +67,7 @@ def floor(bind, data, port, mqtt_port):
     MqttLink(address, BareExchange(Store(data), shown))
     shown.put(": open\n\n")
     app = Flask(__name__)
-    app.extensions[EXTENSION] = Site(None, None, Streams(Limits()), None)
+    app.extensions[EXTENSION] = Site(None, None, None, Streams(Limits()), None)
     app.add_url_rule("/", "page", lambda: PAGE)
     app.add_url_rule(
         "/stream", "stream", lambda: Response(iter(shown.get, None), mimetype="text/event-stream")

@@ -9,7 +9,7 @@ from time import process_time
 
 from msgspec.structs import replace
 
-from trestle.games.highway.rules import City, new_city
+from trestle.games.highway.rules import City
 from trestle.games.highway.sim import simulate_game
 from trestle.games.highway.unattended import follow_game
 from trestle.sensing.detector import Detector
@@ -62,7 +62,7 @@ def grade(game):
     began_s = process_time()
     detector = Detector(game.rig)
     seen = [each for batch in batches for each in detector.feed(*batch)]
-    city = follow_game(new_city(game.truth["players"]), game.rig, seen)
+    city = follow_game(game.truth["players"], game.rig, seen)
     counts = Counter(games=1, cpu_s=process_time() - began_s)
     counts.update(played_s=float(batches[-1].time_s[-1] - batches[0].time_s[0]))
     counts.update(grade_roads(lines_of(city), game.truth["roads"]))

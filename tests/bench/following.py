@@ -15,7 +15,6 @@ from tests.bench._following import grade, recorded, simulated
 from tests.bench._onlooker import Onlooker
 from tests.support.figures import json_option, report
 from tests.support.recordings import detect_recording
-from trestle.games.highway.rules import new_city
 from trestle.games.highway.sim import habits_named, simulate_game
 from trestle.games.highway.sim.habits import MIXES, SINGLE_HABITS
 from trestle.games.highway.unattended import follow_game
@@ -138,5 +137,5 @@ def _resident_while_following(path, rig):
             yield seen
             resident.append((seen.decided_s, process.memory_info().rss))
 
-    follow_game(new_city(PLAYERS_IN_LONG_GAME), rig, measured())
+    follow_game(PLAYERS_IN_LONG_GAME, rig, measured())
     return resident

@@ -40,7 +40,7 @@ def kit(request, micropython, tmp_path):
         assert "Traceback" not in host.log.read_text()
 
 
-def test_a_die_shows_its_face_and_a_falling_road_raises_the_alarm(sensors, browse, data_dir):
+def test_a_die_shows_its_face_and_a_falling_road_raises_the_alarm(kit, browse, data_dir):
     host, node = kit
     vectors = json.loads((data_dir / "dice" / "vectors.json").read_text())
     packets = {each["id"]: each for each in vectors["vectors"] if "adv_hex" in each}

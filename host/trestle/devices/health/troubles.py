@@ -91,7 +91,7 @@ def port_trouble(error: OSError) -> Trouble:
     """Why a serial port would not open."""
     cause = os.strerror(error.errno) if error.errno else "it is not a serial port, or was unplugged"
     if error.errno in (errno.EBUSY, errno.EAGAIN):
-        return Trouble("port-busy", cause, "Close what is using it, such as Thonny or Trestle.")
+        return Trouble("port-busy", cause, "Close what has it, such as `trestle serve` or Thonny.")
     if error.errno == errno.EACCES:
         return Trouble("no-port", cause, "Join its group (often dialout), and log in again.")
     return Trouble("no-port", cause, "Plug the node in, with a USB cable that has data lines.")

@@ -31,7 +31,7 @@ class Party:
         evening = self.evening
         while evening.now_s < LONGEST_GAME_S:
             evening.advance(0.3)
-            taps = self.hands.act(evening.now_s, evening.game.state, evening.report)
+            taps = self.hands.act(evening.now_s, evening.game.state, evening.game.report)
             if condition(taps[0].body if taps else {"type": None}):
                 return taps[0].body if taps else None
             for tap in taps:

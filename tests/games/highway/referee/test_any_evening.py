@@ -89,7 +89,7 @@ def put_the_screen_right(scene, truth):
     while scene.city.out:
         scene.undo()
     for _ in range(MOST_TAPS):
-        screen = Screen(scene.city, scene.report)
+        screen = Screen(scene.city, scene.typed_report)
         tap = answer(screen, truth, {}) or correction(screen, truth)
         if tap is None:
             return True

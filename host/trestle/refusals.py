@@ -22,5 +22,9 @@ class Forbidden(Refusal):
     pass
 
 
-class StorageFailed(Refusal):
+class Busy(Refusal):
     """Nothing changed, and the same request may be made again."""
+
+
+class StorageFailed(Busy):
+    pass

@@ -32,6 +32,8 @@ stream.onmessage = ({ data }) => { document.querySelector("p").textContent = dat
 
 
 class BareExchange:
+    clock = staticmethod(time.monotonic)
+
     def __init__(self, store, shown):
         self._store, self._shown, self._entries = store, shown, 0
         self._taken = {"event": 0, "samples": 0}

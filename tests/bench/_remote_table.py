@@ -22,10 +22,9 @@ class RemoteTable:
         self._host, self._connection = host, connection
         games = StoredGames(connection)
         stored = games.get(listed["game_id"])
-        self._game = LiveGame(
-            KINDS[stored.game], stored, games, RefereeContext(sensors), before_writing=None
-        )
-        self._seq = games.length(stored.id)
+        entries = games.entries(stored.id)
+        self._game = LiveGame(KINDS[stored.game], stored, entries, RefereeContext(sensors))
+        self._seq = len(entries)
 
     @property
     def view(self):

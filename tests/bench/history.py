@@ -36,11 +36,11 @@ def fill(folder, games):
                 (SELECT 2 UNION ALL SELECT n + 1 FROM counted WHERE n < {games:d})
                 SELECT n FROM counted;
             INSERT INTO games SELECT n, printf('%016x', n), game, options, table_name,
-                started_s - n * 3600, ended_s - n * 3600, stopped
+                started_s - n * 3600, ended_s - n * 3600, stopped, table_id, rights
                 FROM copies CROSS JOIN games WHERE number = 1;
             INSERT INTO players SELECT n, seat, name || (n % 200), token_hash, score, won
                 FROM copies CROSS JOIN players WHERE game_number = 1;
-            INSERT INTO entries SELECT n, seq, at_s - n * 3600, kind, body, origin
+            INSERT INTO entries SELECT n, seq, at_s - n * 3600, kind, body, origin, crc
                 FROM copies CROSS JOIN entries WHERE game_number = 1;
             """
         )

@@ -6,6 +6,7 @@ import pytest
 from msgspec import structs
 
 from tests.devices.workshop import owners_client, play_highway
+from trestle.games.highway.referee.referee import HighwayReferee
 from trestle.play import live_game
 from trestle.play.access import OWNER
 from trestle.sdk import MeasuredSet
@@ -69,11 +70,9 @@ def test_with_alarms_off_players_are_told_that_instead_until_they_are_on_again(e
 
 
 def test_a_measured_set_is_offered_to_the_owner_alone_until_it_is_kept(evening, monkeypatch):
-    offer, report = MeasuredSet("Sticks <are> longer.", PIECES), live_game.LiveGame.report
+    offer, report = MeasuredSet("Sticks <are> longer.", PIECES), HighwayReferee.report
     monkeypatch.setattr(
-        live_game.LiveGame,
-        "report",
-        lambda *given: structs.replace(report(*given), measured_set=offer),
+        HighwayReferee, "report", lambda *given: structs.replace(report(*given), measured_set=offer)
     )
     play_highway(evening)
     evening.table.stop(OWNER)

@@ -16,6 +16,7 @@ from trestle.sdk import to_json
 from trestle.sensing.rig_file import default_rig
 from trestle.sim.board import VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
+from trestle.store.clock import Clock
 from trestle.store.store import Store
 from trestle.web.app import create_app
 from trestle.web.server import WebServer
@@ -57,12 +58,17 @@ class Evening:
         self.folder = folder
         self.seed = seed
         self.now_s = 0.0  # the nodes' and plates' time; the host's clock adds EPOCH_S
+        self.date_ahead_s = 0.0
         self.cables = {}
         self.url = None
         self.store = self.venue = self.exchange = self._web = None
         self._port = 0
         self._random = Random(seed)
         self.start_host()
+
+    def date(self):
+        """What the computer's own clock says."""
+        return self.clock() + self.date_ahead_s
 
     def clock(self):
         return EPOCH_S + self.now_s
@@ -158,7 +164,7 @@ class Evening:
 
     def start_host(self):
         self.store = Store(self.folder)
-        self.venue = Venue(self.store, self.games, self.clock, self._random)
+        self.venue = Venue(self.store, self.games, Clock(self.clock, self.date), self._random)
         self.history = history_of(self.venue)
         self.exchange = Exchange(self.venue.devices)
         if self.url:

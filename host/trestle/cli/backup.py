@@ -7,7 +7,7 @@ import click
 
 from trestle.cli.options import data_option
 from trestle.sdk.inputs import BadInput
-from trestle.store.database import FILE_NAME, StoreError, back_up
+from trestle.store.database import FILE_NAME, StoreError, back_up, check
 
 
 @click.command()
@@ -31,3 +31,7 @@ def backup(target: Path, data_dir: Path) -> None:
     except StoreError as error:
         raise BadInput(str(error)) from error
     click.echo(f"Saved {target}")
+    try:
+        check(target)
+    except StoreError as error:
+        raise click.ClickException(str(error)) from error

@@ -13,20 +13,20 @@ import click
 from trestle.cli.serving import greet, host_options, stop_signal
 from trestle.hosting.demo import DemoRoom
 from trestle.hosting.host import TICK_S, Host, HostSettings, running_host
+from trestle.play.table import PATIENCE_S
 from trestle.sim.board import Broker
+from trestle.store.clock import Clock
 
 _YIELD_S = 0.002
 
 
-class _RoomClock:
-    """Host and room share one time, so that both run fast together."""
+class _RoomClock(Clock):
+    """Host and room share one time, so that both run fast together. Dates follow it too."""
 
     def __init__(self) -> None:
-        self.began_s = time.time()
         self.elapsed_s = 0.0
-
-    def __call__(self) -> float:
-        return self.began_s + self.elapsed_s
+        super().__init__(lambda: self.elapsed_s)
+        self.date = self
 
 
 # Any free port for the broker, so that a Mosquitto on this computer is not in the way.
@@ -52,9 +52,7 @@ def demo(
     with ExitStack() as opened:
         folder = (data_dir or Path(opened.enter_context(TemporaryDirectory()))) / "demo"
         host = opened.enter_context(running_host(settings, folder, clock, Random(seed)))
-        # A run at speed leaves games whose times lie in the future.
-        logged_s = [table.game.logged_s for table in host.venue.tables() if table.game]
-        clock.began_s = max([clock.began_s, *logged_s])
+        host.venue.wait_until_open(PATIENCE_S)
         broker = Broker(host.broker.host, host.broker.port, host.broker.password or "")
         room = opened.enter_context(closing(DemoRoom(host.venue, broker, seed)))
         stopping = stop_signal()

@@ -2,12 +2,14 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from trestle.devices.nodes import Boot, Node
 from trestle.devices.scale import Scale, weigh_alike
+from trestle.refusals import Busy
 from trestle.sensing.observation import Observation
 from trestle.sensing.rig import Rig
 from trestle.sensing.rig_file import parse_rig
@@ -54,7 +56,24 @@ class Recipient(Protocol):
     @property
     def collapsed_by_hand(self) -> bool: ...
 
+    @property
+    def busy(self) -> bool:
+        """It can take no signal just now."""
+
     def observe(self, signal: Signal, origin: str | None = None) -> None: ...
+
+    def halt(self) -> None: ...
+
+
+@contextmanager
+def halting(table: Recipient) -> Iterator[None]:
+    """A fault inside stops this table alone. A failed write is simply tried again."""
+    try:
+        yield
+    except Busy:
+        pass
+    except Exception:
+        table.halt()
 
 
 @dataclass(frozen=True)

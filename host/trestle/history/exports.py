@@ -96,4 +96,9 @@ def _decoded(data: bytes, shape: type[Shape]) -> Shape:
     try:
         return msgspec.convert(json.loads(decode(data)), shape, strict=False)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise Refusal("bad-game", f"This game file cannot be read: {error}.") from error
+        if shape is _Label:
+            sentence = "This is not a game that Trestle exported, or it was cut short."
+        else:
+            place = str(error).partition(" - at `$.")[2].rstrip("`") or "its top level"
+            sentence = f"This game file has been changed or damaged, at {place}. Export it again."
+        raise Refusal("bad-game", sentence) from error

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from secrets import token_hex
@@ -15,7 +15,7 @@ from trestle.sdk import Game, GameView, IllegalMove
 from trestle.sdk.game import Catalogue
 from trestle.sdk.timeline import Timeline, shown_names
 from trestle.store.database import StoreError
-from trestle.store.games import Entry, StoredGame, StoredGames
+from trestle.store.games import DamagedGame, Entry, StoredGame, StoredGames, standing_moves
 from trestle.store.transactions import Transactions
 
 REPLAYS_KEPT = 8
@@ -89,11 +89,18 @@ class History:
 
     def records(self) -> list[Record]:
         with self._reading() as games:
-            return [Record(*row) for row in games.records()]
+            rows = [Record(*row) for row in games.records()]
+        merged: dict[tuple[str, str], Record] = {}  # under the spelling that played most
+        for row in rows:
+            kept = merged.setdefault(key := (row.name.casefold(), row.game), row)
+            if kept is not row:
+                played, won = kept.played + row.played, kept.won + row.won
+                merged[key] = replace(kept, played=played, won=won, best=max(kept.best, row.best))
+        return sorted(merged.values(), key=lambda each: (-each.won, -each.played, each.name))
 
     def export(self, game_id: str) -> bytes:
         with self._reading() as games:
-            return exports.write(_found(games, game_id), games.standing_moves(game_id))
+            return exports.write(*_with_moves(games, game_id))
 
     def import_game(self, data: bytes) -> str:
         """Return the game's id. A game that is here already is not added again."""
@@ -105,9 +112,10 @@ class History:
         with self._transactions.begin():
             games = self._store.games
             if games.get(game.id):
-                kept = games.standing_moves(game.id)
-                if [entry.body for entry in kept] == [entry.body for entry in moves]:
-                    return game.id
+                with suppress(DamagedGame):  # this may be the good copy of it
+                    _, kept = _with_moves(games, game.id)
+                    if [entry.body for entry in kept] == [entry.body for entry in moves]:
+                        return game.id
                 game = replace(game, id=token_hex(8))
             games.add(game)
             for seq, entry in enumerate(moves):
@@ -131,15 +139,19 @@ class History:
 
     def _replay_afresh(self, game_id: str, *_all_that_can_change: object) -> Replay:
         with self._reading() as games:
-            game, moves = _found(games, game_id), games.standing_moves(game_id)
-        if game.game in self._catalogue:
-            return Replay(self._catalogue[game.game], game, moves)
+            game = _found(games, game_id)
+            try:
+                if installed := self._catalogue.get(game.game):
+                    return Replay(installed, *_with_moves(games, game_id))
+            except (DamagedGame, Refusal) as error:
+                log.warning("Game %s cannot be replayed: %s", game_id, error)
+                return Replay(stand_in(game, damaged=True), game, [])
         return Replay(stand_in(game), game, [])
 
     def _summary(self, game: StoredGame) -> Summary:
         rules = (self._catalogue.get(game.game) or stand_in(game)).rules
         results = tuple(
-            Result(name, colour, player.score, player.won)
+            Result(name, colour, player.score, player.won and len(game.players) > 1)
             for name, colour, player in zip(
                 shown_names(rules, game.players), rules.colours, game.players, strict=False
             )
@@ -154,9 +166,21 @@ class History:
         try:
             with self._store.past_games() as games:
                 yield games
+        except DamagedGame as error:
+            raise Refusal("damaged", f"That game has been kept, but {error}.") from error
         except StoreError as error:
             log.warning("%s", error)
             raise StorageFailed("storage", "Past games cannot be read. Tell the owner.") from error
+
+
+def _with_moves(games: StoredGames, game_id: str) -> tuple[StoredGame, list[Entry]]:
+    """Its standing moves, timed by the date and not by the host's own clock."""
+    game, entries = _found(games, game_id), games.entries(game_id)
+    moves = standing_moves(entries).values()
+    if game.damaged or not all({"move", "by_hand"} <= each.body.keys() for each in moves):
+        raise DamagedGame("its options or moves are damaged")
+    ahead_s = game.started_s - entries[0].at_s if entries and entries[0].kind == "start" else 0
+    return game, [replace(each, at_s=each.at_s + ahead_s) for each in moves]
 
 
 def _found(games: StoredGames, game_id: str) -> StoredGame:

@@ -1,11 +1,12 @@
-"""A game whose package is not installed: its stored result, and no moves."""
+"""A game that is damaged, or whose package is not installed: its stored result, and no moves."""
 
 from markupsafe import Markup
 
 from trestle.sdk import Choice, Game, GameView, Move, Option, Options, Pages, Regions, Rules
 from trestle.store.games import StoredGame
 
-_NOTE = "The game {} is not installed here, so only its result is shown. It can still be exported."
+_ABSENT = "{} is not installed here, so only the result is shown. It can still be exported."
+_DAMAGED = "The moves of this game of {} are damaged, so only its result is shown."
 
 
 class _StoredResult(Rules[StoredGame]):
@@ -34,7 +35,7 @@ class _StoredResult(Rules[StoredGame]):
         return tuple(seat for seat, player in enumerate(state.players) if player.won)
 
     def status(self, state: StoredGame) -> str:
-        return "Not installed"
+        return "Result only"
 
     def describe(self, state: StoredGame) -> dict[str, object]:
         return {}
@@ -43,12 +44,15 @@ class _StoredResult(Rules[StoredGame]):
 class _Apology(Pages):
     slug = "absent"
 
+    def __init__(self, note: str) -> None:
+        self._note = note
+
     def tv(self, game: GameView) -> Regions:
-        return {"absent": Markup('<p class="callout">{}</p>').format(_NOTE.format(game.rules.id))}
+        return {"absent": Markup('<p class="callout">{}</p>').format(self._note)}
 
     def phone(self, game: GameView, seat: int) -> Regions:
         return self.tv(game)
 
 
-def stand_in(game: StoredGame) -> Game:
-    return Game(_StoredResult(game), _Apology())
+def stand_in(game: StoredGame, damaged: bool = False) -> Game:
+    return Game(_StoredResult(game), _Apology((_DAMAGED if damaged else _ABSENT).format(game.game)))

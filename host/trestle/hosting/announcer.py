@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from trestle.play.table import TableView
+from trestle.play.tabletop import TableView
 from trestle.protocol.wire import VERSION
 from trestle.sdk import News
 

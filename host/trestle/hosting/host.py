@@ -3,8 +3,8 @@
 import errno
 import logging
 import socket
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ from trestle.links.exchange import Exchange
 from trestle.links.mqtt import HOST_USER, BrokerAddress, MqttLink
 from trestle.links.serial_port import SerialLink
 from trestle.play.venue import Venue
+from trestle.store.clock import Clock
 from trestle.store.database import StoreError
 from trestle.store.secrets import secret
 from trestle.store.store import Store
@@ -30,6 +31,7 @@ from trestle.web.app import create_app
 from trestle.web.server import WebServer
 
 TICK_S = 0.1
+REPLAYS_AT_ONCE = 2  # so that one long game holds up no other
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer reaches each
 _DAMAGED = Notice("database-damaged", "The host's database is damaged. Tell the owner.")
 
@@ -55,6 +57,7 @@ class Host:
     venue: Venue
     exchange: Exchange
     announcer: Announcer
+    links: tuple[MqttLink, ...]
     broker: BrokerAddress
     url: str  # as phones reach it
 
@@ -63,22 +66,27 @@ class Host:
         return owner_link(self.url, self.venue.owner_token)
 
     def tick(self) -> None:
-        self.exchange.tick()
-        self.venue.tick()
-        self.announcer.tick()
+        ticks = self.exchange.tick, self.venue.tick, self.announcer.tick
+        for tick in (*ticks, *(link.tick for link in self.links)):
+            try:
+                tick()
+            except Exception:  # whatever it is, the games go on
+                log.exception("A tick of the host failed.")
 
 
 @contextmanager
 def running_host(
     settings: HostSettings,
     data_dir: Path,
-    clock: Callable[[], float] = time.time,
+    clock: Clock | None = None,
     random: Random | None = None,
 ) -> Iterator[Host]:
     with ExitStack() as opened:
+        replaying = ThreadPoolExecutor(REPLAYS_AT_ONCE, "replay")
+        opened.callback(replaying.shutdown, wait=False, cancel_futures=True)
         try:
             store = opened.enter_context(closing(Store(data_dir)))
-            venue = Venue(store, installed_games(), clock, random)
+            venue = Venue(store, installed_games(), clock, random, replaying.submit)
             password = secret(data_dir, "broker-password")
         except StoreError as error:
             raise CannotStart(str(error)) from error
@@ -89,7 +97,7 @@ def running_host(
         for path in settings.serial_ports:
             opened.enter_context(closing(_open_serial(path, exchange)))
         # Two connections, so that a die never waits in line behind every plate's samples.
-        opened.enter_context(closing(MqttLink(broker, exchange, ["samples"])))
+        samples = opened.enter_context(closing(MqttLink(broker, exchange, ["samples"])))
         mqtt = opened.enter_context(closing(MqttLink(broker, exchange, ["heartbeat", "event"])))
         announcer = Announcer(mqtt.publish)
         venue.watch(announcer.watch)
@@ -99,7 +107,7 @@ def running_host(
         )
         # Reading every page takes longer with each game stored, so play does not wait for it.
         Thread(target=_check, args=(store, venue), name="database check", daemon=True).start()
-        yield Host(venue, exchange, announcer, broker, url)
+        yield Host(venue, exchange, announcer, (samples, mqtt), broker, url)
 
 
 def history_of(venue: Venue) -> History:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from trestle.play.access import Caller
 from trestle.play.table import Table
-from trestle.refusals import Refusal, StorageFailed
+from trestle.refusals import Busy, Refusal
 from trestle.sdk.demo import Party, Tap
 
 
@@ -23,7 +23,7 @@ class Tablet:
         view = table.view
         if view.game and not view.game.stopped and not self._unanswered:
             self._unanswered += self.party.act(now_s, view.game, bool(view.notices))
-        with suppress(StorageFailed):
+        with suppress(Busy):
             while self._unanswered:
                 self._send(table, self._unanswered[0], f"{self._name}/{self._answered}")
                 self._unanswered.popleft()
@@ -37,7 +37,7 @@ class Tablet:
                 table.command(self._caller, tap.body, tap_id)
             else:
                 table.undo(self._caller, tap_id)
-        except StorageFailed:
+        except Busy:
             raise
         except Refusal:
             pass  # the screen moved on meanwhile; they look at it again

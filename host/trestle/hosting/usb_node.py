@@ -77,4 +77,4 @@ def usb_node(path: str) -> Iterator[UsbNode]:
         TemporaryDirectory(prefix="trestle-doctor-") as folder,
         closing(Store(Path(folder))) as store,
     ):
-        yield UsbNode(port, Venue(store, (), time.monotonic).devices)
+        yield UsbNode(port, Venue(store, ()).devices)

@@ -39,17 +39,17 @@ class _Sender:
 class Exchange:
     def __init__(self, devices: Devices) -> None:
         self._intake = devices.intake
-        self._clock = devices.clock
+        self.clock = devices.clock
         self._devices = devices
         self.rejected = devices.rejected
         self._senders: dict[str, _Sender] = {}
         self._complained_s: dict[str, float] = {}
         self._lock = Lock()
-        self._committed_s = self._clock()
+        self._committed_s = self.clock()
 
     def receive(self, link: Link, device: str, kind: str, payload: bytes) -> None:
         """Never raises: one node's bad message must not stop the link that all of them share."""
-        now_s = self._clock()
+        now_s = self.clock()
         sender = self._sender(link, device[:40])
         try:
             if not sender.bucket.spend(now_s):
@@ -77,8 +77,8 @@ class Exchange:
             log.exception("A %s message from %s could not be handled.", kind, device)
 
     def tick(self) -> None:
-        if abs(self._clock() - self._committed_s) >= COMMIT_SAMPLES_S:
-            self._committed_s = self._clock()
+        if abs(self.clock() - self._committed_s) >= COMMIT_SAMPLES_S:
+            self._committed_s = self.clock()
             with suppress(StorageFailed):
                 for device, ack in self._intake.commit_samples():
                     if sender := self._senders.get(device):

@@ -4,7 +4,7 @@ import logging
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from threading import Event, Timer
+from threading import Event, Lock
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -58,13 +58,16 @@ class MqttLink:
         self, address: BrokerAddress, exchange: Exchange, kinds: Sequence[str] = KINDS_FROM_NODES
     ) -> None:
         self._kinds = kinds
-        self.subscribed = Event()
+        self._subscribed = Event()
         self._address = address
         self._exchange = exchange
         self._trouble: str | None = None
         self._closing = False
         self._topics: set[str] = set()
         self._hushed: set[str] = set()
+        self._hushed_s = 0.0
+        self._clock = exchange.clock
+        self._subscribing = Lock()  # guards the two sets
         # With no client id the broker makes one up, so no old session can get in the way.
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id="")
         if address.user:
@@ -75,7 +78,7 @@ class MqttLink:
         client.on_connect = self._on_connect
         client.on_connect_fail = lambda *_: self._complain("does not answer")
         client.on_disconnect = self._on_disconnect
-        client.on_subscribe = lambda *_: self.subscribed.set()
+        client.on_subscribe = lambda *_: self._subscribed.set()
         client.on_message = self._on_message
         client.reconnect_delay_set(0.02, 2)  # type: ignore[arg-type]
         client.connect_async(address.host, address.port, KEEPALIVE_S)
@@ -85,20 +88,24 @@ class MqttLink:
         self.publish(f"{device}/{kind}", payload)
 
     def publish(self, topic: str, payload: bytes) -> None:
-        if self.subscribed.is_set():
+        if self._subscribed.is_set():
             self._client.publish(f"{PREFIX}/{topic}", payload)
 
     def hush(self, device: str) -> None:
         """Even reading a flood takes time, so start afresh and ask for everyone else by name."""
         if device not in self._hushed:
-            if not self._hushed:
-                timer = Timer(HUSH_S, self._listen_to_all)
-                timer.daemon = True
-                timer.start()
-            self._hushed.add(device)
+            with self._subscribing:
+                self._hushed_s = self._hushed_s if self._hushed else self._clock()
+                self._hushed.add(device)
             # Megabytes of it may be waiting here. Nodes send again whatever of theirs goes too.
             if connection := self._client.socket():
                 connection.close()
+
+    def tick(self) -> None:
+        if self._hushed and self._clock() - self._hushed_s > HUSH_S:
+            with self._subscribing:
+                self._hushed = set()
+                self._subscribe()
 
     def close(self) -> None:
         self._closing = True
@@ -114,12 +121,9 @@ class MqttLink:
         if self._trouble:
             log.warning("The broker at %s is connected.", self._address)
         self._trouble = None
-        self._topics = set()
-        self._subscribe()
-
-    def _listen_to_all(self) -> None:
-        self._hushed = set()
-        self._subscribe()
+        with self._subscribing:
+            self._topics = set()
+            self._subscribe()
 
     def _subscribe(self) -> None:
         devices = set(self._exchange.known_devices()) - self._hushed if self._hushed else {"+"}
@@ -132,9 +136,9 @@ class MqttLink:
             self._client.unsubscribe(list(dropped))
 
     def _on_disconnect(self, *_: Any) -> None:
-        if self.subscribed.is_set() and not (self._closing or self._hushed):
+        if self._subscribed.is_set() and not (self._closing or self._hushed):
             self._complain("has hung up")
-        self.subscribed.clear()
+        self._subscribed.clear()
 
     def _on_message(self, _: Client, __: Any, message: MQTTMessage) -> None:
         if not message.retain:  # nodes retain nothing, so this would be someone's stale copy

@@ -16,6 +16,10 @@ class Caller:
         """What the database keeps, so that a backup gives nobody a seat."""
         return digest(self.token) if self.token else None
 
+    def key_of(self, scope: str, tap: str | None) -> str | None:
+        """Two phones may make up the same id."""
+        return f"{scope}/{digest(f'{self.token} {tap}')}" if tap else None
+
     def must_be_owner(self) -> None:
         if not self.owner:
             raise Forbidden(

@@ -1,4 +1,4 @@
-"""A game in play: its log, its timeline and its referee, kept in played."""
+"""A game in play: its log, its timeline and its referee, kept together. It touches no disk."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from trestle.devices.health.condition import Notice
+from trestle.play.game_log import GameLog
 from trestle.refusals import Refusal
 from trestle.sdk import (
     Call,
@@ -16,20 +17,23 @@ from trestle.sdk import (
     GameView,
     IllegalMove,
     Json,
+    MeasuredSet,
     Move,
     News,
     Observation,
     Play,
+    Referee,
     RefereeContext,
     Report,
     Signal,
+    to_json,
 )
 from trestle.sdk.checks import as_stored
-from trestle.sdk.timeline import PlayedMove, Timeline, shown_names, with_names
-from trestle.store.games import Entry, StoredGame, StoredGames
+from trestle.sdk.timeline import NEWS_SHOWN, Timeline, shown_names, with_names
+from trestle.store.games import Entry, StoredGame, standing_moves
 
-MAX_ENTRIES = 100_000
-STATES_KEPT = 16  # undoing further back than this replays the game
+STATES_KEPT = 16
+MAX_MOVES = 5_000  # as many as an exported game can hold
 # The last turn is provisional too: its cars may arrive after the move that ended the game.
 LISTENS_AFTER_END_S = 120.0
 TOLD_FOR_S = 60.0
@@ -40,32 +44,37 @@ log = logging.getLogger(__name__)
 
 
 class LiveGame:
-    """Built by replaying the log. Whoever rolls a change back builds a new one."""
+    """Built by replaying the log. Whatever it refuses, it still agrees with its log."""
 
     def __init__(
-        self,
-        game: Game,
-        stored: StoredGame,
-        games: StoredGames,
-        context: RefereeContext,
-        before_writing: Callable[[], None],
+        self, game: Game, stored: StoredGame, entries: Sequence[Entry], context: RefereeContext
     ) -> None:
-        self.rules, self.senses = game.rules, game.senses
-        self.stored = stored
+        self.rules, self.senses, self.context = game.rules, game.senses, context
+        self.log = GameLog(stored, entries)
         self.timeline = Timeline(game.rules, len(stored.players), stored.options, STATES_KEPT)
-        self.origins: set[str] = set()
         self.last_weighed: dict[str, Observation] = {}  # by surface
-        self.logged_s = stored.started_s  # the time of the newest entry
-        self._games = games
-        self._before_writing = before_writing
-        self._referee = game.referee(self.timeline.first_state, context)
+        # Replaying a referee takes seconds, and a game that has ended needs none.
+        self.has_referee = stored.ended_s is None
+        referee = game.referee if self.has_referee else Referee
+        self._referee = referee(self.timeline.first_state, context)
         self._referee_failed = False
-        self._length = 0
+        self._ended_s = 0.0
+        self._offer: MeasuredSet | None = None  # as logged
         self._told: dict[str, tuple[Notice, float]] = {}  # by code, with the time
-        self._unannounced: list[PlayedMove] = []
-        for entry in games.entries(stored.id):
-            self._count(entry)
-            self.replay(entry)
+        self._unannounced: list[News | None] = []
+        self._undone: tuple[News, ...] = ()  # shown until the next move
+        if not self.has_referee:
+            for number, entry in standing_moves(entries).items():
+                self.timeline.revision = number - 1
+                self.replay(entry)
+            self.timeline.revision = sum(entry.kind in ("move", "strike") for entry in entries)
+        for entry in entries:
+            if self.has_referee or entry.kind == "offer":
+                self.replay(entry)
+
+    @property
+    def stored(self) -> StoredGame:
+        return self.log.stored
 
     def replay(self, entry: Entry) -> None:
         """Catch up with an entry that is in the log already."""
@@ -85,55 +94,61 @@ class LiveGame:
                 self._hear(msgspec.convert(body, Observation), at_s)
             case "notice":
                 self._told[body["code"]] = Notice(body["code"], body["text"], once=True), at_s
+            case "offer":
+                self._offer = msgspec.convert(body, MeasuredSet)
 
     def listening(self, now_s: float) -> bool:
-        ended_s = self.stored.ended_s
-        return not self.stored.stopped and (
-            ended_s is None or now_s - ended_s < LISTENS_AFTER_END_S
-        )
+        lately = self.stored.ended_s is None or now_s - self._ended_s < LISTENS_AFTER_END_S
+        return self.has_referee and lately and not self.stored.stopped
 
-    def begin(self, now_s: float, tap: str | None) -> None:
-        self._write(Entry(now_s, "start", {}, tap))
-
-    def play(self, move: Move, now_s: float, by_hand: bool, tap: str | None = None) -> None:
+    def play(self, move: Move, now_s: float, by_hand: bool) -> None:
         move = as_stored(move)
-        self._must_have_room()
+        self.log.must_have_room()
+        if len(self.timeline.moves) >= MAX_MOVES:
+            raise Refusal("log-full", f"A game can have up to {MAX_MOVES:,} moves.")
         played = self.timeline.play(move, by_hand, now_s)
-        self._write(Entry(now_s, "move", {"move": move, "by_hand": by_hand}, tap))
-        self._unannounced.append(played)
+        self.log.add(now_s, "move", {"move": move, "by_hand": by_hand})
+        self._unannounced.append(played.announced)
+        self._undone = ()
         self._guarded(self._referee.played, None, move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)
 
-    def strike(self, now_s: float, by_hand: bool, tap: str | None = None) -> None:
+    def strike(self, now_s: float, by_hand: bool) -> None:
         if not self.timeline.moves:
             raise Refusal("nothing-to-undo", "There is no move to undo.")
-        self._write(Entry(now_s, "strike", {"by_hand": by_hand}, tap))
+        self.log.add(now_s, "strike", {"by_hand": by_hand})
         played = self.timeline.strike()
         del self._unannounced[-1:]
+        if by_hand:
+            self._undone = (News("undo", f"Undone: {played.text}"),)
+            self._unannounced += self._undone
         self._guarded(self._referee.taken_back, None, played.move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)
 
-    def set_stopped(self, stopped: bool, now_s: float, tap: str | None) -> None:
-        self._write(Entry(now_s, "stop" if stopped else "resume", {}, tap))
+    def set_stopped(self, stopped: bool, now_s: float) -> None:
+        self.log.add(now_s, "stop" if stopped else "resume", {})
         self._store_result(now_s, stopped)
 
-    def command(
-        self, command: Json, now_s: float, tap: str | None, must_own: Callable[[Move], None]
-    ) -> None:
+    def command(self, command: Json, now_s: float, must_own: Callable[[Move], None]) -> None:
         """`must_own` keeps a player from making another's move by way of the referee."""
         command = as_stored(command)
-        self._must_have_room()
+        self.log.must_have_room()
+        if not self.has_referee:
+            raise Refusal("too-late", "That game is over.")
         calls = self._referee.command(self.timeline.state, command, now_s)
-        self._write(Entry(now_s, "command", command, tap))
-        for call in calls:
-            if isinstance(call, Play):
-                must_own(call.move)
-        self._carry_out(calls, now_s)  # a refusal here reaches the player, and undoes the lot
+        self.log.add(now_s, "command", command)  # even if its moves are refused: it was heard
+        moves = [call.move for call in calls if isinstance(call, Play)]
+        state = self.timeline.state
+        for move in moves:
+            must_own(move)
+            if 1 < len(moves) == len(calls):  # all of them, or none
+                state = self.rules.apply(state, move)
+        self._carry_out(calls, now_s)
 
     def observe(self, signal: Signal, now_s: float, origin: str | None) -> None:
-        if self._length < MAX_ENTRIES:
+        if not self.log.is_full:
             kind = "die" if isinstance(signal, DieSignal) else "weight"
-            self._write(Entry(now_s, kind, msgspec.to_builtins(signal, enc_hook=float), origin))
+            self.log.add(now_s, kind, msgspec.to_builtins(signal, enc_hook=float), origin)
             self._carry_out_proposals(self._hear(signal, now_s), now_s)
 
     def tick(self, now_s: float) -> None:
@@ -143,32 +158,33 @@ class LiveGame:
     def tell(self, notice: Notice, now_s: float) -> None:
         """Only the first time. It is logged, so that a restart does not say it again."""
         if notice.code not in self._told and self.stored.ended_s is None:
-            self._write(Entry(now_s, "notice", {"code": notice.code, "text": notice.text}, None))
+            self.log.add(now_s, "notice", {"code": notice.code, "text": notice.text})
             self._told[notice.code] = notice, now_s
 
     def telling(self, since_s: float, now_s: float) -> list[Notice]:
         told = self._told.values() if self.stored.ended_s is None else ()
-        return [notice for notice, at_s in told if max(since_s, now_s - TOLD_FOR_S) < at_s <= now_s]
-
-    def update(self, stored: StoredGame) -> None:
-        if stored != self.stored:
-            self._before_writing()
-            self._games.update(stored)
-            self.stored = stored
+        return [notice for notice, at_s in told if max(since_s, now_s - TOLD_FOR_S) < at_s]
 
     def report(self, now_s: float) -> Report | None:
-        return self._guarded(self._referee.report, None, now_s)
+        return self._guarded(self._referee.report, None, now_s) if self.has_referee else None
+
+    def set_on_offer(self, report: Report | None) -> MeasuredSet | None:
+        return report.set_on_offer if report else self._offer
 
     def view(self, now_s: float) -> GameView:
         game, moves = self.stored, len(self.timeline.moves)
         view = self.timeline.view(game.id, game.players, game.started_s, game.stopped, moves)
-        return replace(view, report=self.report(now_s))
+        news = (*view.news, *self._named(self._undone))[-NEWS_SHOWN:]
+        return replace(view, report=self.report(now_s), news=news)
 
     def take_news(self) -> tuple[News, ...]:
         """What was played since the last call and still stands."""
         fresh, self._unannounced = self._unannounced, []
-        names = shown_names(self.rules, self.stored.players)
-        return tuple(with_names(played.announced, names) for played in fresh if played.announced)
+        return self._named(fresh)
+
+    def _named(self, news: Sequence[News | None]) -> tuple[News, ...]:
+        names = shown_names(self.rules, self.stored.players) if news else []
+        return tuple(with_names(each, names) for each in news if each)
 
     def _hear(self, signal: Signal, now_s: float) -> Sequence[Call]:
         if isinstance(signal, Observation):
@@ -200,24 +216,16 @@ class LiveGame:
             self._referee_failed = True
             return fallback
 
-    def _must_have_room(self) -> None:
-        if self._length >= MAX_ENTRIES:
-            raise Refusal("log-full", "This game's log is full. Stop it and start another.")
-
-    def _write(self, entry: Entry) -> None:
-        self._before_writing()
-        self._games.append(self.stored.id, self._length, entry)
-        self._count(entry)
-
-    def _count(self, entry: Entry) -> None:
-        self._length += 1
-        self.logged_s = entry.at_s
-        if entry.origin:
-            self.origins.add(entry.origin)
-
     def _store_result(self, now_s: float, stopped: bool) -> None:
-        if stopped or self.rules.finished(self.timeline.state):
-            ended_s = now_s if self.stored.ended_s is None else self.stored.ended_s
-            self.update(self.stored.ended(ended_s, stopped, *self.timeline.result()))
-        elif self.stored.ended_s is not None:
-            self.update(replace(self.stored, ended_s=None, stopped=False))
+        game = self.stored
+        if not (stopped or self.rules.finished(self.timeline.state)):
+            self.log.stored = replace(game, ended_s=None, stopped=False)
+            return
+        if game.ended_s is None:
+            self._ended_s = now_s
+        ended_s = game.ended_s or self.log.date(now_s)
+        self.log.stored = game.ended(ended_s, stopped, *self.timeline.result())
+        # So that the offer outlasts the referee.
+        if (offer := self.set_on_offer(self.report(now_s))) and offer != self._offer:
+            self.log.add(now_s, "offer", to_json(offer))
+            self._offer = offer

@@ -3,7 +3,7 @@
 import hmac
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -12,11 +12,15 @@ from trestle.devices.calibration.calibrations import Calibrations
 from trestle.devices.calibration.tunings import Tunings
 from trestle.devices.devices import Devices, no_such_table
 from trestle.devices.health.condition import Notice, assess
+from trestle.devices.inventory import halting
 from trestle.play.access import Caller, digest
-from trestle.play.table import Table, TableServices, TableView, Watcher
+from trestle.play.date_watch import DateWatch
+from trestle.play.table import Table
+from trestle.play.tabletop import Runner, TableServices, TableView, Watcher
 from trestle.refusals import Refusal, StorageFailed
 from trestle.sdk import DieStatus, Game, News, Sensors
 from trestle.sdk.checks import checked_name
+from trestle.store.clock import Clock
 from trestle.store.secrets import secret
 from trestle.store.settings import StoredTable
 from trestle.store.store import Store
@@ -36,9 +40,12 @@ class Venue:
         self,
         store: Store,
         games: Iterable[Game],
-        clock: Callable[[], float] = time.time,
+        clock: Clock | None = None,
         random: Random | None = None,
+        run_aside: Runner = lambda job: job(),
     ) -> None:
+        """`run_aside` replays games. By default, they are open when this returns."""
+        clock = clock or Clock()
         self.games = {game.rules.id: game for game in games}
         self.clock = clock
         self.owner_token = secret(store.folder, "owner-token")
@@ -48,21 +55,26 @@ class Venue:
         self._watchers: tuple[Watcher, ...] = ()
         self._tables: dict[str, Table] = {}
         self._assessed_s = clock()
+        self._date_watch = DateWatch(clock)
         self._services = TableServices(
             self.transactions,
             self.games,
             random or Random(),
             lambda: self.watchers_may_start,
             self._announce,
+            run_aside,
         )
         with store.transaction():
-            self.watchers_may_start = store.settings.switch("watchers_may_start", True)
+            self.watchers_may_start = store.settings.get("watchers_may_start", True)
             self.devices = Devices(self.transactions, self._tables, self._assess_all)
             self._inventory = self.devices.inventory
-            for stored in store.settings.tables() or [store.settings.add_table("Table 1")]:
-                self._open(stored)
+            tables = store.settings.tables() or [store.settings.add_table("Table 1")]
         self.calibrations = Calibrations(self.devices)
         self.tunings = Tunings(self.devices)
+        with self.transactions.lock:
+            # Games on a plate take longest to replay.
+            for table in sorted(map(self._add, tables), key=lambda table: table.view.has_rig):
+                table.open()
 
     def caller(self, token: str | None, owner_token: str | None = None) -> Caller:
         return Caller(
@@ -86,8 +98,8 @@ class Venue:
                 stored = self._store.settings.add_table(checked_name(name))
                 stored = replace(stored, name=stored.name or f"Table {stored.id}")
                 self._store.settings.update_table(stored)
-            table = self._open(stored)
-            self._announce(table.view, ())
+            table = self._add(stored)
+            table.open()
             return table
 
     def rename_table(self, caller: Caller, table_id: str, name: object) -> None:
@@ -99,8 +111,9 @@ class Venue:
         caller.must_be_owner()
         with self.transactions.lock:
             with self.transactions.begin():
-                view = self.table(table_id).view
-                if view.game and not view.game.finished:
+                table = self.table(table_id)
+                view = table.view
+                if table.busy or (view.game and not view.game.finished):
                     raise Refusal("game-running", "A game is being played there. Stop it first.")
                 if len(self._tables) == 1:
                     raise Refusal("last-table", "Keep at least one table.")
@@ -114,7 +127,7 @@ class Venue:
         caller.must_be_owner()
         with self.transactions.lock:
             with self.transactions.begin():
-                self._store.settings.set_switch("watchers_may_start", allowed)
+                self._store.settings.set("watchers_may_start", allowed)
             self.watchers_may_start = allowed
 
     def watch(self, watcher: Watcher) -> Callback:
@@ -128,39 +141,42 @@ class Venue:
             self._watchers += (watcher,)
         return stop
 
+    def wait_until_open(self, timeout_s: float) -> None:
+        until_s = time.monotonic() + timeout_s
+        for table in self.tables():
+            table.wait_until_open(until_s - time.monotonic())
+
     def tick(self) -> None:
-        if abs(self.clock() - self._assessed_s) >= ASSESS_EVERY_S:
+        if self.clock() - self._assessed_s >= ASSESS_EVERY_S:
             self._assess_all()
         for table in self.tables():
             # A transaction each, so that a tap never waits for the whole room.
-            with suppress(StorageFailed), self.transactions.begin():
+            with self.transactions.lock, halting(table), self.transactions.begin():
                 table.tick()
         with suppress(StorageFailed):
             self.devices.black_box.tick()
         self.tunings.tick()
 
-    def _open(self, stored: StoredTable) -> Table:
+    def take_off_table(self, game_id: str) -> None:
+        for table in self.tables():
+            table.clear(game_id)
+
+    def _add(self, stored: StoredTable) -> Table:
         hardware = self._inventory.hardware[stored.id]
-        # What the log holds came from hardware that was working, so replay it as such.
         dice = tuple(DieStatus(die.slot, True, None) for die in hardware.dice)
-        table = Table(stored, self._services, Sensors(dice, hardware.rig, hardware.rig is not None))
-        self._tables[stored.id] = table
-        self.devices.black_box.watch(table, collapsed=False)
+        sensors = Sensors(dice, hardware.rig, hardware.rig is not None)
+        table = self._tables[stored.id] = Table(stored, self._services, sensors)
         return table
 
     def _assess_all(self) -> None:
-        self._assessed_s = self.clock()
+        self._assessed_s = now_s = self.clock()
+        disk = () if self.transactions.failed_s is None else (_DISK_FULL,)
+        shared = (*self.notices, *disk, *self._date_watch.notices())
         for table in self.tables():
-            with self.transactions.lock:
+            with self.transactions.lock, halting(table):
                 hardware = self._inventory.hardware[table.id]
-                sensors, notices = assess(hardware, table.senses, table.started_s, self.clock())
-                disk = () if self.transactions.failed_s is None else (_DISK_FULL,)
-                table.equip(sensors, (*self.notices, *disk, *notices))
-
-    def take_off_table(self, game_id: str) -> None:
-        for table in self.tables():
-            if table.game and table.game.stored.id == game_id:
-                table.clear()
+                sensors, notices = assess(hardware, table.senses, table.started_s, now_s)
+                table.equip(sensors, (*shared, *notices))
 
     def _announce(self, view: TableView, news: tuple[News, ...]) -> None:
         if table := self._tables.get(view.id):

@@ -93,6 +93,10 @@ class Rules(ABC, Generic[State]):
         """None for a move too small to announce."""
         return None
 
+    def move_text(self, before: State, move: Move, after: State) -> str | None:
+        """What Undo would take back, such as "{0}'s third road". None leaves it to the news."""
+        return None
+
     def describe(self, state: State) -> Json:
         """The position, for the JSON API."""
         return to_json(state)

@@ -1,14 +1,17 @@
 """The moves of a game that stand, and the state after each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from time import thread_time
 from typing import Any, Generic, Protocol
 
 from trestle.sdk.checks import checked_options
 from trestle.sdk.rules import Move, News, Rules, State
-from trestle.sdk.views import GameView, Player, fill_names
+from trestle.sdk.views import GameView, LastMove, Player, fill_names
 
 NEWS_SHOWN = 5
+CHECKPOINT_S, MOST_CHECKPOINTS = 0.01, 200
+_LEAST_WORK_S = 0.0001  # Windows counts a thread's time in sixtieths of a second
 
 
 class Seated(Protocol):
@@ -19,51 +22,78 @@ class Seated(Protocol):
     def claimed(self) -> bool: ...
 
 
-@dataclass(frozen=True)
+@dataclass
 class PlayedMove:
+    id: int  # the revision that it led to
     move: Move
     by_hand: bool
     at_s: float
     state: Any  # None once it has been let go
     news: tuple[News, ...]  # the latest few, up to and including this move's
     announced: News | None  # this move's own
+    text: str
+    work_s: float  # that it would take to get here from the checkpoint before; 0 at one
 
 
 class Timeline(Generic[State]):
+    """A game in play keeps only its latest states, and checkpoints that bound an undo's cost."""
+
     def __init__(
         self, rules: Rules[State], players: int, options: Mapping[str, object], states_kept: int = 0
     ) -> None:
-        """A game in play needs only its latest states, and so need not grow with each move."""
         self.rules = rules
-        self._states_kept = states_kept
+        self._states_kept = states_kept  # 0 keeps all
         # An option added since the game was stored takes its default.
         self.options = checked_options(rules, options)
         self.first_state = rules.start(players, self.options)
         self.moves: list[PlayedMove] = []
+        self.revision = 0
+        self._checkpoints: list[PlayedMove] = []  # those older than the latest states
 
     @property
     def state(self) -> State:
         return self.moves[-1].state if self.moves else self.first_state
 
     def play(self, move: Move, by_hand: bool, at_s: float) -> PlayedMove:
-        before = self.state
+        before, began_s = self.state, thread_time()
         after = self.rules.apply(before, move)
-        news = self.moves[-1].news if self.moves else ()
+        news, work_s = (self.moves[-1].news, self.moves[-1].work_s) if self.moves else ((), 0.0)
+        work_s += thread_time() - began_s + _LEAST_WORK_S
         if announced := self.rules.news(before, move, after):
             news = (*news, announced)[-NEWS_SHOWN:]
-        self.moves.append(PlayedMove(move, by_hand, at_s, after, news, announced))
-        if self._states_kept and len(self.moves) > self._states_kept:
-            old = -self._states_kept - 1
-            self.moves[old] = replace(self.moves[old], state=None)
-        return self.moves[-1]
+        text = self.rules.move_text(before, move, after)
+        text = text or (announced.text if announced else "the last move")
+        self.revision += 1
+        work_s *= work_s < CHECKPOINT_S
+        played = PlayedMove(
+            self.revision, move, by_hand, at_s, after, news, announced, text, work_s
+        )
+        self.moves.append(played)
+        if 0 < self._states_kept < len(self.moves):
+            self._let_go(self.moves[-self._states_kept - 1])
+        return played
 
     def strike(self) -> PlayedMove:
         struck = self.moves.pop()
-        if self.state is None:
-            standing, self.moves = self.moves, []
-            for played in standing:
-                self.play(played.move, played.by_hand, played.at_s)
+        self.revision += 1
+        self._checkpoints = [each for each in self._checkpoints if each is not struck]
+        known = len(self.moves)
+        while known and self.moves[known - 1].state is None:
+            known -= 1
+        state = self.moves[known - 1].state if known else self.first_state
+        for index, played in enumerate(self.moves[known:], known):
+            state = self.rules.apply(state, played.move)
+            if index >= len(self.moves) - self._states_kept:
+                played.state = state
         return struck
+
+    def _let_go(self, old: PlayedMove) -> None:
+        if old.work_s:
+            old.state = None
+        elif not any(each is old for each in self._checkpoints):
+            self._checkpoints.append(old)
+            if len(self._checkpoints) > MOST_CHECKPOINTS:
+                self._checkpoints.pop(0).state = None
 
     def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The present scores and winners."""
@@ -74,8 +104,13 @@ class Timeline(Generic[State]):
     ) -> GameView[State]:
         """The game after its first so many moves."""
         state = self.moves[moves - 1].state if moves else self.first_state
-        news = self.moves[moves - 1].news if moves else ()
-        names = shown_names(self.rules, seated)
+        names, news, last = shown_names(self.rules, seated), tuple[News, ...](), None
+        if moves:
+            played = self.moves[moves - 1]
+            news = played.news
+            last = LastMove(
+                played.id, fill_names(played.text, names), self.rules.owner(played.move)
+            )
         stopped = stopped and moves == len(self.moves)
         return GameView(
             id=game_id,
@@ -92,6 +127,8 @@ class Timeline(Generic[State]):
             stopped=stopped,
             winners=self.rules.winners(state),
             news=tuple(with_names(each, names) for each in news),
+            revision=self.revision,
+            last_move=last,
         )
 
 

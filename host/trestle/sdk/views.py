@@ -23,6 +23,15 @@ class Player:
 
 
 @dataclass(frozen=True)
+class LastMove:
+    """What Undo would take back."""
+
+    id: int
+    text: str  # with the names filled in
+    owner: int | None
+
+
+@dataclass(frozen=True)
 class GameView(Generic[State, Shown]):
     """A game at one moment: live, or a move of a replay."""
 
@@ -38,6 +47,8 @@ class GameView(Generic[State, Shown]):
     winners: tuple[int, ...] = ()
     news: tuple[News, ...] = ()  # the latest few, oldest first, with the names filled in
     report: Shown | None = None  # the referee's; None in a replay, or if the referee has failed
+    revision: int = 0  # rises whenever a move is played or struck
+    last_move: LastMove | None = None
 
     @property
     def status(self) -> str:
@@ -51,4 +62,4 @@ class GameView(Generic[State, Shown]):
 
 def fill_names(text: str, names: Sequence[str]) -> str:
     """Put names in place of "{0}", "{1}" and so on. One pass, so no name is expanded."""
-    return _SEAT.sub(lambda match: names[int(match[1])], text)
+    return _SEAT.sub(lambda m: names[n] if (n := int(m[1])) < len(names) else m[0], text)

@@ -5,10 +5,19 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from zlib import crc32
 
 from trestle.store.schema import APPLICATION_ID, MIGRATIONS
 
 FILE_NAME = "trestle.db"
+# What SQLite's own check cannot see.
+_DAMAGE = {
+    "the game": "SELECT id FROM games WHERE NOT (json_valid(options) AND json_valid(rights))",
+    "the log of game": "SELECT id FROM games JOIN entries ON number = game_number WHERE NOT"
+    " coalesce(crc = checksum(CAST(kind AS BLOB), CAST(body AS BLOB)), json_valid(body))",
+    "the die": "SELECT id FROM dice WHERE NOT json_valid(faces)",
+    "the setting": "SELECT key FROM settings WHERE NOT json_valid(value)",
+}
 
 
 class StoreError(Exception):
@@ -49,6 +58,10 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
         connection.execute("PRAGMA journal_mode = WAL")
         # A node forgets what we acknowledge, so a commit has to outlive a power cut.
         connection.execute("PRAGMA synchronous = FULL")
+        # On macOS, a plain fsync stops at the drive's cache. Other systems ignore these.
+        connection.execute("PRAGMA fullfsync = ON")
+        connection.execute("PRAGMA checkpoint_fullfsync = ON")
+        _prepare(connection)
         _migrate(connection)
         connection.execute("PRAGMA foreign_keys = ON")
         yield connection
@@ -61,6 +74,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         if path.stat().st_size == 0:
             raise _damaged(path, "it is empty")
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+            _prepare(connection)
             connection.execute("BEGIN")
             if _pragma(connection, "application_id") != APPLICATION_ID:
                 raise StoreError(f"{path} is not a Trestle database. Choose another data folder.")
@@ -76,8 +90,16 @@ def check(path: Path) -> None:
     """Read every page, and raise StoreError at the first damage."""
     with reading(path) as connection:
         (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise _damaged(path, verdict.splitlines()[-1])
+        if verdict != "ok":
+            raise _damaged(path, verdict.splitlines()[-1])
+        if _pragma(connection, "user_version") < len(MIGRATIONS):
+            return  # a backup of an older host's file, which has no checksums
+        for what, query in _DAMAGE.items():
+            if row := connection.execute(f"{query} LIMIT 1").fetchone():
+                raise StoreError(
+                    f"{path} is damaged ({what} {row[0]} cannot be read) and has been kept. The "
+                    "rest still works. Delete what is damaged, or put a backup in its place."
+                )
 
 
 def back_up(path: Path, target: Path) -> None:
@@ -101,6 +123,18 @@ def _appearing_whole(path: Path) -> Iterator[sqlite3.Connection]:
             os.replace(partial, path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def checksum(kind: object, body: object) -> int:
+    return crc32(f"{kind} {body}".encode())
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    # A damaged byte then spoils one value, and not each query that meets it.
+    connection.text_factory = lambda data: data.decode(errors="replace")
+    connection.create_function(
+        "checksum", 2, lambda kind, body: crc32(b"%s %s" % (kind, body)), deterministic=True
+    )
 
 
 def _create(path: Path) -> None:

@@ -61,7 +61,10 @@ class StoredDevices:
         self._sql("DELETE FROM boots WHERE node_id = ? AND boot = ?", (node_id, boot))
 
     def dice(self) -> list[StoredDie]:
-        rows = self._sql("SELECT id, table_id, slot, faces FROM dice ORDER BY table_id, slot")
+        rows = self._sql(
+            "SELECT id, table_id, slot, faces FROM dice"
+            " WHERE json_valid(faces) ORDER BY table_id, slot"
+        )
         return [
             StoredDie(die_id, str(table), slot, tuple(json.loads(faces)))
             for die_id, table, slot, faces in rows

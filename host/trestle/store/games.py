@@ -3,8 +3,17 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from typing import Any
+
+import msgspec
+
+from trestle.store.database import checksum
+
+
+class DamagedGame(ValueError):
+    """One game cannot be read. The others can."""
 
 
 @dataclass(frozen=True)
@@ -12,7 +21,7 @@ class Entry:
     at_s: float
     kind: str
     body: dict[str, Any]
-    origin: str | None = None  # the tap or the node's event behind it, which counts once
+    origin: str | None = None  # the node's event behind it
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,23 @@ class StoredPlayer:
 
 
 @dataclass(frozen=True)
+class LostSeat:
+    seat: int
+    token_hash: str
+    name: str
+    may_return: bool
+
+
+@dataclass(frozen=True)
+class Rights:
+    """Who has a claim on a game, by the hashes of their tokens."""
+
+    starter: str | None = None
+    stopper: str | None = None  # None too if the stop is beyond dispute
+    lost_seats: tuple[LostSeat, ...] = ()
+
+
+@dataclass(frozen=True)
 class StoredGame:
     id: str
     game: str
@@ -37,6 +63,9 @@ class StoredGame:
     players: tuple[StoredPlayer, ...]
     ended_s: float | None = None
     stopped: bool = False
+    table_id: str | None = None
+    rights: Rights = Rights()
+    damaged: bool = False  # its options are lost
 
     def ended(
         self, at_s: float, stopped: bool, scores: Sequence[int], winners: Sequence[int]
@@ -48,7 +77,10 @@ class StoredGame:
         return replace(self, players=players, ended_s=at_s, stopped=stopped)
 
 
-_GAME = "SELECT number, id, game, options, table_name, started_s, ended_s, stopped FROM games"
+_GAME = (
+    "SELECT number, id, game, options, table_name, started_s, ended_s, stopped,"
+    " CAST(table_id AS TEXT), rights FROM games"
+)
 _NUMBER = "(SELECT number FROM games WHERE id = ?)"
 
 
@@ -66,8 +98,8 @@ class StoredGames:
     def update(self, game: StoredGame) -> None:
         """Store the players and the result."""
         self._sql(
-            "UPDATE games SET ended_s = ?, stopped = ? WHERE id = ?",
-            (game.ended_s, game.stopped, game.id),
+            "UPDATE games SET ended_s = ?, stopped = ?, table_id = ?, rights = ? WHERE id = ?",
+            (game.ended_s, game.stopped, game.table_id, json.dumps(asdict(game.rights)), game.id),
         )
         for seat, player in enumerate(game.players):
             self._sql(
@@ -78,8 +110,8 @@ class StoredGames:
     def append(self, game_id: str, seq: int, entry: Entry) -> None:
         body = json.dumps(entry.body, separators=(",", ":"))
         self._sql(
-            f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?, ?, ?)",
-            (game_id, seq, entry.at_s, entry.kind, body, entry.origin),
+            f"INSERT INTO entries VALUES ({_NUMBER}, ?, ?, ?, ?, ?, ?)",
+            (game_id, seq, entry.at_s, entry.kind, body, entry.origin, checksum(entry.kind, body)),
         )
 
     def delete(self, game_id: str) -> None:
@@ -91,20 +123,11 @@ class StoredGames:
 
     def entries(self, game_id: str) -> list[Entry]:
         rows = self._sql(
-            "SELECT at_s, kind, body, origin FROM entries"
+            "SELECT at_s, kind, body, origin, crc FROM entries"
             f" WHERE game_number = {_NUMBER} ORDER BY seq",
             (game_id,),
         )
-        return [Entry(at_s, kind, json.loads(body), origin) for at_s, kind, body, origin in rows]
-
-    def standing_moves(self, game_id: str) -> list[Entry]:
-        standing = []
-        for entry in self.entries(game_id):
-            if entry.kind == "move":
-                standing.append(entry)
-            elif entry.kind == "strike":
-                standing.pop()
-        return standing
+        return [_entry(number, *row) for number, row in enumerate(rows, 1)]
 
     def length(self, game_id: str) -> int:
         query = f"SELECT count(*) FROM entries WHERE game_number = {_NUMBER}"
@@ -120,17 +143,28 @@ class StoredGames:
         )
         return [self._game(row) for row in rows.fetchall()]
 
+    def stopped_at(self, table_id: str, token_hash: str) -> StoredGame | None:
+        """The newest stopped game of that table in which the token has or had a seat."""
+        row = self._sql(
+            f"{_GAME} WHERE stopped AND table_id = :table AND (instr(rights, :token) OR EXISTS"
+            " (SELECT 1 FROM players WHERE game_number = number AND token_hash = :token))"
+            " ORDER BY number DESC LIMIT 1",
+            {"table": table_id, "token": token_hash},
+        ).fetchone()
+        return self._game(row) if row else None
+
     def records(self) -> Iterator[tuple[str, str, int, int, int]]:
         """Name, game, games played, games won and best score, over games played to the end."""
+        rival = "EXISTS (SELECT 1 FROM players WHERE game_number = number AND seat = 1)"
         return self._sql(
-            "SELECT name, game, count(*), sum(won), max(score)"
+            f"SELECT name, game, count(*), sum(won AND {rival}), max(score)"
             " FROM players JOIN games ON number = game_number"
             " WHERE name != '' AND ended_s IS NOT NULL AND NOT stopped"
-            " GROUP BY name, game ORDER BY sum(won) DESC, count(*) DESC, name"
+            " GROUP BY name, game ORDER BY count(*) DESC, name"
         )
 
     def _game(self, row: Sequence[Any]) -> StoredGame:
-        number, game_id, game, options, table_name, started_s, ended_s, stopped = row
+        number, game_id, game, options, table_name, started_s, ended_s, stopped, table, rights = row
         seats = self._sql(
             "SELECT name, token_hash, score, won FROM players WHERE game_number = ? ORDER BY seat",
             (number,),
@@ -139,6 +173,29 @@ class StoredGames:
             StoredPlayer(name, token_hash, score, bool(won))
             for name, token_hash, score, won in seats
         )
-        return StoredGame(
-            game_id, game, json.loads(options), table_name, started_s, players, ended_s, stopped > 0
+        stored = StoredGame(
+            game_id, game, {}, table_name, started_s, players, ended_s, bool(stopped), table
         )
+        try:
+            chosen = msgspec.json.decode(options, type=dict[str, bool | int | str])
+            return replace(stored, options=chosen, rights=msgspec.json.decode(rights, type=Rights))
+        except (msgspec.DecodeError, TypeError):
+            return replace(stored, damaged=True)
+
+
+def standing_moves(entries: Sequence[Entry]) -> dict[int, Entry]:
+    """By their number among all moves and strikes, from 1."""
+    standing: dict[int, Entry] = {}
+    for number, entry in enumerate((e for e in entries if e.kind in ("move", "strike")), 1):
+        if entry.kind == "move":
+            standing[number] = entry
+        elif standing:
+            standing.popitem()
+    return standing
+
+
+def _entry(number: int, at_s: float, kind: str, body: str, origin: str, crc: int | None) -> Entry:
+    with suppress(ValueError, TypeError):
+        if crc in (None, checksum(kind, body)) and isinstance(read := json.loads(body), dict):
+            return Entry(at_s, kind, read, origin)
+    raise DamagedGame(f"entry {number} of its log is damaged")

@@ -92,4 +92,23 @@ MIGRATIONS = (
         samples BLOB NOT NULL
     );
     """,
+    """
+    ALTER TABLE games ADD COLUMN table_id INTEGER;
+    ALTER TABLE games ADD COLUMN rights TEXT NOT NULL DEFAULT '{}';
+    UPDATE games SET table_id = (SELECT id FROM tables WHERE game_id = games.id)
+        WHERE id IN (SELECT game_id FROM tables);
+    CREATE INDEX stopped_games ON games (table_id) WHERE stopped;
+    ALTER TABLE entries ADD COLUMN crc INTEGER; -- null in older entries
+    CREATE TABLE taps (
+        number INTEGER PRIMARY KEY,
+        key TEXT NOT NULL UNIQUE,
+        answer TEXT NOT NULL DEFAULT ''
+    );
+    INSERT OR IGNORE INTO taps (key)
+        SELECT table_id || '/' || origin FROM games JOIN entries ON number = game_number
+        WHERE games.id IN (SELECT game_id FROM tables) AND origin NOT LIKE '%/%';
+    INSERT INTO settings
+        SELECT 'clock_s', coalesce(max(at_s), 0) FROM games JOIN entries ON number = game_number
+        WHERE games.id IN (SELECT game_id FROM tables);
+    """,
 )

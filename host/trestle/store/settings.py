@@ -1,8 +1,14 @@
-"""What the owner chose: the venue's tables and its switches."""
+"""What the owner chose: the venue's tables and its settings."""
 
 import json
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
+
+import msgspec
+
+Value = TypeVar("Value", bool, float, str)
 
 
 @dataclass(frozen=True)
@@ -16,11 +22,14 @@ class StoredSettings:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
 
-    def switch(self, key: str, default: bool) -> bool:
+    def get(self, key: str, default: Value) -> Value:
+        """A damaged value is the default too, and `database.check` reports it."""
         row = self._sql("SELECT value FROM settings WHERE key = ?", (key,)).fetchone()
-        return bool(json.loads(row[0])) if row else default
+        with suppress(msgspec.DecodeError, TypeError):
+            return msgspec.json.decode(row[0], type=type(default))
+        return default
 
-    def set_switch(self, key: str, value: bool) -> None:
+    def set(self, key: str, value: bool | float | str) -> None:
         self._sql("INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, json.dumps(value)))
 
     def tables(self) -> list[StoredTable]:

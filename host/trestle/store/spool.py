@@ -33,7 +33,8 @@ class Spool:
 
     def read(self, table_id: str) -> list[SpooledBatch]:
         rows = self._connection.execute(
-            "SELECT node_id, at_s, records FROM spool WHERE table_id = ? ORDER BY rowid",
+            "SELECT node_id, at_s, records FROM spool WHERE table_id = ?"
+            " AND typeof(records) = 'blob' AND length(records) % 6 = 0 ORDER BY rowid",
             (table_id,),
         )
         return [SpooledBatch(*row) for row in rows]

@@ -13,6 +13,7 @@ from trestle.store.devices import StoredDevices
 from trestle.store.games import StoredGames
 from trestle.store.settings import StoredSettings
 from trestle.store.spool import Spool
+from trestle.store.taps import StoredTaps
 
 
 class Store:
@@ -34,6 +35,7 @@ class Store:
         self.games = StoredGames(self.connection)
         self.settings = StoredSettings(self.connection)
         self.devices = StoredDevices(self.connection)
+        self.taps = StoredTaps(self.connection)
         self.spool = Spool(self.connection)
         self.alarms = StoredAlarms(self.connection)
 

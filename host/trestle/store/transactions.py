@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from threading import RLock
 
 from trestle.refusals import StorageFailed
+from trestle.store.clock import Clock
 from trestle.store.database import StoreError
 from trestle.store.store import Store
 
@@ -14,9 +15,10 @@ log = logging.getLogger(__name__)
 
 
 class Transactions:
-    def __init__(self, store: Store, clock: Callable[[], float]) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self.store = store
         self.clock = clock
+        clock.skip_to(store.settings.get("clock_s", 0.0))
         self.lock = RLock()
         self.failed_s: float | None = None  # when a write last failed, until one succeeds
         self._open = False
@@ -35,7 +37,8 @@ class Transactions:
             try:
                 with self.store.transaction():
                     yield
-                    wrote = self.store.connection.in_transaction
+                    if wrote := self.store.connection.in_transaction:
+                        self.store.settings.set("clock_s", self.clock())
             except BaseException as error:
                 self._finish(self._on_failure)
                 if isinstance(error, StoreError):
@@ -55,7 +58,10 @@ class Transactions:
     def _finish(self, actions: dict[Callback, None]) -> None:
         self._open = False
         for action in actions:
-            action()
+            try:
+                action()
+            except Exception:  # the others belong to other tables
+                log.exception("The end of a transaction failed.")
 
     def _refusal(self, error: StoreError) -> StorageFailed:
         if self.failed_s is None:

@@ -2,17 +2,20 @@
 
 import mimetypes
 from collections.abc import Iterable
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from flask import Blueprint, Flask, request
 
 from trestle.history.history import History
+from trestle.play.table import PATIENCE_S
 from trestle.play.venue import Venue
-from trestle.refusals import Refusal
+from trestle.refusals import NotFound, Refusal
 from trestle.web import access
 from trestle.web.api import history as history_api
 from trestle.web.api import tables as tables_api
 from trestle.web.api import venue as venue_api
+from trestle.web.api.once import count_keyed_actions_once
 from trestle.web.devices import alarms_api
 from trestle.web.devices import api as devices_api
 from trestle.web.devices import pages as devices_pages
@@ -78,8 +81,17 @@ def create_app(
         name, path = f"static-{pages.slug}", f"/static/{pages.slug}"
         app.register_blueprint(Blueprint(name, __name__, pages.static, path))
     app.jinja_env = TEMPLATES.jinja  # type: ignore[assignment]
+    count_keyed_actions_once(app)
+    app.before_request(_wait_for_the_table)
     app.context_processor(_about_the_request)
     return app
+
+
+def _wait_for_the_table() -> None:
+    """Just after a start, its game may still be being replayed."""
+    if table_id := (request.view_args or {}).get("table_id"):
+        with suppress(NotFound):
+            site().venue.table(table_id).wait_until_open(PATIENCE_S)
 
 
 def _about_the_request() -> dict[str, object]:

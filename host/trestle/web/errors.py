@@ -3,7 +3,7 @@
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from trestle.refusals import Forbidden, NotFound, Refusal, StorageFailed
+from trestle.refusals import Busy, Forbidden, NotFound, Refusal, StorageFailed
 
 
 class HttpRefusal(Refusal):
@@ -14,7 +14,7 @@ class HttpRefusal(Refusal):
         self.status = status
 
 
-_STATUS_OF_KIND: dict[type, int] = {NotFound: 404, Forbidden: 403, StorageFailed: 503}
+_STATUS_OF_KIND: dict[type, int] = {NotFound: 404, Forbidden: 403, Busy: 503, StorageFailed: 503}
 _STATUS_OF_CODE = {"malformed": 400, "player-count": 400, "unknown-game": 400, "too-large": 413}
 _HTTP_ERRORS = {
     404: ("not-found", "There is nothing at this address."),

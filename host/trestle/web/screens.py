@@ -8,7 +8,8 @@ from zlib import crc32
 
 from markupsafe import Markup
 
-from trestle.play.table import Table, TableView
+from trestle.play.table import Table
+from trestle.play.tabletop import TableView
 from trestle.sdk import GameView, Pages, Regions, remembered
 from trestle.sdk.game import Catalogue
 from trestle.web.frames import GONE, PageFrame

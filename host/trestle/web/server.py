@@ -1,5 +1,6 @@
 """Serving the app with waitress, on a thread."""
 
+import select
 import socket
 from threading import Thread
 from typing import Any, Self
@@ -15,9 +16,12 @@ from trestle.web.site import EXTENSION, Site
 _SPARE_THREADS = 24
 # A phone that left the room would otherwise hold its stream for a quarter of an hour.
 _GIVE_UP_MS = 120_000
+# On Windows, waitress falls back on select(), which takes 512 sockets. Elsewhere, paho and
+# pyserial use select() too, which fails once a descriptor's number passes 1023.
+_CONNECTIONS = 700 if hasattr(select, "poll") else 500
 _SETTINGS: dict[str, Any] = {
     "threads": MAX_STREAMS + _SPARE_THREADS,
-    "connection_limit": 1000,
+    "connection_limit": _CONNECTIONS,
     "asyncore_use_poll": True,
     "channel_request_lookahead": 1,  # so that a stream learns that its page has closed
     "channel_timeout": 20,  # a browser's idle connections count against the limit

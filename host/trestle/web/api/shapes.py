@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from trestle.play.table import TableView
+from trestle.play.tabletop import TableView
 from trestle.sdk import GameView, Json, Option, Rules, to_json
 
 
@@ -12,6 +12,7 @@ def table_json(view: TableView) -> Json:
         "name": view.name,
         "version": view.version,
         **(_game(view.game) if view.game else _NO_GAME),
+        "unattended": view.unattended,
         "notices": [{"code": notice.code, "text": notice.text} for notice in view.notices],
     }
 
@@ -46,6 +47,8 @@ _NO_GAME: Json = {
     "game_id": None,
     "status": None,
     "moves": 0,
+    "revision": 0,
+    "last_move": None,
     "finished": False,
     "stopped": False,
     "players": [],
@@ -58,6 +61,8 @@ def _game(game: GameView) -> Json:
         "game_id": game.id,
         "status": game.status,
         "moves": game.moves,
+        "revision": game.revision,
+        "last_move": game.last_move and asdict(game.last_move),
         "finished": game.finished,
         "stopped": game.stopped,
         "players": [

@@ -1,17 +1,18 @@
 """Playing at a table. Each action answers with the table as it then stands."""
 
+from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
-from trestle.play.table import Table
-from trestle.refusals import NotFound, Refusal
+from trestle.play.table import Seen, Table
+from trestle.refusals import NotFound
 from trestle.sdk import Json
 from trestle.web.access import caller
 from trestle.web.answers import picture_response
 from trestle.web.api.shapes import table_in_full, table_json
-from trestle.web.bodies import read, tap_id
+from trestle.web.bodies import read, tap_id, whole_number
 from trestle.web.site import site
 
 blueprint = Blueprint("tables_api", __name__, url_prefix="/api/v1/tables/<table_id>")
@@ -48,77 +49,63 @@ def picture(table_id: str) -> Response:
 
 @blueprint.post("/game")
 def start(table_id: str) -> Json:
-    table, asking, new = site().venue.table(table_id), caller(), read(NewGame)
-    if not all(0 <= seat < len(new.players) for seat in new.seats):
-        raise Refusal("malformed", "Each of seats must be a player's place, counted from 0.")
-    if new.seats and asking.token is None:
-        raise Refusal("no-token", "Taking a seat needs cookies, or a bearer token.")
-    table.start(asking, new.game, new.players, new.options, tap_id())
-    for seat in set(new.seats):
-        table.claim(asking, seat)
+    table, new = site().venue.table(table_id), read(NewGame)
+    table.start(caller(), new.game, new.players, new.options, tap_id(), new.seats)
+    return table_json(table.view)
+
+
+@blueprint.post("/resume")
+def resume(table_id: str) -> Json:
+    table = site().venue.table(table_id)
+    table.resume(caller(), tap_id())
     return table_json(table.view)
 
 
 @blueprint.post("/rematch")
 def rematch(table_id: str) -> Json:
-    table = site().venue.table(table_id)
-    table.rematch(caller(), tap_id())
-    return table_json(table.view)
+    return _act(table_id, Table.rematch)
 
 
 @blueprint.post("/stop")
 def stop(table_id: str) -> Json:
-    table = _still_playing(table_id)
-    table.stop(caller(), tap_id())
-    return table_json(table.view)
+    return _act(table_id, Table.stop)
 
 
 @blueprint.put("/seats/<int:seat>")
 def claim(table_id: str, seat: int) -> Json:
-    table = _still_playing(table_id)
-    table.claim(caller(), seat, read(TakeSeat).name)
-    return table_json(table.view)
+    return _act(table_id, Table.claim, seat, read(TakeSeat).name)
 
 
 @blueprint.patch("/seats/<int:seat>")
 def rename(table_id: str, seat: int) -> Json:
-    table = _still_playing(table_id)
-    table.rename(caller(), seat, read(Named).name)
-    return table_json(table.view)
+    return _act(table_id, Table.rename, seat, read(Named).name)
 
 
 @blueprint.delete("/seats/<int:seat>")
 def release(table_id: str, seat: int) -> Json:
-    table = _still_playing(table_id)
-    table.release(caller(), seat)
-    return table_json(table.view)
+    return _act(table_id, Table.release, seat)
 
 
 @blueprint.post("/moves")
 def play(table_id: str) -> Json:
-    table = _still_playing(table_id)
-    table.play(caller(), read(Json), tap_id())
-    return table_json(table.view)
+    return _act(table_id, Table.play, read(Json))
 
 
 @blueprint.post("/commands")
 def command(table_id: str) -> Json:
-    table = _still_playing(table_id)
-    table.command(caller(), read(Json), tap_id())
-    return table_json(table.view)
+    return _act(table_id, Table.command, read(Json))
 
 
 @blueprint.post("/undo")
 def undo(table_id: str) -> Json:
-    table = _still_playing(table_id)
-    table.undo(caller(), tap_id())
-    return table_json(table.view)
+    return _act(table_id, Table.undo)
 
 
-def _still_playing(table_id: str) -> Table:
-    """The table, unless the request names a game that is no longer on it."""
+def _act(table_id: str, action: Callable[..., None], *arguments: object) -> Json:
     table = site().venue.table(table_id)
-    meant, game = request.args.get("game_id"), table.view.game
-    if meant is not None and (game is None or game.id != meant):
-        raise Refusal("other-game", "That was meant for an earlier game, so it was left out.")
-    return table
+    revision, move = (
+        whole_number(name, 0, 0, 10**9) if name in request.args else None
+        for name in ("seen", "move")
+    )
+    action(table, caller(), *arguments, tap_id(), Seen(request.args.get("game_id"), revision, move))
+    return table_json(table.view)

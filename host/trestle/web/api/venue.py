@@ -6,6 +6,7 @@ from dataclasses import asdict
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
+from trestle.play.table import PATIENCE_S
 from trestle.sdk import Json
 from trestle.web.access import caller
 from trestle.web.api.shapes import rules_json, table_json
@@ -28,6 +29,7 @@ def games() -> list[Json]:
 
 @blueprint.get("/tables")
 def tables() -> list[Json]:
+    site().venue.wait_until_open(PATIENCE_S)
     views = [table.view for table in site().venue.tables()]
     return [table_json(view) for view in views if view.game or "all" in request.args]
 

@@ -163,8 +163,8 @@ def test_nothing_flickers_when_the_referee_plays_its_last_roads_again(evening, b
         page.evaluate(WATCH_FOR_FLICKER)
     before = table.tv.locator(".plan").inner_html()
 
-    with evening.venue.transactions.begin():
-        game, now_s = evening.table.game, evening.clock()
+    with evening.venue.transactions.begin(), evening.table.changing() as game:
+        now_s = evening.clock()
         for _ in range(3):
             game.strike(now_s, by_hand=False)
         for move in moves[-3:]:

@@ -22,6 +22,7 @@ from trestle.sensing.recording import write_recording
 from trestle.sensing.rig_file import default_rig, dump_rig
 from trestle.sim.board import Broker, VirtualNode
 from trestle.sim.plate import VirtualPlate
+from trestle.store.clock import Clock
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +67,9 @@ class Room:
 def game_on(plate, folder):
     room = Room()
     set_up_tables(folder, (NODE, []))
-    with running_host(HostSettings("127.0.0.1", 0, 0), folder, room.clock) as host:
+    with running_host(
+        HostSettings("127.0.0.1", 0, 0), folder, Clock(room.clock, room.clock)
+    ) as host:
         broker = Broker(host.broker.host, host.broker.port, host.broker.password)
         with closing(VirtualNode(NODE, cells=plate, broker=broker)) as node:
             room.host, room.node, room.table = host, node, host.venue.table("1")

@@ -1,0 +1,34 @@
+"""The host's own time, which never goes back and ignores the setting of the computer's clock."""
+
+import sys
+import time
+from collections.abc import Callable
+
+
+def uptime_s() -> float:
+    """Like a node's clock, it runs on while this computer sleeps."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+
+
+class Clock:
+    """It starts at the date, and is no longer near it once somebody has set the date."""
+
+    def __init__(
+        self, steady: Callable[[], float] = uptime_s, date: Callable[[], float] | None = None
+    ) -> None:
+        self._steady = steady
+        self.date = date or time.time  # only for showing to people
+        self._base_s = self.date() - steady()
+
+    def __call__(self) -> float:
+        return self._steady() + self._base_s
+
+    @property
+    def date_ahead_s(self) -> float:
+        return self.date() - self()
+
+    def skip_to(self, at_s: float) -> None:
+        """Forwards only."""
+        self._base_s += max(at_s - self(), 0)

@@ -8,6 +8,7 @@ from .goals import GOALS
 from .notation import write_board
 from .parts import Score
 from .prompts import table_prompt
+from .snapshots import seen_round
 from .state import State
 from .view import seat_view
 
@@ -42,6 +43,7 @@ def _sheet(state: State, seat: int) -> Json:
     return {
         "status": view.status,
         "real": sheet.real,
+        "seen": seen_round(state, seat),
         "board": write_board(sheet.board, challenge, sheet.score.goals),
         "drawn_in": dict(sheet.board.rounds),
         "score": score_figures(sheet.score, challenge),

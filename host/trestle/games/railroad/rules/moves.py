@@ -96,7 +96,14 @@ class HandInCopy(BySeat, tag="copy"):
     goals: Annotated[int, Meta(ge=0, le=MOST_GOAL_POINTS)] | None = None
 
 
-SeatMove = Draw | TakeBack | Done | Resume | SwitchBoard | ClaimGoal | HandInPad | HandInCopy
+class Snapshot(BySeat, tag="snapshot"):
+    after: Annotated[int, Meta(ge=0, le=99)]
+    board: Annotated[str, Meta(max_length=MAX_BOARD_CHARS)]
+
+
+SeatMove = (
+    Draw | TakeBack | Done | Resume | SwitchBoard | ClaimGoal | HandInPad | HandInCopy | Snapshot
+)
 RailroadMove = Roll | CorrectDie | Skip | Return | SeatMove
 
 

@@ -4,7 +4,7 @@ from typing import assert_never
 
 from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules
 
-from . import moves, seats, strokes, turns
+from . import moves, seats, snapshots, strokes, turns
 from .describe import describe
 from .options import OPTIONS, setup_from
 from .pad import Pad
@@ -115,6 +115,8 @@ def _by_seat(state: State, move: moves.SeatMove) -> State:
             return seats.hand_in_pad(state, move.seat, Pad(move.networks, move.counts))
         case moves.HandInCopy():
             return seats.hand_in_copy(state, move.seat, move.board, move.goals)
+        case moves.Snapshot():
+            return snapshots.snapshot(state, move.seat, move.after, move.board)
         case _:
             assert_never(move)
 
@@ -137,6 +139,10 @@ def _news(before: State, move: moves.RailroadMove, after: State) -> News | None:
         case moves.HandInPad() | moves.HandInCopy():
             points = after.sheets[move.seat].score.total
             return News("score", f"{named(move.seat)} scores {points}", move.seat)
+        case moves.Snapshot():
+            points = after.sheets[move.seat].score.total
+            sentence = f"{named(move.seat)} has {points} after round {move.after}"
+            return News("snapshot", sentence, move.seat)
         case _:
             return None
 

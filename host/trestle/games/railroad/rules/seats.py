@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from trestle.sdk import IllegalMove
 
-from .notation import read_board
+from .notation import Written, read_board
 from .offers import owed
 from .pad import Pad, check_pad, pad_fields
-from .state import Sheet, State
+from .state import Setup, Sheet, Shown, State
 
 
 def unfinished(state: State, seat: int) -> str:
@@ -52,7 +52,10 @@ def switch_board(state: State, seat: int, real: bool) -> State:
             "missed-play", "The phone has missed part of your game. Copy your board in at the end."
         )
     left_at = state.step if real else None
-    return _with_role(state, seat, replace(sheet, real=real, left_at=left_at, claims=frozenset()))
+    known = (Shown(state.rolls - 1, sheet.opening), Shown(state.rolls, sheet.board))
+    shown = known if real and state.rolls else ()
+    sheet = replace(sheet, real=real, left_at=left_at, claims=frozenset(), shown=shown)
+    return _with_role(state, seat, sheet)
 
 
 def claim(state: State, seat: int, card: str, reached: bool) -> State:
@@ -74,20 +77,25 @@ def hand_in_pad(state: State, seat: int, pad: Pad) -> State:
 def hand_in_copy(state: State, seat: int, text: str | None, goal_points: int | None) -> State:
     sheet, setup = _scoring_sheet(state, seat), state.setup
     if text is not None:
-        try:
-            written = read_board(text)
-        except ValueError as error:
-            raise IllegalMove("bad-board", f"That board cannot be read: {error}") from error
-        if written.expansion.die and written.expansion.id != setup.expansion.id:
-            raise IllegalMove("bad-board", f"This game has no {written.expansion.title} marks.")
-        if written.challenge and not setup.challenge:
-            raise IllegalMove("bad-board", "That is a Challenge board, and this game is not.")
+        written = board_for_game(setup, text)
         sheet = replace(sheet, board=written.board, strokes=())
         if goal_points is None:
             goal_points = written.goal_points or None
     if goal_points and not setup.challenge:
         raise IllegalMove("bad-count", "Only Challenge has goals.")
     return state.with_sheet(seat, replace(sheet, pad=None, goal_points=goal_points))
+
+
+def board_for_game(setup: Setup, text: str) -> Written:
+    try:
+        written = read_board(text)
+    except ValueError as error:
+        raise IllegalMove("bad-board", f"That board cannot be read: {error}") from error
+    if written.expansion.die and written.expansion.id != setup.expansion.id:
+        raise IllegalMove("bad-board", f"This game has no {written.expansion.title} marks.")
+    if written.challenge and not setup.challenge:
+        raise IllegalMove("bad-board", "That is a Challenge board, and this game is not.")
+    return written
 
 
 def _scoring_sheet(state: State, seat: int) -> Sheet:

@@ -64,6 +64,13 @@ class Stroke:
     order: int = 0  # among its writer's strokes, which may be on two boards
 
 
+class Shown(NamedTuple):
+    """A real board as it was known to be at the end of a turn."""
+
+    turn: int
+    board: Board
+
+
 @dataclass(frozen=True)
 class Sheet:
     """One seat's board, and where its player stands."""
@@ -83,6 +90,8 @@ class Sheet:
     real: bool = False
     left_at: tuple[int, bool] | None = None  # the step in which they could still switch back
     claims: frozenset[str] = frozenset()  # the goals announced this round
+    shown: tuple[Shown, ...] = ()  # the newest, after the one from an earlier round
+    seen: bool = False  # the newest is a snapshot, and not what the phone had at the switch
     handed_in: bool = False
     pad: Pad | None = None
     goal_points: int | None = None  # given with a copied board, in place of the claims
@@ -97,10 +106,10 @@ class Sheet:
         if not self.cards:
             return ()
         met = self.claims
-        if not self.real:
+        if self.seen or not self.real:
             graph, trail = Graph(self.board), self.setup.loops == "trail"
             waiting = (goal.card for goal in self.cards if not goal.reached)
-            met = frozenset(card for card in waiting if GOALS[card].proof(graph, trail))
+            met |= frozenset(card for card in waiting if GOALS[card].proof(graph, trail))
         return tuple(replace(g, reached=True) if g.card in met else g for g in self.cards)
 
     @cached_property
@@ -120,6 +129,7 @@ class State:
     rolls: int = 0
     sending: bool = False  # this step puts marks on the neighbours' boards
     seed: int | None = None  # fixed by the first roll
+    past: tuple[tuple[int | None, ...], ...] = ()  # `faces` as each earlier turn ended
 
     @property
     def seats(self) -> range:

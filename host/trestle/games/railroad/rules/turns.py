@@ -36,9 +36,8 @@ def roll(state: State, faces: Sequence[int], seed: int) -> State:
         state, shown = _close_round(state), dict.fromkeys(shown)
     shown.update(zip(slots, faces, strict=True))
     sheets = tuple(map(_inked_in, state.sheets))
-    return _open_turn(
-        State(state.setup, sheets, tuple(shown.values()), state.rolls + 1, seed=state.seed)
-    )
+    rolled, past = tuple(shown.values()), (*state.past, state.faces)
+    return _open_turn(State(state.setup, sheets, rolled, len(past), seed=state.seed, past=past))
 
 
 def correct(state: State, slot: int, face: int) -> State:

@@ -5,7 +5,7 @@ python3 run.py               the demo
 python3 run.py test          lint, types and all tests
 python3 run.py test quick    the same, without the slow tests
 python3 run.py bench NAME    one benchmark
-python3 run.py train         the alarms' model, afresh
+python3 run.py train NAME    a model afresh: alarms or photos
 python3 run.py ARGS          trestle ARGS
 """
 
@@ -21,7 +21,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 DEVELOPER_COMMANDS = {
     "test": "tests.check",
     "bench": "tests.bench",
-    "train": "tests.training.training",
+    "train": "tests.training",
     "hardware": "hardware",
 }
 

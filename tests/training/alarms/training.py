@@ -1,4 +1,4 @@
-"""Training the alarms: `python3 run.py train`. It sees only the virtual plate."""
+"""Training the alarms: `python3 run.py train alarms`. It sees only the virtual plate."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from tests.training.learning import NO_FALL, learn
-from tests.training.practice import Practice, PracticeFall, any_plate, any_rig
+from tests.training.alarms.learning import NO_FALL, learn
+from tests.training.alarms.practice import Practice, PracticeFall, any_plate, any_rig
 from trestle.sensing.converter import Converter
 from trestle.sensing.features import INPUTS, Footprint
 from trestle.sensing.frames import Frame, Resampler
@@ -114,7 +114,3 @@ def _looks(rig: Rig, samples: Samples) -> Iterator[Look]:
                 yield from finder.add(frame, hypot(*(converter.noise_g for converter in own)))
             else:
                 finder.forget()
-
-
-if __name__ == "__main__":
-    main()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from tests.training import training
-from tests.training.learning import NO_FALL
+from tests.training.alarms import training
+from tests.training.alarms.learning import NO_FALL
 from trestle.sensing.features import INPUTS
 from trestle.sensing.model import fall_model, parse_model
 

@@ -63,7 +63,8 @@ class BlackBox:
         """Newest first."""
         with self._transactions.begin():
             kept = self._stored.of_table(table_id).items()
-        return [AlarmView(key, a.kind, a.at_s, a.surface, a.outcome) for key, a in kept]
+        ahead_s = round(self._transactions.clock.date_ahead_s)
+        return [AlarmView(key, a.kind, a.at_s + ahead_s, a.surface, a.outcome) for key, a in kept]
 
     def report(self, table_id: str, alarm_id: int) -> tuple[KeptAlarm, bytes]:
         with self._transactions.begin():

@@ -43,7 +43,7 @@ class Devices:
         self.clock = transactions.clock
         self.lock = transactions.lock
         self.tables = tables
-        self.inventory = Inventory(transactions.store)
+        self.inventory = Inventory(transactions.store, self.clock())
         self.black_box = BlackBox(transactions, self.inventory, tables)
         self.intake = Intake(transactions, self.inventory, tables, self.black_box)
         self._transactions = transactions
@@ -134,7 +134,11 @@ class Devices:
             self._stored.adopt(node_id, table_id)
             if node.table_id is None:
                 for boot in node.boots.values():
-                    self._stored.save_boot(node_id, boot.saved)
+                    if not node.is_waiting(boot):
+                        self._stored.save_boot(node_id, boot.saved)
+            self._transactions.on_failure(self.inventory.load)
+            self.inventory.load()
+            self.inventory.choose_usual_node(table_id, self.clock())
 
     def forget_node(self, node_id: str) -> None:
         with self._changing():

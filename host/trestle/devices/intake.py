@@ -1,15 +1,18 @@
 """Taking what nodes send exactly once, and saying how far that has been committed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from trestle.devices import dice
 from trestle.devices.black_box import BlackBox
 from trestle.devices.inventory import Inventory, Recipient, TableHardware
-from trestle.devices.node_clock import token_at
+from trestle.devices.node_clock import STEP_ABOVE_S, token_at
 from trestle.devices.nodes import Boot, Node
 from trestle.devices.scale import SPOOL_S, Scale
 from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Sync
+from trestle.refusals import Busy
 from trestle.sensing.observation import Observation
 from trestle.store.devices import StoredBoot, StoredDie
 from trestle.store.spool import SpooledBatch
@@ -17,10 +20,13 @@ from trestle.store.transactions import Transactions
 
 BOOTS_KEPT = 8
 RETRY_DISK_S = 2.0
+_DRIFT_S = 0.1
+_CATCHING_UP_S = 60.0
+_LONGEST_STOP_S = 30 * 86400
 
 
 class Intake:
-    """Any method may raise StorageFailed. The node then still holds what it sent."""
+    """Any method may raise Busy or StorageFailed. The node then still holds what it sent."""
 
     def __init__(
         self,
@@ -36,16 +42,22 @@ class Intake:
         self._tables = tables
         self._last_sightings: dict[str, dice.Sighting] = {}
         self._owed_acks: dict[Boot, Node] = {}
+        self._may_catch_up_until_s = transactions.clock() + _CATCHING_UP_S
 
     def heartbeat(self, node_id: str, heartbeat: Heartbeat, link: str) -> Sync:
         with self._transactions.begin():
-            now_s = self._transactions.clock()
             node = self._inventory.meet(node_id)
-            boot = node.boots.get(heartbeat.boot) or self._new_boot(node, heartbeat, now_s)
-            boot.clock.hear(heartbeat, now_s)
-            if boot is node.newest_boot or not node.online(now_s):
-                node.boots[boot.id] = node.boots.pop(boot.id)
-                node.heartbeat, node.heard_s, node.link = heartbeat, now_s, link
+            boot = node.boots.get(heartbeat.boot) or self._new_boot(node, heartbeat)
+            self._catch_up(boot, heartbeat)
+            now_s, before = self._transactions.clock(), node.boot
+            if not node.hear(boot, heartbeat, now_s):
+                return Sync(token_at(now_s), self._godice_for(node, now_s))
+            node.heartbeat, node.heard_s, node.link = heartbeat, now_s, link
+            if node.table_id is not None and self._transactions.failed_s is None:
+                self._inventory.choose_usual_node(node.table_id, now_s)
+                if boot is not before or abs(boot.clock.offset_s - boot.saved.offset_s) > _DRIFT_S:
+                    boot.saved = replace(boot.saved, offset_s=boot.clock.offset_s)
+                    self._store.devices.save_boot(node.id, boot.saved)
             for die in heartbeat.dice:
                 enrolled = self._inventory.dice.get(die.die)
                 if enrolled and enrolled.table_id == node.table_id and die.battery is not None:
@@ -53,7 +65,7 @@ class Intake:
             return Sync(token_at(now_s), self._godice_for(node, now_s))
 
     def event(self, node_id: str, event: DieEvent) -> Ack | None:
-        with self._transactions.begin():
+        with self._taking(node_id):
             if (found := self._boot_of(node_id, event.boot)) is None:
                 return None
             node, boot = found
@@ -66,7 +78,7 @@ class Intake:
         return boot.ack  # for repeats too, since acknowledgements get lost
 
     def samples(self, node_id: str, batch: SampleBatch) -> None:
-        with self._transactions.begin():
+        with self._taking(node_id):
             if (found := self._boot_of(node_id, batch.boot)) is None:
                 return
             node, boot = found
@@ -75,7 +87,7 @@ class Intake:
                 return
             boot.samples = batch.seq
             # A straggler from before a reboot is older than what the detector has seen since.
-            if boot is node.newest_boot:
+            if boot is node.boot:
                 spooled = SpooledBatch(node_id, boot.clock.sample_time_s(batch.t_ms), batch.data)
                 node.recent.append(spooled)
                 if node.table_id is not None:
@@ -89,12 +101,39 @@ class Intake:
                 self._save(node)
         return [(node.id, boot.ack) for boot, node in owed.items()]
 
+    @contextmanager
+    def _taking(self, node_id: str) -> Iterator[None]:
+        with self._transactions.lock:
+            node = self._inventory.nodes.get(node_id)
+            table = self._tables.get(node.table_id or "") if node else None
+            if table and table.busy:
+                raise Busy("busy", "Its table is working something out.")
+            try:
+                with self._transactions.begin():
+                    yield
+            except Exception as error:
+                if table is None or isinstance(error, Busy):
+                    raise
+                self._inventory.hardware[table.id].scale = None
+                table.halt()
+                raise Busy("busy", "Its table has failed.") from error
+
+    def _catch_up(self, boot: Boot, heartbeat: Heartbeat) -> None:
+        """A node that outlived the host knows how long that was off, whatever the date says."""
+        clock = self._transactions.clock
+        if not boot.is_heard and (now_s := clock()) < self._may_catch_up_until_s:
+            ahead_s = boot.clock.event_time_s(heartbeat.t_ms) - now_s
+            if STEP_ABOVE_S < ahead_s < _LONGEST_STOP_S:
+                clock.skip_to(now_s + ahead_s)
+                self._may_catch_up_until_s = now_s
+
     def _boot_of(self, node_id: str, boot_id: str) -> tuple[Node, Boot] | None:
         failed_s = self._transactions.failed_s
         if failed_s is not None and 0 <= self._transactions.clock() - failed_s < RETRY_DISK_S:
             return None
         node = self._inventory.nodes.get(node_id)
-        return (node, node.boots[boot_id]) if node and boot_id in node.boots else None
+        boot = node.boots.get(boot_id) if node else None
+        return (node, boot) if node and boot and not node.is_waiting(boot) else None
 
     def _is_next(self, boot: Boot, taken: int, message: DieEvent | SampleBatch) -> bool:
         dropped_some = message.seq == message.oldest > taken + 1
@@ -102,13 +141,15 @@ class Intake:
             boot.gap_s = self._transactions.clock()
         return dropped_some or message.seq == taken + 1
 
-    def _new_boot(self, node: Node, heartbeat: Heartbeat, now_s: float) -> Boot:
-        boot = Boot(StoredBoot(heartbeat.boot, now_s, now_s - heartbeat.t_ms / 1000))
+    def _new_boot(self, node: Node, heartbeat: Heartbeat) -> Boot:
+        now_s = self._transactions.clock()
+        # Boots are ordered by this time, so no two share it.
+        first_s = max([now_s, *(each.saved.first_heard_s + 0.001 for each in node.boots.values())])
+        boot = Boot(StoredBoot(heartbeat.boot, first_s, now_s - heartbeat.t_ms / 1000), now_s)
         node.boots[boot.id] = boot
-        if node.table_id is not None:
-            self._store.devices.save_boot(node.id, boot.saved)
         if len(node.boots) > BOOTS_KEPT:
-            oldest = node.boots.pop(next(iter(node.boots)))
+            oldest = next(each for each in node.boots.values() if each is not node.boot)
+            del node.boots[oldest.id]
             if node.table_id is not None:
                 self._store.devices.forget_boot(node.id, oldest.id)
         return boot
@@ -149,14 +190,14 @@ class Intake:
 
     def _weigh(self, table: Recipient, batch: SpooledBatch) -> None:
         hardware = self._inventory.hardware[table.id]
-        if hardware.rig is None:
+        if hardware.rig is None or table.halted:
             return
         found: list[Observation] = []
         if hardware.scale is None:
             hardware.scale = Scale(hardware.rig)
-            found = hardware.scale.replay(self._store.spool.read(table.id))
-        found += hardware.scale.feed([batch])
-        if batch.at_s < hardware.calibrating_until_s:
+            found = hardware.scale.replay(self._store.spool.read(table.id), hardware.usual_node)
+        found += hardware.scale.feed([batch], hardware.usual_node)
+        if hardware.scale.newest_s < hardware.calibrating_until_s:
             return
         found = [each for each in found if each.at_s >= hardware.calibrating_until_s]
         if table.senses != "weight":

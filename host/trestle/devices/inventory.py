@@ -18,6 +18,7 @@ from trestle.store.devices import StoredDie
 from trestle.store.store import Store
 
 MAX_UNADOPTED = 100
+HANDOVER_S = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +61,9 @@ class Recipient(Protocol):
     def busy(self) -> bool:
         """It can take no signal just now."""
 
+    @property
+    def halted(self) -> bool: ...
+
     def observe(self, signal: Signal, origin: str | None = None) -> None: ...
 
     def halt(self) -> None: ...
@@ -93,6 +97,7 @@ class TableHardware:
     dice: list[StoredDie] = field(default_factory=list)
     rig: Rig | None = None
     rig_toml: str | None = None
+    usual_node: str | None = None  # serves the cells that name no node
     scale: Scale | None = None  # made when samples come, and again after a failed commit
     enrolment: Enrolment | None = None
     holders: dict[str, str] = field(default_factory=dict)  # each GoDice's node
@@ -104,7 +109,8 @@ class TableHardware:
 
 
 class Inventory:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, started_s: float) -> None:
+        self._started_s = started_s
         self._store = store
         self.nodes: dict[str, Node] = {}
         self.dice: dict[str, StoredDie] = {}
@@ -116,14 +122,18 @@ class Inventory:
         stored = self._store.devices
         adopted = stored.nodes()
         for node_id in adopted.keys() - self.nodes.keys():
-            boots = {boot.boot: Boot(boot) for boot in stored.boots(node_id)}
-            self.nodes[node_id] = Node(node_id, boots=boots)
+            boots = {boot.boot: Boot(boot, self._started_s) for boot in stored.boots(node_id)}
+            node = self.nodes[node_id] = Node(node_id, None, boots)
+            for boot in boots.values():
+                node.restarted_s = boot.saved.first_heard_s if node.boot else node.restarted_s
+                node.boot = boot
         for node in self.nodes.values():
             node.table_id = adopted.get(node.id)
         self.dice = {die.id: die for die in stored.dice()}
         for table in self._store.settings.tables():
             hardware = self.hardware[table.id]
             hardware.nodes = [self.nodes[each] for each in adopted if adopted[each] == table.id]
+            hardware.usual_node = self._store.settings.get(_usual_key(table.id), "") or None
             hardware.dice = [die for die in self.dice.values() if die.table_id == table.id]
             if (toml := stored.rig(table.id)) != hardware.rig_toml:
                 hardware.rig, hardware.rig_toml = _rig(table.id, toml), toml
@@ -136,6 +146,16 @@ class Inventory:
                 else:
                     hardware.scale = None
 
+    def choose_usual_node(self, table_id: str, now_s: float) -> None:
+        """It stays the same, across restarts too, until it is gone and another has load cells."""
+        hardware = self.hardware[table_id]
+        able = [node for node in hardware.nodes if node.may_weigh and node.boot]
+        live = [n.id for n in able if n.boot and now_s - n.boot.heard_s < HANDOVER_S]
+        heard = [node.id for node in able if node.online(now_s)]
+        if heard and hardware.usual_node not in live:
+            self._store.settings.set(_usual_key(table_id), heard[0])
+            hardware.usual_node = heard[0]
+
     def meet(self, node_id: str) -> Node:
         if node_id not in self.nodes:
             strangers = [node for node in self.nodes.values() if node.table_id is None]
@@ -143,6 +163,10 @@ class Inventory:
                 del self.nodes[min(strangers, key=lambda node: node.heard_s or 0).id]
             self.nodes[node_id] = Node(node_id)
         return self.nodes[node_id]
+
+
+def _usual_key(table_id: str) -> str:
+    return f"usual_node/{table_id}"
 
 
 def _rig(table_id: str, toml: str | None) -> Rig | None:

@@ -9,6 +9,7 @@ from trestle.store.spool import SpooledBatch
 
 RECORD = np.dtype([("channel", "u1"), ("after", "<u2"), ("low", "<u2"), ("high", "i1")])
 _TICK_S = 0.0001
+LONGEST_BATCH_S = 2**16 * _TICK_S
 
 Socket = tuple[str, int]  # a node, and one of its channels
 

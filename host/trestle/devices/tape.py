@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from trestle.devices.samples import RECORD, unpack
+from trestle.devices.samples import LONGEST_BATCH_S, RECORD, unpack
 from trestle.sensing.recording import Integers, Samples
 from trestle.store.spool import SpooledBatch
 
@@ -47,7 +47,7 @@ class Tape:
 
     def between(self, from_s: float, until_s: float = inf) -> Samples:
         """In time order, by the rig's cell numbers."""
-        near = (each for each in self._batches if from_s - 1 < each[0].at_s < until_s)
+        near = (each for each in self._batches if from_s - LONGEST_BATCH_S < each[0].at_s < until_s)
         parts = []
         for _, run in groupby(near, key=lambda each: id(each[1])):
             batches, cell_maps = zip(*run, strict=True)

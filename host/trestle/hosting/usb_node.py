@@ -15,6 +15,7 @@ from trestle.maker.feed import Polled
 from trestle.play.venue import Venue
 from trestle.protocol.framing import BAUD, Deframer, frame
 from trestle.sensing.rig import Rig
+from trestle.store.clock import Clock
 from trestle.store.store import Store
 
 _POLL_S = 0.02
@@ -77,4 +78,4 @@ def usb_node(path: str) -> Iterator[UsbNode]:
         TemporaryDirectory(prefix="trestle-doctor-") as folder,
         closing(Store(Path(folder))) as store,
     ):
-        yield UsbNode(port, Venue(store, ()).devices)
+        yield UsbNode(port, Venue(store, (), Clock(time.monotonic)).devices)

@@ -1,19 +1,21 @@
 """Where every link's messages meet the devices."""
 
 import logging
+from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Lock
 from typing import Protocol
 
 from trestle.devices.devices import Devices
 from trestle.protocol import wire
-from trestle.protocol.messages import Ack, DieEvent, Heartbeat, Sync
+from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Sync
 from trestle.protocol.wire import MESSAGES_PER_S
 from trestle.rate_limit import TokenBucket
-from trestle.refusals import StorageFailed
+from trestle.refusals import Busy, StorageFailed
 
 MAX_SENDERS = 1_000
+MAX_HELD = 300
 COMMIT_SAMPLES_S = 0.3
 COMPLAIN_EVERY_S = 60.0
 
@@ -34,6 +36,9 @@ class Link(Protocol):
 class _Sender:
     link: Link
     bucket: TokenBucket
+    # Each series waits here while its table is busy, so that no other table waits behind it.
+    held: dict[str, deque[DieEvent | SampleBatch]] = field(default_factory=dict)
+    lock: Lock = field(default_factory=Lock)
 
 
 class Exchange:
@@ -60,11 +65,13 @@ class Exchange:
             message = wire.decode(kind, payload)
             if isinstance(message, Heartbeat):
                 self._reply(link, device, self._intake.heartbeat(device, message, link.name))
-            elif isinstance(message, DieEvent):
-                self._reply(link, device, self._intake.event(device, message))
             else:
                 sender.link = link
-                self._intake.samples(device, message)
+                with sender.lock:
+                    held = sender.held.setdefault(kind, deque())
+                    if len(held) < MAX_HELD:
+                        held.append(message)
+                self._pass_on(device, sender)
         except wire.BadMessage as error:
             self.rejected[error.reason] += 1
             if now_s - self._complained_s.get(error.reason, float("-inf")) > COMPLAIN_EVERY_S:
@@ -77,15 +84,35 @@ class Exchange:
             log.exception("A %s message from %s could not be handled.", kind, device)
 
     def tick(self) -> None:
-        if abs(self.clock() - self._committed_s) >= COMMIT_SAMPLES_S:
+        with self._lock:
+            waiting = [each for each in self._senders.items() if any(tuple(each[1].held.values()))]
+        for device, sender in waiting:
+            self._pass_on(device, sender)
+        if self.clock() - self._committed_s >= COMMIT_SAMPLES_S:
             self._committed_s = self.clock()
             with suppress(StorageFailed):
                 for device, ack in self._intake.commit_samples():
-                    if sender := self._senders.get(device):
-                        self._reply(sender.link, device, ack)
+                    if known := self._senders.get(device):
+                        self._reply(known.link, device, ack)
 
     def known_devices(self) -> list[str]:
         return [node.id for node in self._devices.nodes()]
+
+    def _pass_on(self, device: str, sender: _Sender) -> None:
+        with sender.lock:
+            for held in sender.held.values():
+                while held:
+                    message = held.popleft()
+                    try:
+                        if isinstance(message, DieEvent):
+                            self._reply(sender.link, device, self._intake.event(device, message))
+                        else:
+                            self._intake.samples(device, message)
+                    except StorageFailed:
+                        held.clear()  # unacknowledged, so it will come again
+                    except Busy:
+                        held.appendleft(message)
+                        return
 
     def _sender(self, link: Link, device: str) -> _Sender:
         with self._lock:

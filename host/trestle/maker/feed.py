@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from trestle.devices.health.survey import Survey
-from trestle.devices.samples import Socket, by_cell
+from trestle.devices.samples import LONGEST_BATCH_S, Socket, by_cell
 from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig
 
@@ -34,8 +34,8 @@ class Feed:
         self.start_s = self.now_s = start_s
         self._hardware = hardware
         self._sockets = sockets
-        # The batch that holds the first sample began a little before it.
-        self._after_s = {node: start_s - 1 for node, _ in sockets.values()}
+        # The batch that holds the first sample may have begun well before it.
+        self._after_s = {node: start_s - LONGEST_BATCH_S for node, _ in sockets.values()}
 
     @property
     def reached_s(self) -> float:

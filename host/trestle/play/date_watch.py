@@ -8,9 +8,9 @@ SHOWN_S = 60.0
 
 
 class DateWatch:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, ahead_s: float) -> None:
         self._clock = clock
-        self._ahead_s = 0.0  # so a host that starts before it last stopped is a jump too
+        self._ahead_s = ahead_s  # as in the last run, so that a start in the past is a jump too
         self._said: tuple[Notice, float] | None = None
 
     def notices(self) -> tuple[Notice, ...]:

@@ -104,6 +104,10 @@ class Tabletop:
     def busy(self) -> bool:
         return self._thinking or not self._open.is_set()
 
+    @property
+    def halted(self) -> bool:
+        return _HALTED in self._trouble
+
     def wait_until_open(self, timeout_s: float) -> bool:
         return self._open.wait(timeout_s)
 
@@ -189,9 +193,10 @@ class Tabletop:
 
     def halt(self) -> None:
         """After a fault in a game or a detector, which the next tick would only meet again."""
-        log.exception("Table %s failed. The other tables go on.", self.id)
-        self._trouble = (_HALTED,)
-        self._show(self.view.game, ())
+        if not self.halted:
+            log.exception("Table %s failed. The other tables go on.", self.id)
+            self._trouble = (_HALTED,)
+            self._show(self.view.game, ())
 
     def set_name(self, name: str) -> None:
         self._update(replace(self._stored, name=name))
@@ -267,7 +272,7 @@ class Tabletop:
 
     def _opened(self, game: LiveGame | None, trouble: Notice | None) -> None:
         self.game = game
-        self._trouble = (trouble,) if trouble else self._trouble * (_HALTED in self._trouble)
+        self._trouble = (trouble,) if trouble else self._trouble * self.halted
         if game:
             game.context.sensors = self._sensors
         self._unshown = None

@@ -55,7 +55,7 @@ class Venue:
         self._watchers: tuple[Watcher, ...] = ()
         self._tables: dict[str, Table] = {}
         self._assessed_s = clock()
-        self._date_watch = DateWatch(clock)
+        self._date_watch = DateWatch(clock, self.transactions.stored_date_ahead_s)
         self._services = TableServices(
             self.transactions,
             self.games,

@@ -20,6 +20,9 @@ LOWEST_COUNT, HIGHEST_COUNT = -0x800000, 0x7FFFFF
 MAX_LINE_CHARACTERS = 1000
 MAX_TIME_S = 1e11
 MAX_TITLE_LINES = 20
+MAX_EMPTY_ROWS = 1_100_000  # a spreadsheet may save all of its 1,048,576
+MAX_ROWS_WITHOUT_DATA = 100_000  # besides ten for each that has some
+_BLOCK_CHARACTERS = 8192
 _HEAD_BYTES = 4096
 UNIT_ADVICE = "If the times are not seconds, name their column time_ms, time_us or time_min"
 
@@ -45,7 +48,6 @@ Row = tuple[float, int, int, int]  # time in seconds, cell, counts, line number
 
 
 class _Header(NamedTuple):
-    line: int
     delimiter: str
     places: list[int]  # of the time, the cell and the counts
     width: int
@@ -65,13 +67,14 @@ class Rows:
         self._clocks_s: dict[int, float] = {}
 
     def read(self, text: TextIO, max_characters: int) -> Iterator[Row]:
-        lines = _lines(text, max_characters)
-        header = _find_header(lines)
-        header_line, delimiter, (time_at, cell_at, counts_at), width, ticks_per_s = header
+        source = _Lines(text, max_characters)
+        header = _find_header(lines := iter(source))
+        spare = MAX_ROWS_WITHOUT_DATA
+        delimiter, (time_at, cell_at, counts_at), width, ticks_per_s = header
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         try:
             for fields in reader:
-                line = header_line + reader.line_num
+                line = source.number
                 try:
                     time_s = float(fields[time_at]) / ticks_per_s
                     row: Row | None = time_s, int(fields[cell_at]), int(fields[counts_at]), line
@@ -81,9 +84,12 @@ class Rows:
                     row = self._spreadsheet_row(fields, header, line)
                 if row:
                     _check(row)
+                    spare += 10
                     yield row
+                elif (spare := spare - 1) < 0:
+                    raise _BadRow(f"over the limit of {MAX_ROWS_WITHOUT_DATA:,} rows without data")
         except (_BadRow, csv.Error) as error:
-            raise ValueError(f"line {header_line + reader.line_num}: {error}") from None
+            raise ValueError(f"line {source.number}: {error}") from None
 
     def _spreadsheet_row(self, fields: list[str], header: _Header, line: int) -> Row | None:
         """Allow decimal commas, clock times, 12.0 for 12, and empty fields at the end."""
@@ -142,19 +148,37 @@ def open_text(path: Path) -> Iterator[TextIO]:
             raise ValueError(f"the gzip data is damaged or cut short ({error})") from error
 
 
-def _lines(text: TextIO, max_characters: int) -> Iterator[str]:
-    size = 0
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
-        size += len(line)
-        if len(line) > MAX_LINE_CHARACTERS:
-            raise ValueError(f"line {number}: over the limit of {MAX_LINE_CHARACTERS} characters")
-        if size > max_characters:
-            raise ValueError(f"line {number}: over the limit of {max_characters:,} characters")
-        yield line
+class _Lines:
+    """A text's lines, within the limits. Long runs of empty rows are passed over whole."""
+
+    def __init__(self, text: TextIO, max_characters: int) -> None:
+        self.number = 0  # of the line last given
+        self._text = text
+        self._max_characters = max_characters
+
+    def __iter__(self) -> Iterator[str]:
+        size = empty = 0
+        while block := self._text.read(_BLOCK_CHARACTERS):
+            block += self._text.readline(MAX_LINE_CHARACTERS + 1)
+            if (size := size + len(block)) > self._max_characters:
+                raise self._over(f"{self._max_characters:,} characters")
+            if len(block) > _BLOCK_CHARACTERS and not block.strip(' \t\n,;|"'):
+                self.number += block.count("\n")
+                if (empty := empty + block.count("\n")) > MAX_EMPTY_ROWS:
+                    raise self._over(f"{MAX_EMPTY_ROWS:,} empty rows")
+                continue
+            for line in io.StringIO(block):
+                self.number += 1
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise self._over(f"{MAX_LINE_CHARACTERS} characters")
+                yield line
+
+    def _over(self, limit: str) -> ValueError:
+        return ValueError(f"line {max(self.number, 1)}: over the limit of {limit}")
 
 
 def _find_header(lines: Iterator[str]) -> _Header:
-    for number, line in enumerate(islice(lines, MAX_TITLE_LINES), 1):
+    for line in islice(lines, MAX_TITLE_LINES):
         for delimiter in ",;\t|":
             fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             names = ["_".join(re.findall(r"[^\W_]+", field.lower())) for field in fields]
@@ -163,7 +187,7 @@ def _find_header(lines: Iterator[str]) -> _Header:
             columns = time, *COLUMNS[1:]
             if all(names.count(column) == 1 for column in columns):
                 places = [names.index(column) for column in columns]
-                return _Header(number, delimiter, places, len(names), _TICKS_PER_S[time])
+                return _Header(delimiter, places, len(names), _TICKS_PER_S[time])
     raise ValueError(f"line 1: expected the header {','.join(COLUMNS)}")
 
 

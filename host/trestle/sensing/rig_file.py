@@ -1,5 +1,6 @@
 """Rigs as TOML."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,8 @@ from trestle.sensing.rig import (
 
 VERSION = 1
 MAX_RIG_CHARACTERS = 100_000
+MAX_DOTS = 64
+_DOTTED = re.compile(r"""\.[ \t]*+[\w"'-]""")
 MIN_COUNTS_PER_G = 0.01
 PAD_SIZE_MM = (30.0, 30.0)
 _UNTUNED = Tuning()
@@ -40,6 +43,10 @@ def parse_rig(text: str) -> Rig:
     """Read a rig, or raise ValueError with the place and the cause."""
     if len(text) > MAX_RIG_CHARACTERS:
         raise ValueError(f"longer than the limit of {MAX_RIG_CHARACTERS:,} characters")
+    # tomllib's time and memory grow with the square of the parts in a dotted key.
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(_DOTTED.findall(line)) > MAX_DOTS:
+            raise ValueError(f"line {number}: over the limit of {MAX_DOTS} dots in one line")
     try:
         document = tomllib.loads(text)
     except RecursionError:

@@ -29,6 +29,11 @@ class Clock:
     def date_ahead_s(self) -> float:
         return self.date() - self()
 
+    def resume(self, last_s: float, date_ahead_s: float) -> None:
+        """Go on from an earlier run. The date tells how long ago that was, unless it is earlier."""
+        self._base_s -= date_ahead_s
+        self.skip_to(last_s)
+
     def skip_to(self, at_s: float) -> None:
         """Forwards only."""
         self._base_s += max(at_s - self(), 0)

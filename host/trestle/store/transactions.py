@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import RLock
 
 from trestle.refusals import StorageFailed
@@ -18,7 +19,8 @@ class Transactions:
     def __init__(self, store: Store, clock: Clock) -> None:
         self.store = store
         self.clock = clock
-        clock.skip_to(store.settings.get("clock_s", 0.0))
+        self.stored_date_ahead_s = store.settings.get("date_ahead_s", 0.0)
+        clock.resume(store.settings.get("clock_s", 0.0), self.stored_date_ahead_s)
         self.lock = RLock()
         self.failed_s: float | None = None  # when a write last failed, until one succeeds
         self._open = False
@@ -38,7 +40,7 @@ class Transactions:
                 with self.store.transaction():
                     yield
                     if wrote := self.store.connection.in_transaction:
-                        self.store.settings.set("clock_s", self.clock())
+                        self._save_clock()
             except BaseException as error:
                 self._finish(self._on_failure)
                 if isinstance(error, StoreError):
@@ -54,6 +56,12 @@ class Transactions:
     def on_failure(self, action: Callback) -> None:
         """`action` puts memory back in step with the disk."""
         self._on_failure[action] = None
+
+    def _save_clock(self) -> None:
+        self.store.settings.set("clock_s", self.clock())
+        if abs((ahead_s := self.clock.date_ahead_s) - self.stored_date_ahead_s) > 1:
+            self.store.settings.set("date_ahead_s", ahead_s)
+            self.on_commit(partial(setattr, self, "stored_date_ahead_s", ahead_s))
 
     def _finish(self, actions: dict[Callback, None]) -> None:
         self._open = False

@@ -11,7 +11,7 @@ from trestle.devices.calibration.run import EMPTY, CalibrationFault, Calibration
 from trestle.devices.calibration.steps import CalibrationKind, CalibrationStep, first_rig
 from trestle.devices.devices import Devices, amended
 from trestle.devices.health.survey import NodeStatus, sockets, survey
-from trestle.devices.samples import by_cell
+from trestle.devices.samples import LONGEST_BATCH_S, by_cell
 from trestle.refusals import NotFound, Refusal
 from trestle.sensing.calibration import MIN_MASS_G as MIN_MASS_G  # the page may not import sensing
 from trestle.sensing.calibration import BadCalibration, steady_counts
@@ -148,7 +148,7 @@ class Calibrations:
         self, table_id: str, rig: Rig, step: CalibrationStep | None, now_s: float
     ) -> dict[int, float]:
         nodes, from_s = self._nodes(table_id), now_s - READING_S
-        heard = {node.id: self._devices.samples(node.id, from_s - 1)[0] for node in nodes}
+        heard = {n.id: self._devices.samples(n.id, from_s - LONGEST_BATCH_S)[0] for n in nodes}
         samples = by_cell(heard, sockets(rig, nodes)).between(from_s)
         return steady_counts(samples, cells_read(rig, step))
 

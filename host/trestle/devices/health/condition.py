@@ -42,7 +42,7 @@ def assess(
     calibrating = now_s < hardware.calibrating_until_s
     notices = [_CALIBRATING] if calibrating and senses == "weight" else []
     if (senses == "dice" and hardware.dice) or (senses == "weight" and hardware.rig):
-        nodes = [node for node in hardware.nodes if senses == "dice" or _may_weigh(node)]
+        nodes = [node for node in hardware.nodes if senses == "dice" or node.may_weigh]
         notices += (notice for node in nodes for notice in _of_node(node, started_s, now_s))
         if not any(node.online(now_s) for node in nodes):
             if not nodes:
@@ -57,16 +57,14 @@ def assess(
     return Sensors(statuses, hardware.rig, weighing), tuple(notices)
 
 
-def _may_weigh(node: Node) -> bool:
-    return node.heartbeat is None or node.heartbeat.channels > 0
-
-
 def _of_node(node: Node, started_s: float, now_s: float) -> Iterator[Notice]:
     if not node.online(now_s):
         yield Notice("node-offline", f"Sensor {node.id} is offline. Play on by hand.")
-    if boot := node.newest_boot:
+    if node.has_twin(now_s):
+        yield Notice("node-twin", f"Two sensors are both called {node.id}. Tell the owner.")
+    if boot := node.boot:
         since_s = max(started_s, now_s - MISHAP_SHOWN_S)
-        if len(node.boots) > 1 and boot.saved.first_heard_s > since_s:
+        if node.restarted_s > since_s:
             yield Notice("node-restarted", f"Sensor {node.id} restarted. {_CHECK_BY_HAND}")
         if boot.gap_s is not None and boot.gap_s > since_s:
             yield Notice("node-gap", f"Sensor {node.id} lost some readings. {_CHECK_BY_HAND}")

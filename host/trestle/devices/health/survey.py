@@ -30,6 +30,7 @@ class NodeStatus:
     free_bytes: int | None
     counters: dict[str, int]
     troubles: list[Trouble]
+    usual: bool = False  # it serves the cells of its table's rig that name no node
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def survey(devices: Devices, only_table: str | None = None) -> Survey:
     """`only_table` saves the work of judging every other table's cells."""
     now_s = devices.clock()
     known = devices.nodes()
-    nodes = [_node(node, now_s) for node in known]
+    nodes = [_node(node, now_s, _is_usual(devices, node)) for node in known]
     tables = list(devices.tables.values()) if only_table is None else [devices.table(only_table)]
     logins = [RefusedLogin(*each) for each in dict(devices.refused_logins.copy()).items()]
     return Survey(
@@ -109,8 +110,7 @@ def survey(devices: Devices, only_table: str | None = None) -> Survey:
 
 def sockets(rig: Rig, nodes: Sequence[NodeStatus]) -> dict[int, Socket]:
     """Where each cell is plugged in, among a table's `nodes`. One that is nowhere is left out."""
-    weighing = sorted(nodes, key=lambda node: (not node.online, not node.channels))
-    usual = weighing[0].id if weighing else None
+    usual = next((node.id for node in nodes if node.usual), None)
     known = {node.id for node in nodes}
     return {
         cell.cell: (node, channel_of(cell))
@@ -119,10 +119,16 @@ def sockets(rig: Rig, nodes: Sequence[NodeStatus]) -> dict[int, Socket]:
     }
 
 
-def _node(node: Node, now_s: float) -> NodeStatus:
+def _is_usual(devices: Devices, node: Node) -> bool:
+    hardware = devices.inventory.hardware.get(node.table_id or "")
+    return hardware is not None and hardware.usual_node == node.id
+
+
+def _node(node: Node, now_s: float, usual: bool) -> NodeStatus:
     beat = node.heartbeat or _NEVER_HEARD
     if node.online(now_s):
         found = [troubles.node_trouble(problem) for problem in beat.problems]
+        found += [troubles.TWIN] * node.has_twin(now_s)
     else:
         found = [troubles.offline_trouble(None if node.heard_s is None else now_s - node.heard_s)]
     return NodeStatus(
@@ -138,6 +144,7 @@ def _node(node: Node, now_s: float) -> NodeStatus:
         beat.free_bytes,
         beat.counters,
         found,
+        usual,
     )
 
 

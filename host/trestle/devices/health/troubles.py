@@ -38,6 +38,13 @@ class Trouble:
     serious: bool = True  # play is affected now
 
 
+TWIN = Trouble(
+    "node-twin",
+    "Two boards have this id. The one that started later is ignored.",
+    "Give one of them another id, with `trestle flash --device ID`.",
+)
+
+
 def node_trouble(problem: NodeProblem) -> Trouble:
     code = problem.code.replace("_", "-")
     # Whoever hears this has reached the node some other way, or the die is somebody else's.

@@ -88,7 +88,7 @@ _BORDERS = np.array(
 
 
 @dataclass(frozen=True)
-class Guess:
+class BoardGuess:
     board: Board
     cost: float
     chances: Floats  # by cell and label, among the boards that came close
@@ -99,7 +99,7 @@ def label_at(board: Board, cell: Cell) -> Label:
     return board.tiles.get(cell, mark.name if mark and mark.fills else EMPTY)
 
 
-def likeliest(looks: Floats, due: Due | None) -> Guess:
+def likeliest(looks: Floats, due: Due | None) -> BoardGuess:
     """`looks` is the cost of each label in each cell, by the photo alone."""
     costs = looks + _BORDERS + _prior(due)
     boards, totals = _search(costs, *_quotas(due))
@@ -110,7 +110,7 @@ def likeliest(looks: Floats, due: Due | None) -> Guess:
     for numbers, weight in zip(boards, weights / weights.sum(), strict=True):
         chances[np.arange(len(CELLS)), numbers] += weight
     owed = _NOT_DRAWN * len(due.pieces) if due else 0  # the search gives it back die by die
-    return Guess(finalists[int(totals.argmin())], float(totals.min()) + owed, chances)
+    return BoardGuess(finalists[int(totals.argmin())], float(totals.min()) + owed, chances)
 
 
 def _prior(due: Due | None) -> Floats:

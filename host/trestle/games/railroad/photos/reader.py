@@ -13,7 +13,7 @@ from ..rules.pieces import SPECIALS
 from ..rules.snapshots import Due, loose_routes
 from .cells import Sight
 from .labels import LABELS, NUMBERS, SYMBOLS, Label
-from .likeliest import Guess, kind_of, label_at, likeliest
+from .likeliest import BoardGuess, kind_of, label_at, likeliest
 from .network import Floats, Grey, log_softmax
 from .refusals import SENTENCES, refusal
 from .sighting import sight_board
@@ -92,7 +92,7 @@ def _costs(sight: Sight) -> Floats:
     return costs
 
 
-def _sureness(guess: Guess, sight: Sight) -> dict[Cell, float]:
+def _sureness(guess: BoardGuess, sight: Sight) -> dict[Cell, float]:
     """The rules can settle a close call, but cannot make a cell sure against its looks."""
     looks, sureness = _looks(sight), {}
     for number, cell in enumerate(CELLS):
@@ -101,7 +101,7 @@ def _sureness(guess: Guess, sight: Sight) -> dict[Cell, float]:
     return sureness
 
 
-def _runners_up(guess: Guess, sight: Sight) -> dict[Cell, tuple[Label, ...]]:
+def _runners_up(guess: BoardGuess, sight: Sight) -> dict[Cell, tuple[Label, ...]]:
     ranked = np.argsort(-(guess.chances + _looks(sight)), axis=1)[:, : _RUNNERS_UP + 1].tolist()
     return {
         cell: tuple(LABELS[n] for n in best if LABELS[n] != label_at(guess.board, cell))

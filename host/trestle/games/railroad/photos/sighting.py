@@ -25,13 +25,13 @@ cv2.setNumThreads(1)  # the host has dice and pages to attend to
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FoundBoard:
     sight: Sight
     corners: Floats  # clockwise, from the top left of `sight`
     hidden_by: str  # the refusal's code for what hides a few cells, if anything does
 
 
-def sight_board(photo: Grey, corners: Floats | None = None) -> Sighting:
+def sight_board(photo: Grey, corners: Floats | None = None) -> FoundBoard:
     """`corners` are a player's, in any order."""
     if corners is None:
         corners, sight = _found(photo)
@@ -53,7 +53,7 @@ def sight_board(photo: Grey, corners: Floats | None = None) -> Sighting:
         hidden_by = "glare" if brightest > _GLARING else "covered"
     if hidden.sum() > _MOST_HIDDEN:
         raise refusal(hidden_by)
-    return Sighting(sight, corners, hidden_by)
+    return FoundBoard(sight, corners, hidden_by)
 
 
 def _found(photo: Grey) -> tuple[Floats, Sight]:

@@ -9,6 +9,8 @@ from tests.support import programs
 
 pytest_plugins = ["tests.support.browser", "tests.support.clients", "tests.support.evening"]
 
+os.environ["TRESTLE_FIND_USB"] = "0"  # a board on this computer is none of the tests' business
+
 settings.register_profile(
     "seeded",
     derandomize=True,

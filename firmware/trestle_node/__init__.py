@@ -1,3 +1,3 @@
 """Trestle's firmware: read sensors, number and timestamp what they say, and deliver it."""
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"

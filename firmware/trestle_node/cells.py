@@ -3,18 +3,20 @@
 from struct import pack_into
 from time import ticks_diff
 
+from micropython import const
+
 from .clock import Clock
 from .health import Health
 from .hx711 import CHANNEL_SHIFT, RING_WORDS, Hx711, WordRing
 from .outbox import Outbox
 
-_BATCH_BYTES = 54 * 6
-_MAX_OFFSET = 0xFFFF
-_SETTLING_WORDS = 4
-_SILENT_MS = 100
-_FIRST_WORD_MS = 600  # at 10 samples/s a chip takes 400 ms to settle
-_WINDOW_MS = 1000
-_SLOW_HZ = 40
+_BATCH_BYTES = const(54 * 6)
+_MAX_OFFSET = const(0xFFFF)
+_SETTLING_WORDS = const(4)
+_SILENT_MS = const(100)
+_FIRST_WORD_MS = const(600)  # at 10 samples/s a chip takes 400 ms to settle
+_WINDOW_MS = const(1000)
+_SLOW_HZ = const(40)
 _RAILS = (0x7FFFFF, 0x800000)
 
 

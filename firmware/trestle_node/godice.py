@@ -2,9 +2,6 @@
 
 import struct
 
-from .advertising import NAME, SHORT_NAME, field
-
-NAME_START = b"GoDice_"
 SERVICE = "6e400001-b5a3-f393-e0a9-e50e24dcca9e"
 WRITE = "6e400002-b5a3-f393-e0a9-e50e24dcca9e"
 NOTIFY = "6e400003-b5a3-f393-e0a9-e50e24dcca9e"
@@ -26,17 +23,6 @@ _MESSAGES = (
     (b"Tap", "", "tap"),
     (b"DTap", "", "double_tap"),
 )
-
-
-def id_in(packet: bytes) -> str | None:
-    """From a name such as GoDice_8A8272_K_v04. The service is no guide: Pixels use it too."""
-    name = field(packet, NAME) or field(packet, SHORT_NAME)
-    if len(name) < 13 or not name.startswith(NAME_START):
-        return None
-    digits = name[7:13].lower()
-    if all(48 <= digit <= 57 or 97 <= digit <= 102 for digit in digits):
-        return "godice-" + digits.decode()
-    return None
 
 
 def read(message: bytes) -> tuple[str, tuple[int, ...]]:

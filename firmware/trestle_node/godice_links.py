@@ -1,6 +1,7 @@
 """Connections to GoDice: made one at a time, with a deadline on each step, and made again."""
 
 import bluetooth
+from micropython import const
 
 from . import godice
 from .dice import LOST_MS, Dice, Die
@@ -10,25 +11,30 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_CONNECTED, _DISCONNECTED = 7, 8
-_SERVICE, _SERVICES_DONE = 9, 10
-_CHARACTERISTIC, _CHARACTERISTICS_DONE = 11, 12
-_DESCRIPTOR, _DESCRIPTORS_DONE = 13, 14
-_WRITE_DONE, _NOTIFIED = 17, 18
-_NO_HANDLE = 0xFFFF
+_CONNECTED = const(7)
+_DISCONNECTED = const(8)
+_SERVICE = const(9)
+_SERVICES_DONE = const(10)
+_CHARACTERISTIC = const(11)
+_CHARACTERISTICS_DONE = const(12)
+_DESCRIPTOR = const(13)
+_DESCRIPTORS_DONE = const(14)
+_WRITE_DONE = const(17)
+_NOTIFIED = const(18)
+_NO_HANDLE = const(0xFFFF)
 
 _SERVICE_UUID = bluetooth.UUID(godice.SERVICE)
 _WRITE_UUID = bluetooth.UUID(godice.WRITE)
 _NOTIFY_UUID = bluetooth.UUID(godice.NOTIFY)
 _SUBSCRIPTION_UUID = bluetooth.UUID(0x2902)
 
-_STEP_MS = 2500
-_ADVERTISING_MS = 2000
-_PAUSE_MS = 3000  # no scan runs during an attempt, and Pixels must be heard between failures
-_ANSWER_MS = 1000
-_ASK_AGAIN_MS = 10_000
-_BATTERY_MS = 60_000
-_FAILURES_TO_REPORT = 3
+_STEP_MS = const(2500)
+_ADVERTISING_MS = const(2000)
+_PAUSE_MS = const(3000)  # no scan runs during an attempt, and Pixels must be heard between failures
+_ANSWER_MS = const(1000)
+_ASK_AGAIN_MS = const(10_000)
+_BATTERY_MS = const(60_000)
+_FAILURES_TO_REPORT = const(3)
 
 
 class Connection:

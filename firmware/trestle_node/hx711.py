@@ -5,6 +5,7 @@ from time import sleep_us, ticks_us
 
 import rp2
 from machine import Pin
+from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 PIO_HZ = 2_000_000
 RING_WORDS = 768  # 1.6 s of five chips
 CHANNEL_SHIFT = 25
-_POWER_DOWN_US = 100
+_POWER_DOWN_US = const(100)
 
 
 @rp2.asm_pio(sideset_init=rp2.PIO.OUT_LOW, in_shiftdir=rp2.PIO.SHIFT_LEFT)

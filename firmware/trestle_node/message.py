@@ -3,9 +3,11 @@
 After an hour the heap is too broken up to be sure of a free kilobyte in one piece.
 """
 
-_HEADROOM_BYTES = 64  # for the longest address
-_TAILROOM_BYTES = 16  # for closing brackets and a checksum
-_BYTES = 3600
+from micropython import const
+
+_HEADROOM_BYTES = const(64)  # for the longest address
+_TAILROOM_BYTES = const(16)  # for closing brackets and a checksum
+_BYTES = const(3600)
 
 
 class Message:

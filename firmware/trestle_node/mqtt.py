@@ -10,6 +10,8 @@ import socket
 import struct
 import sys
 
+from micropython import const
+
 from .message import Message
 
 TYPE_CHECKING = False
@@ -17,21 +19,26 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_PACKET_BYTES = 600
-_READ_BYTES = 256
-_CONNECT, _CONNACK, _PUBLISH, _SUBSCRIBE, _SUBACK = 0x10, 0x20, 0x30, 0x82, 0x90
-_PING, _PING_ANSWER = 0xC0, 0xD0
-_CLEAN_WITH_PASSWORD = 0xC2
-_NOT_AUTHORISED = 5
+_READ_BYTES = const(256)
+_CONNECT = const(0x10)
+_CONNACK = const(0x20)
+_PUBLISH = const(0x30)
+_SUBSCRIBE = const(0x82)
+_SUBACK = const(0x90)
+_PING = const(0xC0)
+_PING_ANSWER = const(0xD0)
+_CLEAN_WITH_PASSWORD = const(0xC2)
+_NOT_AUTHORISED = const(5)
 
-_KEEP_ALIVE_S = 10
-_DIAL_MS = 2000
-_LOGIN_MS = 4000
-_PING_MS = 2500
-_DEAD_MS = 6000
+_KEEP_ALIVE_S = const(10)
+_DIAL_MS = const(2000)
+_LOGIN_MS = const(4000)
+_PING_MS = const(2500)
+_DEAD_MS = const(6000)
 # When a Pico's 8 kB of TCP memory is full, even a non-blocking write blocks for 10 s. A dead link
 # would fill it, so we write only this much beyond the last ping that the broker has answered.
 _WINDOW_BYTES = 3600 if sys.platform == "rp2" else 1 << 29
-_SEGMENT_OVERHEAD_BYTES = 100
+_SEGMENT_OVERHEAD_BYTES = const(100)
 
 
 class Refused(Exception):

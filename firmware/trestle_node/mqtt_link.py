@@ -4,15 +4,18 @@ import os
 import socket
 from binascii import hexlify
 
+from micropython import const
+
 from .health import Health
 from .link import Link
 from .message import Message
 from .mqtt import MqttConnection, Refused
+from .search import Search
 from .wifi import Wifi
 
-_RETRY_MS = 250
-_REFUSED_RETRY_MS = 5000
-_LOOKUP_MS = 60_000
+_RETRY_MS = const(250)
+_REFUSED_RETRY_MS = const(5000)
+_LOOKUP_MS = const(60_000)
 _REFUSALS = {
     1: "it does not speak MQTT 3.1.1",
     2: "it dislikes the client id",
@@ -33,6 +36,8 @@ class MqttLink(Link):
         self._wifi = wifi
         self._health = health
         self._connection: MqttConnection | None = None
+        self._search: Search | None = None
+        self._lost = False  # the last try failed, so the host may have moved
         self._address: object = None
         self._now_ms = self._retry_ms = self._lookup_ms = 0
 
@@ -41,8 +46,12 @@ class MqttLink(Link):
         try:
             if not self._wifi.connected:
                 self._close()
+                self._end_search()
                 self._health.clear("broker")
-            elif self._connection:
+                return
+            if self._lost:
+                self._look_for_host()
+            if self._connection:
                 self._work(self._connection)
             elif now_ms >= self._retry_ms:
                 self._open()
@@ -56,6 +65,26 @@ class MqttLink(Link):
                 self.busy = self._connection.is_busy()
         except OSError as error:
             self._fail(error)
+
+    def _look_for_host(self) -> None:
+        if self._search is None:
+            try:
+                self._search = Search(self._device, self._port, self._password, self._health)
+            except OSError:  # no socket to spare; the known address may still answer
+                return
+        host = self._search.poll(self._now_ms, self._wifi.address, self._wifi.netmask)
+        if host and host != self._host:
+            self._end_search()
+            self._close()
+            self._host = host
+            self._retry_ms = self._lookup_ms = self._now_ms
+            self._health.count("host_moves")
+
+    def _end_search(self) -> None:
+        search, self._search = self._search, None
+        self._lost = False
+        if search:
+            search.close()
 
     def _open(self) -> None:
         # Looking up a name blocks for seconds when nobody answers, so it is done seldom.
@@ -78,6 +107,7 @@ class MqttLink(Link):
             connection.oversized = 0
         if connection.accepted and not self.connected:
             self.connected = True
+            self._end_search()
             self.heartbeat_due_ms = self._now_ms
             self._health.clear("broker")
             self._health.count("broker_connects")
@@ -85,6 +115,7 @@ class MqttLink(Link):
 
     def _fail(self, error: Exception) -> None:
         self._close()
+        self._lost = True
         broker = f"broker at {self._host}:{self._port}"
         if isinstance(error, Refused):
             reason = _REFUSALS.get(error.args[0], f"code {error.args[0]}")

@@ -2,12 +2,14 @@
 
 import struct
 
+from micropython import const
+
 from .health import Health
 
 _HEADER = "<HQ"  # length, t_ms
-_HEADER_BYTES = 10
-_MAX_IN_FLIGHT = 64
-_MAX_BACKOFF = 8
+_HEADER_BYTES = const(10)
+_MAX_IN_FLIGHT = const(64)
+_MAX_BACKOFF = const(8)
 
 
 class Outbox:

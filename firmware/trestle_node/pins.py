@@ -10,9 +10,13 @@ PICO_CELLS = (
     {"data": 16, "clock": 17, "machine": 5},
 )
 
+PICO_BUZZER, PICO_BUTTON = 20, 21
+PICO_LED = "LED"  # the board's own, which is on the radio chip
+
 # GPIO 23-25 and 29 are wired to the radio.
 PICO_GPIOS = tuple(range(23)) + (26, 27, 28)
-
+# Not those of its USB, console, flash, memory or boot mode.
+_ESP32S3_GPIOS = (1, 2) + tuple(range(4, 19)) + (21, 38, 39, 40, 41, 42, 47, 48)
 
 _PICO_MACHINES = (0, 1, 2, 3, 5, 6, 7)
 
@@ -26,6 +30,7 @@ class Board:
         machines: tuple[int, ...] = (),
         spool_bytes: int = 0,
         max_dice: int = 20,
+        packets_per_s: int = 1800,
     ) -> None:
         self.title = title
         self.mark = mark  # found in MicroPython's name for the board
@@ -33,12 +38,14 @@ class Board:
         self.machines = machines  # PIO state machines that are ours to use
         self.spool_bytes = spool_bytes  # for samples that the host has not acknowledged
         self.max_dice = max_dice  # that it can follow at once
-        self.wifi_must_doze = "ESP32" in mark  # to leave its radio free for Bluetooth
+        self.packets_per_s = packets_per_s  # strangers' Bluetooth packets that it has time for
+        self.esp32 = "ESP32" in mark
+        self.gpios = _ESP32S3_GPIOS if self.esp32 else PICO_GPIOS
 
 
 BOARDS = {
     "pico2w": Board("Raspberry Pi Pico 2 W", "Pico 2 W", 1, _PICO_MACHINES, 192_000),
-    "picow": Board("Raspberry Pi Pico W", "Pico W", 1, _PICO_MACHINES, 72_000, max_dice=10),
+    "picow": Board("Raspberry Pi Pico W", "Pico W", 1, _PICO_MACHINES, 70_000, 10, 900),
     "esp32s3": Board("ESP32-S3", "ESP32S3", 4),
 }
 

@@ -2,6 +2,8 @@
 
 import struct
 
+from micropython import const
+
 from .advertising import MANUFACTURER_DATA, SERVICE_DATA, SERVICE_UUID, field
 
 AT_REST, HANDLED, ROLLING, CROOKED, PUT_DOWN = 1, 2, 3, 4, 5
@@ -12,9 +14,9 @@ _TYPE_BY_LEDS = {6: D6, 20: D20, 21: PIPPED}  # before September 2023 a die did 
 _PROTOTYPE_SERVICE = b"\x9e\xca\xdc\x24\x0e\xe5\xa9\xe0\x93\xf3\xa3\xb5\x01\x00\x40\x6e"
 
 # Build times, in Unix seconds, at which the dice changed their ways.
-_LAST_SHUFFLED_BUILD = 1704150000  # 2024-01-02
-_TRUE_CROOKED_BUILD = 1716336000  # 2024-05-22
-_TRUE_ROLL_BUILD = 1730419200  # 2024-11-01
+_LAST_SHUFFLED_BUILD = const(1704150000)  # 2024-01-02
+_TRUE_CROOKED_BUILD = const(1716336000)  # 2024-05-22
+_TRUE_ROLL_BUILD = const(1730419200)  # 2024-11-01
 _SHUFFLED_FACES = (1, 5, 4, 3, 2, 6)
 
 
@@ -65,8 +67,8 @@ def read(advertisement: bytes, response: bytes) -> Reading | None:
     return None
 
 
-def meaning(now: Reading, before: Reading | None) -> str | None:
-    """The event that a new reading stands for. `before` is None when the die has just appeared."""
+def meaning(now: Reading, before: tuple[int, int] | None) -> str | None:
+    """The event that a new reading stands for. `before` is the last state and face, if any."""
     if now.state in (HANDLED, ROLLING):
         return "moving"
     if now.state == CROOKED:
@@ -75,10 +77,11 @@ def meaning(now: Reading, before: Reading | None) -> str | None:
         return None
     if before is None:
         return "placed"
+    state, face = before
     # A rolled die passes silently to PUT_DOWN, which takes nothing from its roll.
-    if before.face == now.face and before.state in (AT_REST, now.state):
+    if face == now.face and state in (AT_REST, now.state):
         return None
     if now.state == PUT_DOWN:
         return "placed"
     # Older dice say AT_REST when merely put down, so we must have seen them roll.
-    return "rolled" if now.build >= _TRUE_ROLL_BUILD or before.state == ROLLING else "placed"
+    return "rolled" if now.build >= _TRUE_ROLL_BUILD or state == ROLLING else "placed"

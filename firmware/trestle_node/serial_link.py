@@ -4,16 +4,25 @@ import select
 import sys
 from binascii import crc32
 
+from micropython import const
+
 from .health import Health
 from .link import Link
 from .message import Message
 
 MAX_LINE_BYTES = 512
+_UART_FIFO_BYTES = const(128)
+_UART_BYTES_PER_MS = const(11)
 
 
 class SerialLink(Link):
-    def __init__(self, device: str, health: Health) -> None:
+    """An ESP32 copies all output to a UART, and waits on it. `paced` gives it only what fits."""
+
+    def __init__(self, device: str, paced: bool, health: Health) -> None:
         super().__init__()
+        self._paced = paced
+        self._unsent = memoryview(b"")
+        self._now_ms = self._written_ms = 0
         self.connected = True  # a board cannot tell whether anyone is listening
         self._prefix = f"{device}/".encode()
         self._health = health
@@ -25,6 +34,9 @@ class SerialLink(Link):
         self._poller.register(self._input, select.POLLIN)
 
     def poll(self, now_ms: int) -> None:
+        self._now_ms = now_ms
+        if self.busy:
+            self._write_some()
         # A longer read would block until it was filled.
         for _ in range(MAX_LINE_BYTES):
             if not self._read_byte():
@@ -38,7 +50,19 @@ class SerialLink(Link):
     def send(self, kind: str, message: Message) -> None:
         address = self._prefix + kind.encode() + b" "
         end = f" {crc32(message.payload(), crc32(address)):08x}\n".encode()
-        sys.stdout.buffer.write(message.between(b"@" + address, end))
+        line = message.between(b"@" + address, end)
+        if self._paced:
+            self._unsent = memoryview(bytes(line))
+            self._write_some()
+        else:
+            sys.stdout.buffer.write(line)
+
+    def _write_some(self) -> None:
+        size = min(_UART_FIFO_BYTES, (self._now_ms - self._written_ms) * _UART_BYTES_PER_MS)
+        self._written_ms = self._now_ms
+        sys.stdout.buffer.write(self._unsent[:size])
+        self._unsent = self._unsent[size:]
+        self.busy = len(self._unsent) > 0
 
     def _read_byte(self) -> bool:
         for _ in self._poller.ipoll(0):

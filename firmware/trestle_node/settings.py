@@ -2,7 +2,7 @@
 
 import json
 
-from .pins import BOARDS, PICO_GPIOS
+from .pins import BOARDS, PICO_LED, Board
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,10 @@ class Settings:
         self.wifi: tuple[str, str, str] | None = None  # network name, password, country
         self.broker: tuple[str, int, str] | None = None  # host, port, password
         self.cells: list[tuple[int, int, int]] = []  # data GPIO, clock GPIO, state machine
+        self.scan_percent = 100
+        self.led: int | str | None = None  # GPIOs
+        self.buzzer: int | None = None
+        self.button: int | None = None
 
 
 def load() -> Settings:
@@ -57,18 +61,36 @@ def parse(text: bytes) -> Settings:
         if not 0 < port < 65536:
             raise ValueError("port must be from 1 to 65535")
         settings.broker = (_text(broker, "host", 1, 253), port, _text(broker, "password", 0, 256))
-    settings.cells = _cells(found.get("cells", []), settings.board)
+    board = BOARDS[settings.board]
+    gpios = list(board.gpios)
+    settings.cells = _cells(found.get("cells", []), board, gpios)
+    own_led = found.get("led") == PICO_LED and not board.esp32
+    settings.led = PICO_LED if own_led else _gpio(found, "led", gpios)
+    settings.buzzer, settings.button = _gpio(found, "buzzer", gpios), _gpio(found, "button", gpios)
+    if found.get("scan_percent") is not None:
+        settings.scan_percent = _whole(found, "scan_percent")
+        if not 0 <= settings.scan_percent <= 100:
+            raise ValueError("scan_percent must be from 0 to 100")
     return settings
 
 
-def _cells(rows: "Any", board_name: str) -> list[tuple[int, int, int]]:
-    board = BOARDS[board_name]
+def _gpio(table: "Any", key: str, free: list[int]) -> int | None:
+    if table.get(key) is None:
+        return None
+    number = _whole(table, key)
+    if number not in free:
+        raise ValueError(f"{key}: GPIO {number} is taken or does not exist")
+    free.remove(number)
+    return number
+
+
+def _cells(rows: "Any", board: Board, gpios: list[int]) -> list[tuple[int, int, int]]:
     if not isinstance(rows, list):
         raise ValueError("cells must be a list")
     if len(rows) > len(board.machines):
         raise ValueError(f"the {board.title} can read {len(board.machines)} cells, not {len(rows)}")
     cells = [(_whole(row, "data"), _whole(row, "clock"), _whole(row, "machine")) for row in rows]
-    gpios, machines = list(PICO_GPIOS), list(board.machines)
+    machines = list(board.machines)
     for channel, (data, clock, machine) in enumerate(cells):
         for what, number, free in (
             ("GPIO", data, gpios),

@@ -4,6 +4,8 @@ import json
 import os
 from binascii import b2a_base64, hexlify
 
+from micropython import const
+
 from .clock import Clock
 from .dice import read_event
 from .health import Health
@@ -15,15 +17,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Iterable
 
-_HEARTBEAT_MS = 1000
-_HOST_SILENT_MS = 3500
+_HEARTBEAT_MS = const(1000)
+_HOST_SILENT_MS = const(3500)
 # A token's time of arrival sets the host's idea of our clock, so we watch closely for it.
-_TOKEN_WAIT_MS = 200
-_SENDING_POLL_MS = 2
-_WAITING_POLL_MS = 10
-_IDLE_POLL_MS = 100
-_PIECE_BYTES = 162  # a multiple of three, and small enough for a crowded heap
-_PROBLEM_BYTES = 400  # that no crowd of dice may take
+_TOKEN_WAIT_MS = const(200)
+_SENDING_POLL_MS = const(2)
+_WAITING_POLL_MS = const(10)
+_IDLE_POLL_MS = const(100)
+_PIECE_BYTES = const(162)  # a multiple of three, and small enough for a crowded heap
+_PROBLEM_BYTES = const(400)  # that no crowd of dice may take
 
 
 def _json(value: object) -> bytes:
@@ -38,7 +40,7 @@ class Uplink:
         events: Outbox,
         batches: Outbox,
         describe: "Callable[[], tuple[dict[str, object], Iterable[object]]]",
-        hold: "Callable[[list[str]], None]",
+        obey: "Callable[[list[str], bool, bool], None]",
     ) -> None:
         self.links: list[Link] = []  # in order of preference
         self._clock = clock
@@ -46,7 +48,7 @@ class Uplink:
         self._events = events
         self._batches = batches
         self._describe = describe
-        self._hold = hold
+        self._obey = obey  # the GoDice to hold, whether to scan, and whether an alarm stands
         self._boot = hexlify(os.urandom(4)).decode()
         self._message = Message()
         self._route: Link | None = None
@@ -69,15 +71,23 @@ class Uplink:
         if self.send_next():
             return _SENDING_POLL_MS
         waiting = self._route and (now_ms < self._token_due_ms or self._events.in_flight)
-        return _WAITING_POLL_MS if waiting or self.links[-1].busy else _IDLE_POLL_MS
+        busy = self.links[0].busy or self.links[-1].busy
+        return _WAITING_POLL_MS if waiting or busy else _IDLE_POLL_MS
 
-    def send_next(self) -> bool:
+    def host_answers(self) -> bool:
+        return self._route is not None
+
+    def beat_now(self) -> None:
+        for link in self.links:
+            link.heartbeat_due_ms = 0
+
+    def send_next(self, weight_first: bool = False) -> bool:
         """Send one record, if any is due. Only one: a serial write can block for half a second."""
         link = self._route
         if link is None or link.busy or not link.connected:
             return False
         now_ms = self._clock.now_ms()
-        record = self._events.take(now_ms)
+        record = None if weight_first else self._events.take(now_ms)
         if record:
             self._begin(self._events, record).add(read_event(record[2]) + b"}")
             link.send("event", self._message)
@@ -124,11 +134,13 @@ class Uplink:
 
     def _write_heartbeat(self) -> None:
         facts, dice = self._describe()
-        facts.update(v=1, boot=self._boot, t_ms=self._clock.now_ms())
+        message = self._message  # written in pieces, which a crowded heap can still find room for
+        message.begin(
+            ('{"v":1,"boot":"%s","t_ms":%d,' % (self._boot, self._clock.now_ms())).encode()
+        )
         if self._token:
-            facts["token"], facts["token_t_ms"] = self._token
-        message = self._message
-        message.begin(_json(facts)[:-1])
+            message.add(('"token":%d,"token_t_ms":%d,' % self._token).encode())
+        message.add(_json(facts)[1:-1])
         message.add(b',"counters":' + _json(self._health.counters))
         self._add_list(b',"dice":[', dice, _PROBLEM_BYTES)
         self._add_list(b',"problems":[', self._health.problems.values(), 0)
@@ -158,9 +170,11 @@ class Uplink:
         token, connect = message.get("token"), message.get("connect", [])
         if type(token) is not int or not isinstance(connect, list):
             return False
-        self._token = (token, now_ms)
+        if not self._token or token != self._token[0]:  # a host repeats it with news in between
+            self._token = (token, now_ms)
         self._token_due_ms = now_ms
-        self._hold([die for die in connect if isinstance(die, str)])
+        godice = [die for die in connect if isinstance(die, str)]
+        self._obey(godice, message.get("scan") is not False, message.get("alarm") is True)
         return True
 
     def _ack(self, message: "dict[str, Any]", now_ms: int) -> bool:

@@ -105,5 +105,5 @@ def test_no_packet_makes_a_decoder_raise(noise, keep, at):
     for packet in (noise, damaged, advertising_field(0x09, b"GoDice_" + noise[:20])):
         reading = pixels.read(packet, response) or pixels.read(advertisement, packet)
         assert reading is None or 0 <= reading.battery <= 100
-        assert len(godice.id_in(packet) or "godice-000000") == 13
+        assert len(firmware_module("advertising").godice_id(packet) or "godice-000000") == 13
     assert len(godice.read(noise)[1]) <= 3

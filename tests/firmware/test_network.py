@@ -155,8 +155,9 @@ def test_a_name_that_cannot_be_found_is_looked_up_only_once_a_minute():
     with Workbench() as bench:
         host, lookups = bench.add_node(wifi=True), []
 
-        def not_found(*question):
-            lookups.append(question)
+        def not_found(name, *_):
+            if name == "127.0.0.1":  # the broker's, and not that of its search for the host
+                lookups.append(name)
             raise OSError(-2)
 
         host.node.modules["socket"].getaddrinfo = not_found

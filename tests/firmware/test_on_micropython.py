@@ -1,6 +1,7 @@
 """The compiled firmware on real MicroPython."""
 
 import subprocess
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -11,20 +12,10 @@ from tests.firmware.soak import soak
 from tests.firmware.workbench import Listener, Ramps
 from tests.support.micropython_node import BOARD_SCRIPTS, MicroPythonNode
 from tests.support.processes import wait_for
+from trestle.hosting.responder import Responder
 from trestle.maker.flash.firmware import compiled_files
 from trestle.paths import FIRMWARE_DIR
 from trestle.sim.board.pixels import pixels_packets
-
-
-class SerialCable:
-    def __init__(self, port):
-        self._port = port
-        self._partial = b""
-        self.write = port.write
-
-    def read(self):
-        lines, newline, self._partial = (self._partial + self._port.read(65536)).rpartition(b"\n")
-        return lines + newline
 
 
 @pytest.mark.parametrize("link", ["usb", "mqtt"])
@@ -37,12 +28,15 @@ def test_dice_and_samples_arrive(micropython, tmp_path, link):
         return wait_for(lambda: host.serve_usb() or broker.serve() or condition())
 
     broker = SteppedBroker(on_publish)
-    login = ("127.0.0.1", broker.port, broker.PASSWORD) if link == "mqtt" else None
+    # The host has moved, so the node must first find it.
+    login = ("127.0.0.2", broker.port, broker.PASSWORD) if link == "mqtt" else None
     with (
+        closing(Responder("127.0.0.1", broker.port, broker.PASSWORD)),
         MicroPythonNode(micropython, tmp_path, broker=login) as node,
         serial.Serial(node.port, timeout=0) as port,
     ):
-        host = Listener(SimpleNamespace(cable=SerialCable(port)))
+        cable = SimpleNamespace(read=lambda: port.read(65536), write=port.write)
+        host = Listener(SimpleNamespace(cable=cable))
         host.answers_on_usb = link == "usb"
         for state, face in [(5, 2), (3, 4), (1, 6)]:
             node.advertise(*pixels_packets(0xFEDCBA98, state, face))

@@ -54,6 +54,8 @@ class Listener:
         self.acknowledges = True
         self.answers_on_usb = True
         self.loses = lambda: False
+        self.orders = {}  # more keys for each sync
+        self._partial = b""
         self._taken = {}  # by boot
 
     @property
@@ -74,7 +76,8 @@ class Listener:
         return [counts for _, number, counts in self.samples if number == channel]
 
     def serve_usb(self):
-        for line in self.node.cable.read().splitlines(keepends=True):
+        lines, newline, self._partial = (self._partial + self.node.cable.read()).rpartition(b"\n")
+        for line in (lines + newline).splitlines(keepends=True):
             address, _, rest = line[1:].decode().partition(" ")
             payload = rest.rpartition(" ")[0].encode()
             if line != frame(address, payload):
@@ -99,7 +102,7 @@ class Listener:
         if kind == "heartbeat":
             self.heartbeats.append(message)
             self._taken.setdefault(message["boot"], {"events": 0, "samples": 0})
-            return "sync", {"token": len(self.heartbeats), "connect": self.connect}
+            return "sync", {"token": len(self.heartbeats), "connect": self.connect, **self.orders}
         taken, series = self._taken[message["boot"]], "events" if kind == "event" else kind
         if message["seq"] == max(taken[series] + 1, message["oldest"]):
             taken[series] = message["seq"]

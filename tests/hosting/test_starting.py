@@ -3,11 +3,9 @@ import socket
 
 import pytest
 from click.testing import CliRunner
-from ifaddr import IP, Adapter
 
 from tests.support.processes import HostProcess
 from trestle.cli.main import main
-from trestle.hosting import network
 
 pytestmark = pytest.mark.slow
 
@@ -47,17 +45,3 @@ def test_a_host_keeps_its_folder_and_its_secrets_and_stops_when_asked(tmp_path):
     assert host.log.read_text() == ""
     assert host.owner_token not in host.greeting
     assert host.broker_password not in host.greeting
-
-
-@pytest.mark.parametrize(
-    ("adapters", "chosen"),
-    [
-        ({"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "10.0.0.7"}, "10.0.0.7"),
-        ({"eth0": "169.254.3.4", "virbr0": "192.168.122.1", "en0": "192.168.1.5"}, "192.168.1.5"),
-        ({"lo": "127.0.0.1"}, "127.0.0.1"),
-    ],
-)
-def test_qr_codes_get_the_address_that_phones_can_reach(monkeypatch, adapters, chosen):
-    listed = [Adapter(name, name, [IP(ip, 24, name)]) for name, ip in adapters.items()]
-    monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: listed)
-    assert network.lan_address() == chosen

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from trestle.hosting.host import history_of
+from trestle.hosting.node_orders import NodeOrders
 from trestle.hosting.plugins import installed_games
 from trestle.links.exchange import Exchange
 from trestle.play.access import OWNER, Caller
@@ -167,6 +168,7 @@ class Evening:
         self.venue = Venue(self.store, self.games, Clock(self.clock, self.date), self._random)
         self.history = history_of(self.venue)
         self.exchange = Exchange(self.venue.devices)
+        NodeOrders(self.venue, self.exchange)
         if self.url:
             self.serve()
 

@@ -28,7 +28,8 @@ _compiled_files = cache(compiled_files)
 
 
 def install_firmware(folder, device, board, channels, broker):
-    settings = settings_file(device, board, default_wiring(channels), broker)
+    settings = json.loads(settings_file(device, board, default_wiring(channels), broker))
+    settings = json.dumps(settings | {"led": "LED", "buzzer": 20, "button": 21}).encode()
     for name, contents in {**_compiled_files(), "settings.json": settings}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(contents)

@@ -2,16 +2,23 @@
 
 import os
 import re
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from functools import partial
-from ipaddress import ip_address
+from ipaddress import IPv4Address
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import click
 
+from trestle.cli.flash_report import conclude, summarise
 from trestle.cli.options import data_option
-from trestle.hosting.network import lan_address
-from trestle.maker.flash.board import OTHER_MAIN, has_other_program
+from trestle.hosting.network import lan_address, own_interfaces
+from trestle.hosting.stand_in_broker import stand_in_broker
+from trestle.links.usb_finder import borrowed_ports
+from trestle.maker.flash import proof
+from trestle.maker.flash.board import heartbeats
 from trestle.maker.flash.errors import FlashFailed, Refused
 from trestle.maker.flash.install import Installed, install
 from trestle.maker.flash.ports import Port, choose_port
@@ -22,6 +29,8 @@ from trestle.store.secrets import secret
 
 _MQTT_PORT = 1883
 _PIN_LIST = re.compile(r"[0-9]{1,2}:[0-9]{1,2}(,[0-9]{1,2}:[0-9]{1,2}){0,31}")
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 
 def _password(variable: str, prompt: str) -> str:
@@ -37,9 +46,15 @@ def _wifi(name: str) -> WifiLogin:
     return WifiLogin(name, password)
 
 
-def _this_computer(data_dir: Path, port: int) -> BrokerLogin:
-    address = lan_address()
-    if ip_address(address).is_loopback:
+def _this_computer(data_dir: Path, port: int, chosen: str | None) -> BrokerLogin:
+    try:
+        address = str(IPv4Address(chosen or lan_address()))
+    except ValueError:
+        raise Refused("--address takes an IPv4 address, as 192.168.1.20.") from None
+    if chosen and not proof.is_own(address, own_interfaces()):
+        own = ", ".join(str(each.ip) for each in own_interfaces())
+        raise Refused(f"--address must be one of this computer's: {own}.")
+    if not chosen and IPv4Address(address).is_loopback:
         raise Refused("This computer is on no network. Join the node's Wi-Fi, or give --broker.")
     return BrokerLogin(address, port, secret(data_dir, "broker-password"))
 
@@ -80,26 +95,39 @@ def _install_with_progress(port: Port, changes: SettingChanges) -> Installed:
     return install(port, changes, show)
 
 
-def _summarise(done: Installed) -> None:
+def _prove(port: Port, done: Installed, wait_s: int) -> None:
     settings = done.settings
-    rows = {
-        "Device id": settings["device"],
-        "Board": f"{done.board_title}, MicroPython {done.identity.version}",
-        "Files": f"{done.files_verified} verified, {done.files_written} of them new",
-        "Cells": ", ".join(f"GP{c['data']}:GP{c['clock']}" for c in settings["cells"]) or "none",
-        "Wi-Fi": "none; use `trestle serve --serial PORT`",
-    }
-    if settings["wifi"]:
-        rows["Wi-Fi"] = settings["wifi"]["ssid"]
-        rows["Broker"] = "mqtt://{host}:{port}, with the device id as user name".format(
-            **settings["broker"]
-        )
-    if has_other_program(done.identity):
-        rows["Note"] = f"The program that was on the board is now {OTHER_MAIN}."
-    click.echo(f"Trestle firmware {done.firmware_version} is running.")
-    for label, value in rows.items():
-        click.echo(f"  {label:<10} {value}")
-    click.echo("Next, adopt the node on the devices page. `trestle doctor` checks it.")
+    with closing(heartbeats(port, settings["device"])) as heard, ExitStack() as opened:
+        heartbeat, verdict = next(heard), proof.NOT_TRIED if settings["wifi"] else proof.ON_USB
+        summarise(done, heartbeat.firmware)
+        if settings["wifi"] and wait_s:
+            click.echo(f"Waiting up to {wait_s} s for the node to reach the host.")
+            broker, own = settings["broker"], own_interfaces()
+            stand_in = proof.is_own(broker["host"], own) and opened.enter_context(
+                stand_in_broker(broker["host"], broker["port"], broker["password"])
+            )
+            heartbeat = proof.last_word(heartbeat, heard, wait_s, stand_in)
+            around = proof.Neighbourhood(done.networks, own, stand_in)
+            verdict = proof.judge(heartbeat, settings, around)
+    conclude(verdict, heartbeat.problems)
+
+
+def _panel_option(flag: str, what: str) -> Callable[[Command], Command]:
+    return click.option(
+        flag,
+        is_flag=False,
+        flag_value="usual",
+        metavar="[GPIO|none]",
+        help=f"{what}, wired as drawn or on this GPIO.",
+    )
+
+
+def _places(**flags: str | None) -> dict[str, int | str]:
+    given = {key: place for key, place in flags.items() if place is not None}
+    for key, place in given.items():
+        if not re.fullmatch("usual|none|[0-9]{1,2}", place):
+            raise Refused(f"--{key} takes the number of a GPIO, or `none`.")
+    return {key: int(place) if place.isdecimal() else place for key, place in given.items()}
 
 
 @click.command()
@@ -117,6 +145,25 @@ def _summarise(done: Installed) -> None:
     metavar="PORT",
     help=f"Use this computer's broker on a port other than {_MQTT_PORT}.",
 )
+@click.option("--address", metavar="IP", help="This computer's address, if the guess is wrong.")
+@click.option(
+    "--wait",
+    "wait_s",
+    type=click.IntRange(0, 600),
+    default=proof.WAIT_S,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long the node may take to reach the host.",
+)
+@click.option(
+    "--scan",
+    type=click.IntRange(0, 100),
+    metavar="PERCENT",
+    help="The most time spent listening for dice. 0 leaves Bluetooth off.",
+)
+@_panel_option("--led", "A status light")
+@_panel_option("--buzzer", "A buzzer for falls")
+@_panel_option("--button", "A button for false alarms")
 @click.option("--device", metavar="ID", help="The node's id.  [default: from its serial number]")
 @click.option("--fresh", is_flag=True, help="Keep none of the board's settings.")
 @data_option
@@ -130,6 +177,12 @@ def flash(
     usb_only: bool,
     broker: str | None,
     mqtt_port: int | None,
+    address: str | None,
+    wait_s: int,
+    scan: int | None,
+    led: str | None,
+    buzzer: str | None,
+    button: str | None,
     device: str | None,
     fresh: bool,
     data_dir: Path,
@@ -140,13 +193,17 @@ def flash(
     USB; with --wifi it reports to this computer. Passwords are asked for, or taken from
     TRESTLE_WIFI_PASSWORD and TRESTLE_BROKER_PASSWORD.
     """
-    here = partial(_this_computer, data_dir, mqtt_port or _MQTT_PORT)
+    here = partial(_this_computer, data_dir, mqtt_port or _MQTT_PORT, address)
     elsewhere = None if broker == "here" else broker
     try:
-        if usb_only and any(flag is not None for flag in (wifi, country, broker, mqtt_port)):
+        if usb_only and any(
+            flag is not None for flag in (wifi, country, broker, mqtt_port, address)
+        ):
             raise Refused("--usb-only does not go with Wi-Fi or broker flags.")
         if mqtt_port and elsewhere is not None:
             raise Refused("--mqtt-port is for this computer. Put another broker's port in its URL.")
+        if address and elsewhere is not None:
+            raise Refused("--address is for this computer. Put another broker's in its URL.")
         if country is not None and not re.fullmatch("[A-Za-z]{2}", country):
             raise Refused("--country takes two letters, as GB.")
         pairs = None if pins is None else _pins(pins)
@@ -161,14 +218,17 @@ def flash(
             device=device,
             wifi=network,
             country=country and country.upper(),
-            broker=chosen or (here() if broker or mqtt_port else None),
+            broker=chosen or (here() if broker or mqtt_port or address else None),
             usb_only=usb_only,
             cells=cells,
             pins=pairs,
             godice=godice or 0,
             fresh=fresh,
+            scan_percent=scan,
+            panel=_places(led=led, buzzer=buzzer, button=button),
         )
-        _summarise(_install_with_progress(port, changes))
+        with borrowed_ports(data_dir):
+            _prove(port, _install_with_progress(port, changes), wait_s)
     except (Refused, StoreError) as error:
         raise BadInput(str(error)) from None
     except FlashFailed as error:

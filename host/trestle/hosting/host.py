@@ -16,6 +16,7 @@ from trestle.devices.health.troubles import port_trouble
 from trestle.history.history import History
 from trestle.hosting.announcer import Announcer
 from trestle.hosting.network import lan_address
+from trestle.hosting.node_orders import NodeOrders
 from trestle.hosting.plugins import installed_games
 from trestle.links.broker import EmbeddedBroker
 from trestle.links.exchange import Exchange
@@ -91,6 +92,7 @@ def running_host(
         except StoreError as error:
             raise CannotStart(str(error)) from error
         exchange = Exchange(venue.devices)
+        NodeOrders(venue, exchange)
         with _listening(settings.bind, settings.port, "--port"):
             web = opened.enter_context(WebServer(settings.bind, settings.port))
         broker = settings.broker or _embed_broker(settings, password, venue, opened)

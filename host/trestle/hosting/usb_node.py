@@ -6,14 +6,13 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import serial
-
 from trestle.devices.devices import Devices
 from trestle.devices.health.survey import Survey, survey
 from trestle.links.exchange import Exchange
 from trestle.maker.feed import Polled
 from trestle.play.venue import Venue
-from trestle.protocol.framing import BAUD, Deframer, frame
+from trestle.protocol.framing import Deframer, frame
+from trestle.protocol.port import NodePort
 from trestle.sensing.rig import Rig
 from trestle.store.clock import Clock
 from trestle.store.store import Store
@@ -27,7 +26,7 @@ class UsbNode:
 
     name = "serial"
 
-    def __init__(self, port: serial.Serial, devices: Devices) -> None:
+    def __init__(self, port: NodePort, devices: Devices) -> None:
         self.bytes_heard = 0
         self._port = port
         self._devices = devices
@@ -74,7 +73,7 @@ class UsbNode:
 def usb_node(path: str) -> Iterator[UsbNode]:
     """Raises OSError if the port cannot be opened."""
     with (
-        serial.Serial(path, BAUD, timeout=0, write_timeout=0.05, exclusive=True) as port,
+        NodePort(path, 0) as port,
         TemporaryDirectory(prefix="trestle-doctor-") as folder,
         closing(Store(Path(folder))) as store,
     ):

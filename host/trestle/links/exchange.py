@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Lock
@@ -47,6 +48,7 @@ class Exchange:
         self.clock = devices.clock
         self._devices = devices
         self.rejected = devices.rejected
+        self.amend_sync: Callable[[Link, str, Heartbeat, Sync], Sync] = lambda *given: given[-1]
         self._senders: dict[str, _Sender] = {}
         self._complained_s: dict[str, float] = {}
         self._lock = Lock()
@@ -64,7 +66,8 @@ class Exchange:
                 raise wire.BadMessage("malformed", "a device id has only a-z, 0-9 and -")
             message = wire.decode(kind, payload)
             if isinstance(message, Heartbeat):
-                self._reply(link, device, self._intake.heartbeat(device, message, link.name))
+                if sync := self._intake.heartbeat(device, message, link.name):
+                    self._reply(link, device, self.amend_sync(link, device, message, sync))
             else:
                 sender.link = link
                 with sender.lock:

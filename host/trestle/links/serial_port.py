@@ -4,10 +4,9 @@ import logging
 from contextlib import suppress
 from threading import Event, Lock, Thread
 
-import serial
-
 from trestle.links.exchange import Exchange
-from trestle.protocol.framing import BAUD, Deframer, frame
+from trestle.protocol.framing import Deframer, frame
+from trestle.protocol.port import NodePort
 
 POLL_S = 0.2
 REOPEN_S = 0.5
@@ -21,8 +20,9 @@ class SerialLink:
     name = "serial"
 
     def __init__(self, path: str, exchange: Exchange) -> None:
+        self.heard = False  # whether a node has spoken here
         self._exchange = exchange
-        self._port = serial.Serial(path, BAUD, timeout=POLL_S, write_timeout=0.05, exclusive=True)
+        self._port = NodePort(path, POLL_S)
         self._writing = Lock()
         self._closing = Event()
         self._thread = Thread(target=self._run, name=f"serial {path}", daemon=True)
@@ -58,6 +58,7 @@ class SerialLink:
         while not self._closing.is_set():
             noise_before = deframer.noise_lines
             for message in deframer.feed(self._port.read(self._port.in_waiting or 1)):
+                self.heard = True
                 self._exchange.receive(self, *message)
             if noise := deframer.noise_lines - noise_before:
                 self._exchange.rejected["serial-noise"] += noise

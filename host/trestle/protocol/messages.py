@@ -46,6 +46,10 @@ class Heartbeat(Struct, frozen=True):
     token_t_ms: Count | None = None
     free_bytes: Count | None = None
     wifi_rssi: Dbm | None = None
+    address: ShortText | None = None
+    scan_percent: Small | None = None  # None from firmware 1.0, which always scans
+    presses: Count = 0
+    pressed_t_ms: Count | None = None
     counters: Annotated[dict[ShortText, Count], Meta(max_length=64)] = {}
     problems: Annotated[tuple[NodeProblem, ...], Meta(max_length=64)] = ()
 
@@ -85,3 +89,5 @@ class Ack(Struct, frozen=True):
 class Sync(Struct, frozen=True):
     token: int
     connect: tuple[str, ...]
+    scan: bool = True
+    alarm: bool = False

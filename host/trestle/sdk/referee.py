@@ -26,6 +26,11 @@ class Report(Struct, frozen=True):
         return None
 
     @property
+    def all_clear(self) -> Json | None:
+        """The command that answers "nothing fell" just now, for the button on a node."""
+        return None
+
+    @property
     def set_on_offer(self) -> MeasuredSet | None:
         """The pieces as play has measured them, which the owner may keep in the rig."""
         return None

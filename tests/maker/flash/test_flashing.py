@@ -9,8 +9,11 @@ from click.testing import CliRunner
 
 from tests.maker.flash.cable import Cable
 from tests.support.micropython_node import MicroPythonNode
+from tests.support.processes import free_port, wait_for
 from trestle.cli.main import main
 from trestle.maker.flash import board, firmware
+from trestle.maker.flash.errors import FlashFailed
+from trestle.maker.flash.ports import Port
 
 pytestmark = pytest.mark.slow
 
@@ -72,6 +75,7 @@ def test_a_new_board_gets_wifi_and_logs_in_to_a_venues_broker(new_board, flash, 
     with socket.create_server(("127.0.0.1", 0)) as broker:
         url = f"mqtt://127.0.0.1:{broker.getsockname()[1]}"
         flags = ("--cells", "5", "--wifi", "Café", "--broker", url, "--device", "table-7")
+        flags += ("--wait", "0")  # this broker will say nothing
         result = flash(new_board.port, *flags, typed=f"{WIFI_PASSWORD}\n{BROKER_PASSWORD}\n")
         assert result.exit_code == 0, result.output
         broker.settimeout(60)
@@ -86,6 +90,23 @@ def test_a_new_board_gets_wifi_and_logs_in_to_a_venues_broker(new_board, flash, 
     assert "Device id  table-7" in result.output
     assert "sésame" not in result.output
     assert BROKER_PASSWORD not in result.output
+
+
+def test_with_no_host_running_the_node_proves_its_way_to_this_computer(new_board, flash):
+    flags = ("--wifi", "Home", "--address", "127.0.0.1", "--mqtt-port", str(free_port()))
+    result = flash(new_board.port, *flags, typed="\n")
+    assert result.exit_code == 0, result.output
+    assert "The node reached this computer over Wi-Fi" in result.stdout
+
+
+def test_a_node_that_keeps_restarting_is_reported(running_node):
+    heard = board.heartbeats(Port(running_node.port), "plate-1")
+    next(heard)
+    with open(running_node.port, "wb", buffering=0) as port:
+        port.write(b"\x03")
+        wait_for(lambda: port.write(b"import machine; machine.reset()\r") and running_node.resets)
+    with pytest.raises(FlashFailed, match="keeps restarting"):
+        list(heard)
 
 
 def watchdog_is_armed(repl):
@@ -126,7 +147,7 @@ def test_an_upgrade_disarms_the_watchdog_before_it_copies_and_keeps_the_settings
     "pull_at",
     [
         lambda sent: b"machine.reset" in sent,
-        lambda sent: sent.count(b"w(b") > 20,
+        lambda sent: sent.count(b"w(b") > 3,
         lambda sent: b"_replace('partial.tmp', 'lib/" in sent,
     ],
     ids=["at the restart", "inside a file", "before a rename"],
@@ -173,7 +194,9 @@ def test_a_refused_node_is_unchanged_and_goes_back_to_work(running_node, flash):
 def test_another_program_is_kept_and_a_second_flash_copies_nothing(new_board, flash):
     (new_board.folder / "main.py").write_text("print('my weather station')")
     assert board.OTHER_MAIN in flash(new_board.port).stdout
-    assert "0 of them new" in flash(new_board.port).stdout
+    again = flash(new_board.port).stdout
+    assert "0 of them new" in again
+    assert "The node reached this computer over USB." in again
     assert contents(new_board)[board.OTHER_MAIN] == b"print('my weather station')"
 
 

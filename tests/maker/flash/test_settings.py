@@ -1,6 +1,7 @@
 """What the flags do to a board's settings, and what is refused. No board is opened."""
 
 import json
+from ipaddress import IPv4Interface
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trestle.cli import flash as command
+from trestle.cli.flash_report import summarise
 from trestle.maker.flash import firmware, ports
 from trestle.maker.flash.board import Identity
 from trestle.maker.flash.errors import FlashFailed, Refused
@@ -29,7 +31,7 @@ def desk(monkeypatch, tmp_path):
     def install(port, changes, progress):
         stored = desk.settings and encode(desk.settings)
         desk.settings = merge(changes, stored, desk.board, UNIQUE_ID)
-        return Installed("", identity(), "", desk.settings, 0, 0)
+        return Installed("", identity(), desk.settings, 0, 0)
 
     def flash(*flags, typed=None, **environment):
         arguments = ["--serial", "unused", "--data", str(tmp_path), *flags]
@@ -37,6 +39,8 @@ def desk(monkeypatch, tmp_path):
 
     monkeypatch.setattr(command, "install", install)
     monkeypatch.setattr(command, "lan_address", lambda: desk.address)
+    monkeypatch.setattr(command, "own_interfaces", lambda: [IPv4Interface("198.51.100.4/24")])
+    monkeypatch.setattr(command, "_prove", lambda _port, done, _wait_s: summarise(done, ""))
     desk.flash = flash
     return desk
 
@@ -93,6 +97,31 @@ def test_a_node_follows_this_computer_only_when_told(desk):
     assert (desk.settings["broker"]["host"], desk.settings["broker"]["port"]) == ("192.0.2.8", 1999)
 
 
+def test_the_owner_may_choose_this_computers_address(desk):
+    desk.flash("--wifi", "Home", typed="\n")
+    desk.flash("--address", "198.51.100.4")
+    assert desk.settings["broker"]["host"] == "198.51.100.4"
+
+
+def test_a_pico_gets_its_light_and_keeps_what_was_fitted(desk):
+    def panel():
+        return [desk.settings.get(key) for key in ("led", "buzzer", "button", "scan_percent")]
+
+    desk.settings = {"v": 1, "device": "from-1-0", "board": "pico2w"}
+    desk.flash()
+    assert panel() == ["LED", None, None, None]
+    desk.flash("--buzzer", "--button", "22", "--led", "none", "--scan", "50")
+    assert "GP20" in desk.flash().stdout
+    assert panel() == [None, 20, 22, 50]
+
+
+def test_an_esp32_is_said_to_ignore_the_country(desk):
+    desk.board = "esp32s3"
+    result = desk.flash("--wifi", "Home", "--country", "GB", typed="\n")
+    assert (result.exit_code, "no effect on an ESP32-S3" in result.stdout) == (0, True)
+    assert "led" not in desk.settings
+
+
 def test_usb_only_forgets_the_passwords_and_fresh_forgets_everything(desk):
     desk.flash("--wifi", "Home", "--cells", "2", typed="open sesame\n")
     desk.flash("--usb-only")
@@ -115,6 +144,13 @@ def test_usb_only_forgets_the_passwords_and_fresh_forgets_everything(desk):
         ("pico2w", "--pins 2,3", "DATA:CLOCK"),
         ("pico2w", "--pins 2:3 --cells 2", "--pins lists 1"),
         ("pico2w", "--device Table/7", "only a-z"),
+        ("pico2w", "--cells 1 --buzzer 3", "buzzer: GPIO 3 is taken"),
+        ("pico2w", "--buzzer --button 20", "button: GPIO 20 is taken"),
+        ("pico2w", "--led red", "number of a GPIO"),
+        ("esp32s3", "--buzzer", "needs the number of a GPIO"),
+        ("esp32s3", "--button 19", "GPIO 19"),
+        ("pico2w", "--wifi Home --address laptop", "an IPv4 address"),
+        ("pico2w", "--wifi Home --address 203.0.113.1", "this computer's: 198.51.100.4"),
         ("pico2w", "--broker here", "Add --wifi"),
         ("pico2w", "--usb-only --wifi Home", "--usb-only"),
         ("pico2w", "--wifi Home --country Wales", "two letters"),

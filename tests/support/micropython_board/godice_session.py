@@ -27,12 +27,13 @@ from trestle_node.clock import Clock
 from trestle_node.dice import Dice, read_event
 from trestle_node.health import Health
 from trestle_node.outbox import Outbox
+from trestle_node.pins import BOARDS
 from trestle_node.radio import Radio
 
 ADDRESS = b"\xd0\x1e\x00\x8a\x82\x72"
 health, clock = Health(), Clock()
 events = Outbox("events", 512, 300, health)
-radio = Radio(Dice(20, events, health), 4, clock, health)
+radio = Radio(Dice(20, events, health), BOARDS["esp32s3"], 100, clock, health)
 radio.hold(["godice-8a8272"])
 radio.tick(0)
 for event, *data in [
@@ -52,7 +53,7 @@ for event, *data in [
 ]:
     World.now_us += 100_000
     World.ble_handler(event, data)
-    radio.drain()
+    radio.take_next()
     radio.tick(clock.now_ms())
 while record := events.take(0):
     print(read_event(record[2]).decode())

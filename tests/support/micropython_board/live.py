@@ -46,7 +46,7 @@ class Director:
             World.convert(self._played_from_us + at_us, channel, counts)
             self._read_row()
         # Only while the firmware is idle, so that it has dealt with the order before.
-        if duration_ms > 0 and World.scanning:
+        if duration_ms > 0 and World.ble_handler:
             real_wait(0)
             self._obey_one()
             World.repeat_advertisements()

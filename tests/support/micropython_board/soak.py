@@ -14,6 +14,7 @@ asyncio.ThreadSafeFlag()  # its module loads on first use
 gc.collect()
 _asyncio_bytes = gc.mem_alloc() - _bare_bytes
 
+import errno
 import json
 import select
 import socket
@@ -78,14 +79,18 @@ def read_meter(times):
 class Socket:
     """Hands each write to the broker at the far end of a pipe, and waits for its answer."""
 
-    def __init__(self, _family, _kind):
+    def __init__(self, _family, kind):
         self._incoming = b""
-        self._exchange(b"")  # announces a new connection
+        if kind == socket.SOCK_STREAM:
+            self._exchange(b"")  # announces a new connection
 
     def ignore(self, *_):
         return None
 
-    setblocking = setsockopt = connect = close = ignore
+    setblocking = setsockopt = connect = close = sendto = ignore
+
+    def recv(self, _size):
+        raise OSError(errno.EAGAIN)  # nobody answers a search for the host
 
     def write(self, data):
         if not in_outage():

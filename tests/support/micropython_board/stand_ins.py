@@ -17,7 +17,7 @@ class World:
     channels = []  # state machines, in the order that the firmware claimed them
     dice = {}  # address: advertisement, scan response
     ble_handler = None
-    scanning = False
+    scanning = asking = False
     _next_advertisement_us = 0
 
     @classmethod
@@ -39,7 +39,7 @@ class World:
 
     @classmethod
     def hear(cls, address, kind, packet):
-        if cls.scanning:
+        if cls.scanning and (cls.asking or kind != 4):
             cls.ble_handler(5, (1, memoryview(address), kind, -60, memoryview(packet)))
 
     @classmethod
@@ -87,11 +87,21 @@ class StateMachine:
 class Pin:
     IN, OUT, PULL_UP = 0, 1, 1
 
-    def __init__(self, gpio, mode, pull=None, value=0):
-        self.level = value
+    def __init__(self, gpio, mode=None, pull=None, value=0):
+        self.level = 1 if pull else value
 
-    def value(self, level):
-        self.level = level
+    def value(self, level=None):
+        if level is not None:
+            self.level = level
+        return self.level
+
+
+class Pwm:
+    def __init__(self, pin, freq, duty_u16):
+        self.duty = duty_u16
+
+    def duty_u16(self, duty):
+        self.duty = duty
 
 
 class Ble:
@@ -102,7 +112,7 @@ class Ble:
         World.ble_handler = handler
 
     def gap_scan(self, duration_ms, interval_us=0, window_us=0, active=False):
-        World.scanning = duration_ms is not None and active
+        World.scanning, World.asking = duration_ms is not None, active
 
 
 class Wlan:
@@ -119,6 +129,13 @@ class Wlan:
 
     def connect(self, ssid, password):
         self._joined = True
+
+    def ifconfig(self):
+        # A network of one address, so that what the firmware broadcasts stays on loopback.
+        return "127.0.0.1", "255.255.255.255", "127.0.0.1", "127.0.0.1"
+
+    def scan(self):
+        return []
 
     def isconnected(self):
         return self._joined
@@ -137,9 +154,15 @@ def install(socket, watchdog, reset):
     sys.modules.update(
         bluetooth=Module(BLE=Ble, UUID=bytes),
         machine=Module(
-            Pin=Pin, WDT=watchdog, reset=reset, unique_id=lambda: b"\xe6\x61\xa1\xb2\xc3"
+            Pin=Pin, PWM=Pwm, WDT=watchdog, reset=reset, unique_id=lambda: b"\xe6\x61\xa1\xb2\xc3"
         ),
-        network=Module(WLAN=Wlan, STAT_IDLE=0, STAT_WRONG_PASSWORD=-3, country=lambda _code: None),
+        network=Module(
+            WLAN=Wlan,
+            STAT_IDLE=0,
+            STAT_NO_AP_FOUND=-2,
+            STAT_WRONG_PASSWORD=-3,
+            country=lambda _code: None,
+        ),
         rp2=rp2,
         socket=socket,
         time=Module(

@@ -179,6 +179,9 @@ def _die(die: DieView, nodes: Sequence[Node], now_s: float) -> SurveyedDie:
         trouble = troubles.die_trouble(
             listening=bool(own), has_room=die.has_room, present=present, battery=battery, rssi=rssi
         )
+        scanning = any((node.heartbeat or _NEVER_HEARD).scan_percent != 0 for node in own)
+        if own and not (scanning or present):
+            trouble = troubles.NOT_SCANNING
     faces = stored.faces if stored else dice.PLAIN_FACES
     return SurveyedDie(
         die.id,

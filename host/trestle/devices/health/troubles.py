@@ -13,6 +13,8 @@ WEAK_DBM = -85
 _NODE_ACTIONS = {
     "wifi_password": "Run `trestle flash --wifi NAME` and type the password again.",
     "no_wifi": "Move it nearer the router, or name a 2.4 GHz network with `trestle flash --wifi`.",
+    "wifi_address": "See whether the router's DHCP is full, or admits only listed devices.",
+    "radio_crowded": "Check each roll on the screen until the room is quieter.",
     "no_broker": "Start `trestle serve`. If it has moved, run `trestle flash --broker here`.",
     "broker_refused": "Run `trestle flash --broker here`, with the host's own `--data` folder.",
     "no_bluetooth": "Unplug the node and plug it in again.",
@@ -45,10 +47,18 @@ TWIN = Trouble(
 )
 
 
+NOT_SCANNING = Trouble(
+    "die-not-sought",
+    "No node of its table is listening for dice.",
+    "That is usual during a weighing game or a calibration.",
+    serious=False,
+)
+
+
 def node_trouble(problem: NodeProblem) -> Trouble:
     code = problem.code.replace("_", "-")
     # Whoever hears this has reached the node some other way, or the die is somebody else's.
-    harmless = code in ("no-wifi", "no-broker", "unsupported-die")
+    harmless = code in ("no-wifi", "wifi-address", "no-broker", "unsupported-die", "radio-crowded")
     return Trouble(code, problem.text, _NODE_ACTIONS.get(problem.code, ""), not harmless)
 
 

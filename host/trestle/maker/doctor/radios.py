@@ -25,8 +25,8 @@ def nodes(seen: Survey, table_id: str | None) -> Iterator[Finding]:
             "nodes",
             "no-node",
             "The host hears no node." if table_id is None else "This table has no node.",
-            "Switch one on and adopt it. One on USB needs `trestle serve --serial PORT`. For one "
-            "on Wi-Fi, plug it in here and run `trestle doctor --serial PORT`.",
+            "Switch one on and adopt it. One on USB may need `trestle serve --serial PORT`. For "
+            "one on Wi-Fi, plug it in here and run `trestle doctor --serial PORT`.",
         )
     for node in wanted:
         if node.online or node.table:

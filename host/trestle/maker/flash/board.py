@@ -1,19 +1,18 @@
 """What flashing does to a board: inspect it, park it, copy to it and start it."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from typing import Any
-
-import msgspec
-import serial
 
 from trestle.maker.flash import firmware
 from trestle.maker.flash.errors import FlashFailed, Refused
 from trestle.maker.flash.ports import Port
 from trestle.maker.flash.repl import Repl, retrying
-from trestle.protocol.framing import BAUD
+from trestle.protocol import wire
+from trestle.protocol.framing import Deframer
+from trestle.protocol.messages import Heartbeat
+from trestle.protocol.port import NodePort
 
 OLDEST_MICROPYTHON = (1, 28)
 OTHER_MAIN = "main.py.before-trestle"
@@ -23,6 +22,10 @@ _MARKER = "maintenance"
 _PARTIAL = "partial.tmp"
 _BOOT_S = 30
 _MAX_LINE_BYTES = 16_384
+_SILENCE_S = 3
+_MAX_OTHER_LINES = 100
+_WIFI_SCAN_S = 20
+_RESTARTS = "Try a shorter cable or a powered port, and give the broker as an IP address."
 
 # Runs on the board.
 _HELPERS = """
@@ -63,6 +66,17 @@ def _replace(source, path):
         except OSError:
             pass
     os.rename(source, path)
+"""
+_SCAN_WIFI = """
+try:
+    import network
+    if {country!r}:
+        network.country({country!r})
+    _station = network.WLAN(network.WLAN.IF_STA)
+    _station.active(True)
+    _networks = [found[0] for found in _station.scan()]
+except Exception:
+    _networks = None
 """
 
 
@@ -136,16 +150,19 @@ def park(repl: Repl, port: Port, identity: Identity) -> Repl:
     raise FlashFailed("The board did not come back from a reset. Replug it and try again.")
 
 
-def copy(repl: Repl, path: str, data: bytes, progress: Callable[[int], None]) -> bool:
-    """Whether the file had to be written. It gets its name only once it is whole and verified."""
-    digest = hashlib.sha256(data).digest()
-    if repl.value(f"_digest({path!r})") == digest:
-        return False
+def differing(repl: Repl, files: dict[str, bytes]) -> set[str]:
+    """The paths whose contents on the board are not these."""
+    digests = repl.value(f"[_digest(path) for path in {list(files)!r}]")
+    found = zip(files.items(), digests, strict=True)
+    return {path for (path, data), digest in found if digest != hashlib.sha256(data).digest()}
+
+
+def copy(repl: Repl, path: str, data: bytes, progress: Callable[[int], None]) -> None:
+    """The file gets its name only once it is whole and verified."""
     repl.write(_PARTIAL, data, progress)
-    if repl.value(f"_digest({_PARTIAL!r})") != digest:
+    if repl.value(f"_digest({_PARTIAL!r})") != hashlib.sha256(data).digest():
         raise FlashFailed(f"{path} arrived damaged. Try again, with another cable if need be.")
     repl.run(f"_replace({_PARTIAL!r}, {path!r})")
-    return True
 
 
 def remove_leftovers(repl: Repl, wanted: set[str]) -> None:
@@ -156,23 +173,42 @@ def remove_leftovers(repl: Repl, wanted: set[str]) -> None:
     repl.run(f"if {_PARTIAL!r} in os.listdir(): os.remove({_PARTIAL!r})")
 
 
-def launch(repl: Repl, port: Port, device: str) -> dict[str, Any]:
-    """Start the firmware and return its first heartbeat."""
+def visible_networks(repl: Repl, country: str | None) -> frozenset[str] | None:
+    """The names of the Wi-Fi networks that the board can see, if it can look."""
+    repl.run_slowly(_SCAN_WIFI.format(country=country), _WIFI_SCAN_S)
+    names = repl.value("_networks")
+    if names is None:
+        return None
+    return frozenset(name.decode(errors="replace") for name in names if name.strip(b"\0"))
+
+
+def launch(repl: Repl) -> None:
     repl.run(f"os.remove({_MARKER!r})")
     repl.reset()
-    prefix = f"@{device}/heartbeat ".encode()
-    last_error = ""
+
+
+def heartbeats(port: Port, device: str) -> Generator[Heartbeat, None, None]:
+    """A node's heartbeats as they come, unanswered. Raises FlashFailed when they do not."""
+    boot, last_error = None, ""
     for _ in retrying(_BOOT_S):
-        with suppress(OSError), closing(serial.Serial(port.current_device(), BAUD)) as link:
-            link.timeout = 3
-            for _ in range(100):
-                line = link.readline(_MAX_LINE_BYTES)
-                if not line:
-                    break
-                if prefix in line:
-                    with suppress(msgspec.DecodeError):
-                        payload = line.partition(prefix)[2].rpartition(b" ")[0]
-                        return msgspec.json.decode(payload, type=dict[str, Any])
+        with suppress(OSError), closing(NodePort(port.current_device(), _SILENCE_S)) as link:
+            other_lines = 0
+            while other_lines < _MAX_OTHER_LINES and (line := link.readline(_MAX_LINE_BYTES)):
+                other_lines += 1
+                if heartbeat := _heartbeat_in(line, device):
+                    if boot not in (None, heartbeat.boot):
+                        raise FlashFailed(f"The node keeps restarting. {_RESTARTS}{last_error}")
+                    other_lines, boot = 0, heartbeat.boot
+                    yield heartbeat
                 elif b"Error" in line:
                     last_error = f" It said {line.decode(errors='replace').strip()!r}."
-    raise FlashFailed(f"The files are in place, but the node sent no heartbeat.{last_error}")
+    more = "" if boot is None else " more"
+    raise FlashFailed(f"The files are in place, but the node sent no{more} heartbeat.{last_error}")
+
+
+def _heartbeat_in(line: bytes, device: str) -> Heartbeat | None:
+    for sender, kind, payload in Deframer().feed(line):
+        with suppress(wire.BadMessage):
+            if sender == device and isinstance(message := wire.decode(kind, payload), Heartbeat):
+                return message
+    return None

@@ -16,15 +16,17 @@ OnProgress = Callable[[str, float], None]  # what is happening, and the share of
 class Installed:
     board_title: str
     identity: board.Identity
-    firmware_version: str
     settings: BoardSettings = field(repr=False)
     files_written: int
     files_verified: int
+    networks: frozenset[str] | None = None  # on Wi-Fi: the names that the board could see
 
 
 def _copy_all(repl: Repl, files: dict[str, bytes], progress: OnProgress) -> int:
+    differing = board.differing(repl, files)
+    files = {path: data for path, data in files.items() if path in differing}
     total = sum(map(len, files.values()))
-    before = written = 0
+    before = 0
     doing = ""
 
     def report(sent: int) -> None:
@@ -33,13 +35,13 @@ def _copy_all(repl: Repl, files: dict[str, bytes], progress: OnProgress) -> int:
     for path, data in files.items():
         doing = f"Copying {path}"
         report(0)
-        written += board.copy(repl, path, data, report)
+        board.copy(repl, path, data, report)
         before += len(data)
-    return written
+    return len(files)
 
 
 def install(port: Port, changes: SettingChanges, progress: OnProgress) -> Installed:
-    """Raises Refused or FlashFailed."""
+    """Ends as the node starts. Raises Refused or FlashFailed."""
     progress("Compiling", 0)
     files = firmware.compiled_files()
 
@@ -60,7 +62,12 @@ def install(port: Port, changes: SettingChanges, progress: OnProgress) -> Instal
     with closing(parked):
         written = _copy_all(parked, files, progress)
         board.remove_leftovers(parked, set(files))
+        networks = None
+        if settings["wifi"]:
+            # Now, while no watchdog runs, in case the node then fails to join.
+            progress("Looking for Wi-Fi networks", 1)
+            networks = board.visible_networks(parked, settings["wifi"].get("country"))
         progress("Starting the node", 1)
-        heartbeat = board.launch(parked, port, settings["device"])
+        board.launch(parked)
     title = firmware.module("pins").BOARDS[name].title
-    return Installed(title, identity, str(heartbeat.get("firmware")), settings, written, len(files))
+    return Installed(title, identity, settings, written, len(files), networks)

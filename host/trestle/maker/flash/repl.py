@@ -11,24 +11,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any
 
-import serial
 from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
 
 from trestle.devices.health.troubles import Trouble, port_trouble
 from trestle.maker.flash.errors import FlashFailed
 from trestle.protocol.framing import BAUD
+from trestle.protocol.port import NodePort
 
 _SILENCE_S = 5
 _PROMPT_S = 2
 _PROMPT_TRIES = 4
+_RESET_S = 0.3
+_CHUNK_BYTES = 1024  # each is a round trip, and up to four times as long when quoted
 _AGAIN = "Check the cable and run the same command again; it carries on where it stopped."
 
 
 def _why_closed(device: str) -> Trouble:
     """mpremote hides the reason."""
     try:
-        serial.Serial(device, BAUD, exclusive=True).close()
+        NodePort(device, 0).close()
     except OSError as error:
         return port_trouble(error)
     return port_trouble(OSError(errno.EBUSY, device))  # it was, a moment ago
@@ -81,13 +83,19 @@ class Repl:
         with self._talking():
             self._link.exec(code)
 
+    def run_slowly(self, code: str, patience_s: float) -> None:
+        with self._talking():
+            _, error = self._link.exec_raw(code, timeout=patience_s)
+            if error:
+                raise TransportExecError(b"", error.decode(errors="replace"))
+
     def value(self, expression: str) -> Any:
         with self._talking():
             return self._link.eval(expression)
 
     def write(self, path: str, data: bytes, progress: Callable[[int], None]) -> None:
         with self._talking():
-            self._link.fs_writefile(path, data, progress_callback=lambda done, _: progress(done))
+            self._link.fs_writefile(path, data, _CHUNK_BYTES, lambda done, _: progress(done))
 
     def reset(self) -> None:
         """A hard reset, which is the only thing that stops a watchdog. It closes the port."""
@@ -97,6 +105,8 @@ class Repl:
                 "import machine,time\ntime.sleep_ms(100)\nmachine.reset()"
             )
         self.close()
+        # A port that outlasts the reset would swallow what we sent next, and we would wait for it.
+        time.sleep(_RESET_S)
 
     def close(self) -> None:
         with suppress(OSError):  # it lowers the modem lines first, which fails once unplugged

@@ -1,7 +1,7 @@
 """A node's settings: what the maker asks for, laid over what the board already has."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,6 +40,9 @@ class SettingChanges:
     pins: tuple[tuple[int, int], ...] | None = None  # data and clock GPIO by channel
     godice: int = 0
     fresh: bool = False
+    scan_percent: int | None = None
+    # By key of the settings: a GPIO, "usual" for where the drawings have it, or "none".
+    panel: Mapping[str, int | str] = field(default_factory=dict)
 
 
 def encode(settings: BoardSettings) -> bytes:
@@ -78,6 +81,17 @@ def _cells(changes: SettingChanges, board: Any) -> list[dict[str, int]]:
     ]
 
 
+def _panel(changes: SettingChanges, kept: BoardSettings, board: Any) -> BoardSettings:
+    pins = firmware.module("pins")
+    usual = {"led": pins.PICO_LED, "buzzer": pins.PICO_BUZZER, "button": pins.PICO_BUTTON}
+    panel: BoardSettings = {} if board.esp32 or "led" in kept else {"led": pins.PICO_LED}
+    for key, place in changes.panel.items():
+        if place == "usual" and board.esp32:
+            raise Refused(f"On the {board.title}, --{key} needs the number of a GPIO.")
+        panel[key] = usual[key] if place == "usual" else None if place == "none" else place
+    return panel
+
+
 def _network(changes: SettingChanges, kept: BoardSettings) -> BoardSettings:
     wifi = dict(kept.get("wifi") or {}) | (vars(changes.wifi) if changes.wifi else {})
     if changes.usb_only or not wifi:
@@ -102,7 +116,9 @@ def merge(
         )
     kept = {} if changes.fresh else _kept(stored)
     settings = {"v": 1, "device": f"node-{unique_id.hex()[-6:]}", "cells": [], **kept}
-    settings |= {"board": board_name, **_network(changes, kept)}
+    settings |= {"board": board_name, **_network(changes, kept), **_panel(changes, kept, board)}
+    if changes.scan_percent is not None:
+        settings["scan_percent"] = changes.scan_percent
     if changes.device is not None:
         settings["device"] = changes.device
     if changes.cells is not None or changes.pins is not None:

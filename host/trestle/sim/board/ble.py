@@ -14,6 +14,9 @@ from trestle.sim.board.scheduler import Scheduler
 
 _INTERVAL_US = 40_000
 _SUPERVISION_US = 2_560_000
+_FAILED_START_US = {True: 2_000_000, False: 15_000_000}  # on an ESP32, and on a Pico
+_CROWD_STEP_US, _STRANGER_INTERVAL_US = 25_000, 187_500
+_PHONE = bytes.fromhex("02011a020a0c0bff4c001006010203040506")
 _NOBODY = (255, bytes(6))
 _WRITE_HANDLE, _NOTIFY_HANDLE, _SUBSCRIPTION_HANDLE = 13, 15, 16
 
@@ -46,8 +49,16 @@ class _Connection:
 
 class Ble:
     def __init__(
-        self, radio: VirtualRadio, esp32: bool, scheduler: Scheduler, chance: random.Random
+        self,
+        radio: VirtualRadio,
+        esp32: bool,
+        scheduler: Scheduler,
+        chance: random.Random,
+        works: Callable[[], bool],
     ) -> None:
+        self.packets_heard = 0
+        self._works = works
+        self._crowded = False
         self.links: dict[int, _Connection] = {}
         self._radio = radio
         self._esp32 = esp32
@@ -62,6 +73,9 @@ class Ble:
         self._handles = itertools.count(1)
 
     def active(self, on: bool) -> None:
+        if on and not self._works():
+            self._scheduler.stall(_FAILED_START_US[self._esp32])
+            raise _error(errno.ETIMEDOUT)
         self._on = on
         if not on:
             self._duty = 0.0
@@ -89,6 +103,8 @@ class Ble:
                 self.deliver(6)
         elif self._duty or self._attempt:
             raise _error(errno.EALREADY if self._duty else errno.EBUSY)
+        elif not 2500 <= window_us <= interval_us <= 10_240_000:
+            raise _error(errno.EINVAL)
         else:
             self._duty, self._asks_for_responses = window_us / interval_us, active
 
@@ -140,6 +156,7 @@ class Ble:
         handler = self._handler
         if handler is None:
             return
+        self.packets_heard += event == 5
         lent = tuple([memoryview(bytearray(it)) if type(it) is bytes else it for it in data])
         try:
             handler(event, lent)
@@ -155,6 +172,17 @@ class Ble:
         for die in self._radio.dice[self._followed :]:
             self._follow(die)
         self._followed = len(self._radio.dice)
+        if self._radio.strangers and not self._crowded:
+            self._crowded = True
+            self._hear_strangers()
+
+    def _hear_strangers(self) -> None:
+        self._scheduler.after(_CROWD_STEP_US, self._hear_strangers)
+        for _ in range(self._radio.strangers * _CROWD_STEP_US // _STRANGER_INTERVAL_US):
+            if self._chance.random() < self._duty:
+                self.deliver(5, 1, b"phone!", 0, -70, _PHONE)
+                if self._asks_for_responses:
+                    self.deliver(5, 1, b"phone!", 4, -70, b"")
 
     def _follow(self, die: VirtualDie) -> None:
         interval_us, chance = round(die.interval_s * 1e6), self._chance.random

@@ -4,7 +4,10 @@ import os
 import sys
 from contextlib import suppress
 
+from trestle.sim.board.scheduler import Scheduler
+
 _BUFFER_BYTES = 1 << 20
+_UART_BYTE_US, _UART_FIFO_BYTES = 87, 128
 
 
 class Cable:
@@ -26,9 +29,13 @@ class Cable:
 
 
 class Console:
-    """The board's end: sys.stdin.buffer and sys.stdout.buffer."""
+    """The board's end: sys.stdin.buffer and sys.stdout.buffer. An ESP32's waits for its UART."""
 
-    def __init__(self, cable: Cable) -> None:
+    def __init__(self, cable: Cable, esp32: bool, scheduler: Scheduler) -> None:
+        self.longest_write_us = 0
+        self._esp32 = esp32
+        self._scheduler = scheduler
+        self._drained_us = 0
         self._cable = cable
         cable.to_board.clear()
 
@@ -44,6 +51,12 @@ class Console:
         return size
 
     def write(self, data: bytes) -> None:
+        if self._esp32:
+            now_us = self._scheduler.now_us
+            self._drained_us = max(self._drained_us, now_us) + len(data) * _UART_BYTE_US
+            wait_us = max(0, self._drained_us - _UART_FIFO_BYTES * _UART_BYTE_US - now_us)
+            self.longest_write_us = max(self.longest_write_us, wait_us)
+            self._scheduler.stall(wait_us)
         if self._cable.plugged:
             waiting = self._cable.to_host
             waiting += data

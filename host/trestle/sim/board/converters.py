@@ -102,8 +102,14 @@ class ConverterBank:
         for chip in self.chips:
             chip.machine = None
 
-    def pin_class(self) -> type:
-        return type("Pin", (Pin,), {"bank": self})
+    def pin_class(self, other_pin: Callable[..., object]) -> type:
+        """`other_pin` makes those that are wired to no chip."""
+
+        def new(kind: type, gpio: int, *modes: int, **level: int) -> object:
+            wired = gpio in self.by_data_gpio or gpio in self.by_clock_gpio or level
+            return object.__new__(kind) if wired else other_pin(gpio, *modes)
+
+        return type("Pin", (Pin,), {"bank": self, "__new__": new})
 
     def rp2_module(self) -> SimpleNamespace:
         return SimpleNamespace(

@@ -8,12 +8,12 @@ import importlib.util
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from trestle.paths import FIRMWARE_DIR
 
-_SAME_IN_CPYTHON = ("array", "binascii", "errno", "json", "struct")
+_SAME_IN_CPYTHON = ("array", "binascii", "errno", "hashlib", "json", "struct")
 
 
 @cache
@@ -31,11 +31,25 @@ def _compile(path: Path) -> CodeType:
     return code
 
 
+class KeptModules:
+    """sys.modules. What the firmware unloads to save memory stays open to inspection."""
+
+    def __init__(self, modules: Mapping[str, Any]) -> None:
+        self._modules = modules
+
+    def __getitem__(self, name: str) -> Any:
+        return self._modules[name]
+
+    def __delitem__(self, name: str) -> None:
+        if name not in self._modules:
+            raise KeyError(name)
+
+
 class Loader:
     def __init__(self, stand_ins: Mapping[str, object], built_ins: Mapping[str, object]) -> None:
         self.modules: dict[str, Any] = {
             name: importlib.import_module(name) for name in _SAME_IN_CPYTHON
-        } | dict(stand_ins)
+        } | {"micropython": SimpleNamespace(const=lambda number: number), **stand_ins}
         self._builtins = {**vars(builtins), **built_ins, "__import__": self._import}
 
     def load(self, name: str) -> Any:

@@ -20,6 +20,8 @@ _ESP32_STATUS = {
     "NO_AP_FOUND": 201,
     "WRONG_PASSWORD": 202,
 }
+_ESP32_HANDSHAKE_TIMEOUT, _PICO_NO_ADDRESS = 15, 2
+_ADDRESS, _NETMASK, _EVERYONE = "127.0.0.200", "255.255.255.0", "127.0.0.255"
 
 
 @dataclass
@@ -30,6 +32,9 @@ class Wifi:
     password: str = "correct horse"
     in_range: bool = True
     radio_works: bool = True
+    gives_addresses: bool = True
+    # The loopback addresses that hear its broadcasts. Nothing is ever really broadcast.
+    neighbours: tuple[str, ...] = ()
     rssi: int = -55
     send_buffer_bytes: int = 11_680  # the most that one write can take
     # A Pico's 8 kB of TCP memory, from the next boot. The firmware then waits for the broker every
@@ -38,7 +43,7 @@ class Wifi:
 
 
 class Station:
-    """network.WLAN. An ESP32 tries for ever; a Pico tries once."""
+    """network.WLAN. An ESP32 tries for ever unless it is told not to; a Pico tries once."""
 
     def __init__(self, wifi: Wifi, esp32: bool, scheduler: Scheduler) -> None:
         self.codes = _ESP32_STATUS if esp32 else _PICO_STATUS
@@ -48,14 +53,22 @@ class Station:
         self._state = "IDLE"
         self._login: tuple[str, str] | None = None
         self._attempt_ends_us = 0
+        self._retries = esp32
 
     def active(self, _on: bool) -> None:
         if not self._wifi.radio_works:
             raise OSError("WiFi Out of Memory")
 
-    def config(self, *, pm: int) -> None:
-        if self._esp32:
+    def config(self, *, pm: int | None = None, reconnects: int | None = None) -> None:
+        if self._esp32 and pm is not None:
             raise RuntimeError("Wi-Fi must sleep when it shares the radio with Bluetooth")
+        if reconnects is not None:
+            if not self._esp32:
+                raise ValueError("unknown config param")
+            self._retries = reconnects == -1
+
+    def ifconfig(self) -> tuple[str, ...]:
+        return _ADDRESS, _NETMASK, "127.0.0.1", "127.0.0.1"
 
     def connect(self, ssid: str, password: str | None) -> None:
         if self._esp32 and self._login:
@@ -78,15 +91,23 @@ class Station:
             else:
                 right = self._login[1] == self._wifi.password
                 self._state = "GOT_IP" if right else "WRONG_PASSWORD"
-            if self._state != "GOT_IP" and not self._esp32:
+            if self._state != "GOT_IP" and not self._retries:
                 self._login = None
+        if self._state == "WRONG_PASSWORD" and self._esp32:
+            return self.codes["CONNECTING"] if self._login else _ESP32_HANDSHAKE_TIMEOUT
+        if self._state == "GOT_IP" and not self._wifi.gives_addresses:
+            return self.codes["CONNECTING"] if self._esp32 else _PICO_NO_ADDRESS
         return self.codes[self._state]
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
 
 
 class BoardSocket:
     """MicroPython's non-blocking socket. Out of Wi-Fi range it carries nothing."""
 
-    def __init__(self, wifi: Wifi, scheduler: Scheduler, still_open: set["BoardSocket"]) -> None:
+    def __init__(self, wifi: Wifi, scheduler: Scheduler, still_open: set[Closable]) -> None:
         self._scheduler = scheduler
         self._unanswered_bytes = 0
         self._wifi = wifi
@@ -134,6 +155,33 @@ class BoardSocket:
         self._still_open.discard(self)
 
 
+class BoardDatagrams:
+    """MicroPython's non-blocking UDP socket, which can only broadcast."""
+
+    def __init__(self, wifi: Wifi, still_open: set[Closable]) -> None:
+        self._wifi = wifi
+        self._still_open = still_open
+        self._may_broadcast = False
+        self._socket = socket.socket(type=socket.SOCK_DGRAM)
+        self._socket.bind(("127.0.0.1", 0))
+        self.setblocking = self._socket.setblocking
+        self.recv = self._socket.recv
+        still_open.add(self)
+
+    def setsockopt(self, _level: int, option: int, value: int) -> None:
+        self._may_broadcast |= option == socket.SO_BROADCAST and bool(value)
+
+    def sendto(self, data: bytes, address: tuple[str, int]) -> None:
+        if address[0] != _EVERYONE or not self._may_broadcast:
+            raise OSError(errno.EACCES, "EACCES")
+        for neighbour in self._wifi.neighbours:
+            self._socket.sendto(data, (neighbour, address[1]))
+
+    def close(self) -> None:
+        self._socket.close()
+        self._still_open.discard(self)
+
+
 class Pollable(Protocol):
     def poll_events(self) -> int: ...
 
@@ -152,7 +200,7 @@ class Poller:
 
 
 def network_modules(
-    wifi: Wifi, esp32: bool, scheduler: Scheduler, sockets: set[BoardSocket]
+    wifi: Wifi, esp32: bool, scheduler: Scheduler, sockets: set[Closable]
 ) -> dict[str, object]:
     station = Station(wifi, esp32, scheduler)
 
@@ -169,7 +217,14 @@ def network_modules(
             **{f"STAT_{name}": code for name, code in station.codes.items()},
         ),
         "socket": SimpleNamespace(
-            socket=lambda _family, _kind: BoardSocket(wifi, scheduler, sockets),
+            socket=lambda _family, kind: (
+                BoardDatagrams(wifi, sockets)
+                if kind == socket.SOCK_DGRAM
+                else BoardSocket(wifi, scheduler, sockets)
+            ),
+            SOCK_DGRAM=socket.SOCK_DGRAM,
+            SOL_SOCKET=socket.SOL_SOCKET,
+            SO_BROADCAST=socket.SO_BROADCAST,
             getaddrinfo=socket.getaddrinfo,
             AF_INET=socket.AF_INET,
             SOCK_STREAM=socket.SOCK_STREAM,

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from trestle.sim.board.ble import Ble, Uuid
 from trestle.sim.board.cable import Cable, Console
 from trestle.sim.board.converters import CellSource, ConverterBank
-from trestle.sim.board.loader import Loader
-from trestle.sim.board.network import BoardSocket, Wifi, network_modules
+from trestle.sim.board.loader import KeptModules, Loader
+from trestle.sim.board.network import Closable, Wifi, network_modules
+from trestle.sim.board.panel import VirtualPanel
 from trestle.sim.board.radio import VirtualRadio
 from trestle.sim.board.scheduler import Scheduler
 
@@ -64,6 +65,8 @@ class VirtualNode:
         self.files = {"settings.json": settings_file(device, board, wiring, broker)}
         self.bank = ConverterBank(wiring, cells)
         self.converters = self.bank.chips
+        self.panel = VirtualPanel(lambda: self._scheduler.now_us / 1e6)
+        self.bluetooth_works = True
         self.errors: deque[BaseException] = deque(maxlen=16)  # that the firmware's tasks survived
         self.watchdog_resets = 0
         self.powered = False
@@ -71,7 +74,7 @@ class VirtualNode:
         self._radio = radio or VirtualRadio()
         self._chance = random.Random(f"{device} {seed}")
         self._unique_id = self._chance.randbytes(8)
-        self._sockets: set[BoardSocket] = set()
+        self._sockets: set[Closable] = set()
         self.power_on()
 
     def run_until(self, t_s: float) -> None:
@@ -97,11 +100,14 @@ class VirtualNode:
         self._watchdog_us = self._fed_us = 0
         wrap_in_us = self._chance.randrange(2_000_000, 10_000_000)
         self._scheduler = Scheduler(round(self.now_s * 1e6), wrap_in_us)
-        self._console = Console(self.cable)
+        self.console = Console(self.cable, self._esp32, self._scheduler)
         self.bank.attach(self._scheduler)
-        self.ble = Ble(self._radio, self._esp32, self._scheduler, self._chance)
+        self.ble = Ble(
+            self._radio, self._esp32, self._scheduler, self._chance, lambda: self.bluetooth_works
+        )
         loader = Loader(self._stand_ins(), {"open": self._open, "print": self._print})
         self.modules = loader.modules
+        loader.modules["sys"].modules = KeptModules(loader.modules)
         loader.load("main")
 
     def power_off(self) -> None:
@@ -119,14 +125,23 @@ class VirtualNode:
         self.power_off()
         self.power_on()
 
+    def reflash(self, **settings: object) -> None:
+        """Change these keys of its settings, and restart it."""
+        changed = json.loads(self.files["settings.json"]) | settings
+        self.files["settings.json"] = json.dumps(changed).encode()
+        self.reboot()
+
     def _stand_ins(self) -> dict[str, object]:
-        stream = SimpleNamespace(buffer=self._console)
+        stream = SimpleNamespace(buffer=self.console)
         modules = network_modules(self.wifi, self._esp32, self._scheduler, self._sockets) | {
             "asyncio": self._scheduler.asyncio_module(),
             "bluetooth": SimpleNamespace(BLE=lambda: self.ble, UUID=Uuid),
             "gc": SimpleNamespace(collect=lambda: None, mem_free=lambda: _NOMINAL_FREE_BYTES),
             "machine": SimpleNamespace(
-                Pin=self.bank.pin_class(), WDT=self._arm_watchdog, unique_id=lambda: self._unique_id
+                Pin=self.bank.pin_class(self.panel.pin),
+                PWM=self.panel.pwm,
+                WDT=self._arm_watchdog,
+                unique_id=lambda: self._unique_id,
             ),
             "os": SimpleNamespace(listdir=lambda: list(self.files), urandom=self._chance.randbytes),
             "sys": SimpleNamespace(
@@ -153,7 +168,7 @@ class VirtualNode:
         return io.BytesIO(self.files[path])
 
     def _print(self, text: str) -> None:
-        self._console.write(text.encode() + b"\r\n")
+        self.console.write(text.encode() + b"\r\n")
 
     def _print_exception(self, error: BaseException) -> None:
         self.errors.append(error)

@@ -14,6 +14,7 @@ class VirtualRadio:
     def __init__(self, seed: int = 0, loss: float = 0.0) -> None:
         self.loss = loss  # the share of packets that a board misses
         self.now_s = 0.0  # the furthest that any of its boards has run
+        self.strangers = 0  # phones and the like, each advertising as often as a die
         self.dice: list[VirtualDie] = []
         self._serials = itertools.count(random.Random(seed).getrandbits(31))
 

@@ -128,5 +128,11 @@ class HighwayReport(Report, frozen=True):
         return "alarm" if self.alarm else "check" if self.check else None
 
     @property
+    def all_clear(self) -> Json | None:
+        if self.alarm_stage == "check":
+            return {"type": "dismiss", "what": "check"}
+        return {"type": "false_alarm"} if self.alarm_stage == "alarm" else None
+
+    @property
     def set_on_offer(self) -> MeasuredSet | None:
         return self.measured_set

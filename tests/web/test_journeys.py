@@ -27,8 +27,10 @@ def agree(page):
 
 
 def make_a_move(phone, game):
-    """One that the TV announces, and that takes one tap on the game's own stage."""
+    """One that the TV announces, and that is made on the game's own stage."""
     tap(phone, "Roll for us" if game == RAILROAD else "It fell")
+    if game == HIGHWAY:
+        phone.get_by_role("dialog").get_by_role("button", name="Bo").click()
 
 
 def test_a_first_roll_is_three_taps_from_the_lobby(evening, browse):

@@ -13,9 +13,9 @@ SWAP = """async (html) => {
 }"""
 PLAY = """async (moves) => {
     const { play } = await import("/static/shell/table.js");
-    window.answers = Promise.all(moves.map(play));
+    window.answers = Promise.all(moves.map((move) => play(move)));
 }"""
-SKIP, RETURN = ({"type": kind, "seat": 1} for kind in ("skip", "return"))
+FIX, FIX_AGAIN = ({"type": "correct", "slot": 0, "face": face} for face in (1, 2))
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_tap_whose_answer_is_lost_is_repeated_and_counts_once(phone, evening):
         route.abort()
 
     phone.route("**/moves?*", lose_the_answer, times=1)
-    phone.evaluate(PLAY, [ROLL, SKIP, RETURN])
+    phone.evaluate(PLAY, [ROLL, FIX, FIX_AGAIN])
     assert [answer["ok"] for answer in phone.evaluate("answers")] == [True, True, True]
     assert evening.game.moves == 3
     expect(phone.locator("#offline")).to_be_empty()
@@ -59,12 +59,12 @@ def test_a_tap_whose_answer_is_lost_is_repeated_and_counts_once(phone, evening):
 
 def test_waiting_taps_outlive_a_reload(phone, evening):
     phone.route("**/moves?*", lambda route: route.abort())
-    phone.evaluate(PLAY, [ROLL, SKIP])
+    phone.evaluate(PLAY, [ROLL, FIX])
     expect(phone.locator("#offline")).to_contain_text("Your taps are kept")
     phone.goto("about:blank")
     phone.unroute("**/moves?*")
     assert evening.game.moves == 0
-    with phone.expect_response(lambda response: "skip" in (response.request.post_data or "")):
+    with phone.expect_response(lambda response: "correct" in (response.request.post_data or "")):
         phone.goto(f"{evening.url}/tables/1")
     assert evening.game.moves == 2
 

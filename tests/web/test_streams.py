@@ -87,7 +87,7 @@ def test_only_changed_regions_are_sent(evening, serve):
     assert first["key"] == RAILROAD
     assert first["order"] == list(first["regions"])
     evening.venue.rename_table(OWNER, "1", "Window")
-    assert tv.next() == {"regions": {"table": "<bdi>Window</bdi>"}}
+    assert tv.next() == {"regions": {"title": "Window · Trestle", "table": "<bdi>Window</bdi>"}}
 
 
 def test_a_frame_says_when_regions_come_and_go():

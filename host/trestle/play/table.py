@@ -13,8 +13,10 @@ from trestle.play.live_game import LiveGame
 from trestle.play.tabletop import TableServices, Tabletop
 from trestle.refusals import Busy, Forbidden, Refusal
 from trestle.sdk import Json, Move, Sensors
-from trestle.sdk.checks import checked_names, checked_options
+from trestle.sdk.checks import as_stored, checked_names, checked_options
 from trestle.sdk.game import find_game
+from trestle.sdk.timeline import shown_names
+from trestle.sdk.views import IllegalMoveOf, fill_names
 from trestle.store.games import Entry, LostSeat, Rights, StoredGame, StoredPlayer
 from trestle.store.settings import StoredTable
 
@@ -29,6 +31,7 @@ class Seen:
     game_id: str | None = None
     revision: int | None = None
     move: int | None = None  # the id of the newest
+    warning: str | None = None  # about the move being played; "" for none
 
 
 ANYTHING = Seen()
@@ -158,6 +161,7 @@ class Table(Tabletop):
             if not isinstance(move, dict):
                 raise Refusal("malformed", "A move is a JSON object.")
             _must_own(game, caller, move)
+            _must_be_agreed(game, move, seen.warning)
             game.play(move, self._clock(), by_hand=True)
 
         self._act(caller, tap, seen, play)
@@ -238,6 +242,8 @@ class Table(Tabletop):
                 game.report(self._clock())  # which a referee may keep for the view
             except BaseException as error:
                 failure = error
+                if isinstance(error, IllegalMoveOf):
+                    error.sentence = _with_names(game, error.wording)
             with self._transactions.begin():
                 self._thinking = False
                 if self.game is not game:
@@ -304,6 +310,19 @@ def _busy() -> Busy:
 
 def _must_own(game: LiveGame, caller: Caller, move: Move) -> None:
     seats.must_hold(game.stored, caller, game.rules.owner(move))
+
+
+def _must_be_agreed(game: LiveGame, move: Move, agreed: str | None) -> None:
+    if agreed is None:
+        return
+    move, before = as_stored(move), game.timeline.state
+    warning = game.rules.warning(before, move, game.rules.apply(before, move))
+    if warning and (sentence := _with_names(game, warning)) != agreed:
+        raise Refusal("warning", sentence)
+
+
+def _with_names(game: LiveGame, text: str) -> str:
+    return fill_names(text, shown_names(game.rules, game.stored.players))
 
 
 def _must_be_in_play(game: LiveGame, caller: Caller) -> None:

@@ -34,6 +34,10 @@ class Pages(ABC):
         """A line under a player's name on the scoreboard, such as supplies or "drawing"."""
         return Markup()
 
+    def absence(self, game: GameView, seat: int) -> str:
+        """A word such as "Out" beside the name, on phones, of a player who has no more turns."""
+        return ""
+
     def picture(self, game: GameView) -> str:
         """A complete SVG document of the position, with its styles inside."""
         return render("trestle/scores.svg", game=game)

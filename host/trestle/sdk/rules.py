@@ -97,6 +97,10 @@ class Rules(ABC, Generic[State]):
         """What Undo would take back, such as "{0}'s third road". None leaves it to the news."""
         return None
 
+    def warning(self, before: State, move: Move, after: State) -> str | None:
+        """What a legal move costs that its player may not expect. A phone then asks first."""
+        return None
+
     def describe(self, state: State) -> Json:
         """The position, for the JSON API."""
         return to_json(state)

@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
+from trestle.refusals import IllegalMove
 from trestle.sdk.rules import News, Options, Rules, State
 
 Shown = TypeVar("Shown", default=Any)
@@ -58,6 +59,14 @@ class GameView(Generic[State, Shown]):
 
     def with_names(self, text: str) -> str:
         return fill_names(text, [player.name for player in self.players])
+
+
+class IllegalMoveOf(IllegalMove):
+    """Its `wording` has "{0}", "{1}" and so on. At a table those are names, elsewhere colours."""
+
+    def __init__(self, code: str, wording: str, colours: Sequence[str]) -> None:
+        super().__init__(code, fill_names(wording, colours))
+        self.wording = wording
 
 
 def fill_names(text: str, names: Sequence[str]) -> str:

@@ -8,11 +8,10 @@ from flask import Blueprint, redirect, request
 from werkzeug import Response
 
 from trestle.play.access import Caller
+from trestle.web.cookies import OWNER_COOKIE, TOKEN_COOKIE
 from trestle.web.errors import HttpRefusal
 from trestle.web.site import site
 
-TOKEN_COOKIE = "trestle_token"
-OWNER_COOKIE = "trestle_owner"
 _COOKIE_LIFE_S = 400 * 24 * 3600  # the longest that browsers allow
 _TOKEN = re.compile(r"[!-~]{16,128}")
 

@@ -16,6 +16,7 @@ from trestle.web.api import history as history_api
 from trestle.web.api import tables as tables_api
 from trestle.web.api import venue as venue_api
 from trestle.web.api.once import count_keyed_actions_once
+from trestle.web.cookies import THEME_COOKIE
 from trestle.web.devices import alarms_api
 from trestle.web.devices import api as devices_api
 from trestle.web.devices import pages as devices_pages
@@ -24,13 +25,13 @@ from trestle.web.guards import install_guards
 from trestle.web.limits import MAX_BODY_BYTES, Limits
 from trestle.web.markup import TEMPLATES
 from trestle.web.pages import history as history_pages
+from trestle.web.pages import shared_stream
 from trestle.web.pages import table as table_pages
 from trestle.web.pages import venue as venue_pages
 from trestle.web.screens import Screens
 from trestle.web.site import EXTENSION, Site, site
 from trestle.web.streams import Streams
 
-THEME_COOKIE = "trestle_theme"
 # Long enough that switching seats costs one request, and short enough for an upgrade to show.
 _STATIC_FRESH_S = 300
 _BLUEPRINTS = (
@@ -38,6 +39,7 @@ _BLUEPRINTS = (
     venue_pages.blueprint,
     table_pages.blueprint,
     history_pages.blueprint,
+    shared_stream.blueprint,
     venue_api.blueprint,
     tables_api.blueprint,
     history_api.blueprint,

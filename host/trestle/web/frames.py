@@ -12,6 +12,7 @@ from trestle.sdk import Json
 class PageFrame:
     key: str  # a page that was loaded with another key must load again
     regions: Mapping[str, Markup] = field(default_factory=dict)
+    counters: Mapping[str, int] = field(default_factory=dict)  # for a page whose taps name them
 
     def update_from(self, shown: "PageFrame | None") -> Json | None:
         """What turns a page that shows `shown` into this; None if nothing needs to."""
@@ -24,6 +25,8 @@ class PageFrame:
             update = {}
         if list(shown.regions) != list(self.regions):
             update["order"] = list(self.regions)
+        if shown.counters != self.counters:
+            update["counters"] = self.counters
         changed = {
             name: str(html)
             for name, html in self.regions.items()

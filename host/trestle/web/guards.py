@@ -8,6 +8,7 @@ from flask import Flask, Response, request
 
 from trestle.web.errors import HttpRefusal
 from trestle.web.limits import Limits, RateLimiter
+from trestle.web.streams import FEEDS
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -27,6 +28,8 @@ def install_guards(app: Flask, host_names: Iterable[str], limits: Limits) -> Non
 
     @app.before_request
     def admit() -> None:
+        if FEEDS in request.environ:  # one page of a shared stream, which has been admitted
+            return
         if not limiter.allows(request.remote_addr or ""):
             raise HttpRefusal(429, "too-fast", "Too many requests. Wait a moment and try again.")
         if not _is_ours(_host_name(request.host), names):

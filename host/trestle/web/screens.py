@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from markupsafe import Markup
@@ -19,12 +19,24 @@ Made = TypeVar("Made")
 log = logging.getLogger(__name__)
 
 
+class Lost(NamedTuple):
+    """The viewer's seat, which somebody else has freed."""
+
+    seat: int
+    name: str
+    may_return: bool
+
+
 class Screens:
     def __init__(self, games: Catalogue) -> None:
         self._games = games
 
     def tv(self, table: Table) -> PageFrame:
         return self._shared(table, "tv", self._tv)
+
+    def plain_tv(self, table: Table, origin: str) -> PageFrame:
+        """For a browser that is too old for the TV page."""
+        return self._shared(table, ("plain", origin), lambda view: _plain_tv(view, origin))
 
     def overlay(self, table: Table) -> PageFrame:
         return self._shared(table, "overlay", self._overlay)
@@ -36,8 +48,8 @@ class Screens:
         viewer = seat, seats, owner
         return self._shared(table, ("phone", *viewer), lambda view: self._phone(view, *viewer))
 
-    def join(self, table: Table, seats: frozenset[int]) -> PageFrame:
-        return self._shared(table, ("join", seats), lambda view: _join(view, seats))
+    def join(self, table: Table, seats: frozenset[int], lost: Lost | None) -> PageFrame:
+        return self._shared(table, ("join", seats, lost), lambda view: _join(view, seats, lost))
 
     def card(self, table: Table, template: str, **viewer: Hashable) -> Markup:
         """The table's tile in the lobby or on the wall."""
@@ -60,6 +72,7 @@ class Screens:
     def _tv(self, view: TableView) -> PageFrame:
         game = view.game
         regions = {
+            "title": _title(view.name),
             "table": _part("table-name", name=view.name),
             "notices": _part("notices", notices=view.notices),
         }
@@ -86,21 +99,31 @@ class Screens:
         players, ending = game.players, (game.finished, game.stopped)
         # Without the scores, which change more often and which the menu does not show.
         roster = tuple((each.seat, each.name, each.colour, each.claimed) for each in players)
+        pages = self.of(game)
+        absences = _unless_broken(lambda: tuple(pages.absence(game, p.seat) for p in players))
         at = {"table_id": view.id, "game_id": game.id, "seat": seat}
         regions = {
+            "title": _title(f"{players[seat].name} at {view.name}"),
+            "table": _part("table-name", name=view.name),
             "heading": _part("heading", player=players[seat]),
             "status": _status(game),
-            "undo": _part("undo", stopped=game.stopped),
-            "scores": _part("strip", **at, players=players, seats=seats),
+            "undo": _undo(game, seats),
+            "scores": _part("strip", **at, players=players, seats=seats, absences=absences),
             "notices": _part("notices", notices=view.notices),
             "result": _part("result", **at, ending=ending, players=players, winners=game.winners),
-            **_staged(lambda: self.of(game).phone(game, seat)),
+            **_staged(lambda: pages.phone(game, seat)),
             "news": _news(game),
             "vacancy": _part("vacancy", roster=roster, finished=game.finished),
             "measured-set": _measured_set(view) if owner else Markup(),
-            "menu": _part("menu", **at, roster=roster, finished=game.finished),
+            "menu": _part(
+                "menu",
+                **at,
+                roster=roster,
+                finished=game.finished,
+                recorded=game.finished and not game.stopped,
+            ),
         }
-        return PageFrame(game.id, regions)
+        return PageFrame(game.id, regions, {"version": view.version, "revision": game.revision})
 
 
 def stage(game: GameView, pages: Pages) -> Regions:
@@ -134,6 +157,17 @@ def _unless_broken(draw: Callable[[], Made]) -> Made | None:
         return None
 
 
+def _undo(game: GameView, seats: frozenset[int]) -> Markup:
+    last, owner = game.last_move, ""
+    if last and last.owner is not None and last.owner not in seats and not game.finished:
+        owner = game.players[last.owner].name
+    return _part("undo", stopped=game.stopped, last=last, owner=owner)
+
+
+def _title(text: str) -> Markup:
+    return Markup("{} · Trestle").format(text)
+
+
 def _status(game: GameView) -> Markup:
     return _part("status", status=game.status, names=_names(game))
 
@@ -155,14 +189,26 @@ def _names(game: GameView) -> tuple[str, ...]:
     return tuple(player.name for player in game.players)
 
 
-def _join(view: TableView, seats: frozenset[int]) -> PageFrame:
+def _join(view: TableView, seats: frozenset[int], lost: Lost | None) -> PageFrame:
     if (game := view.game) is None:
         return GONE
     regions = {
+        "title": _title(f"Join {view.name}"),
+        "table": _part("table-name", name=view.name),
         "status": _status(game),
-        "seats": _part("seats", table_id=view.id, players=game.players, seats=seats),
+        "seats": _part(
+            "seats", table_id=view.id, game_id=game.id, players=game.players, seats=seats, lost=lost
+        ),
     }
     return PageFrame(game.id, regions)
+
+
+def _plain_tv(view: TableView, origin: str) -> PageFrame:
+    shown = {"table": view, "game": view.game, "origin": origin}
+    parts = ("heading", "picture", "side")
+    return PageFrame(
+        "", {part: render("shell/regions/plain-tv.html", part=part, **shown) for part in parts}
+    )
 
 
 def _card(view: TableView, template: str, viewer: Mapping[str, Hashable]) -> Markup:

@@ -16,12 +16,17 @@ from flask import Response, request, stream_with_context
 
 from trestle.play.tabletop import TableView
 from trestle.sdk import News
+from trestle.web.cookies import TOKEN_COOKIE
 from trestle.web.errors import HttpRefusal
 from trestle.web.frames import PageFrame
 from trestle.web.limits import Limits, is_local
 
 HEARTBEAT_S = 5.0
 NEWS_KEPT = 256  # for a reader that has fallen behind
+# A browser allows six connections to a host. Past this many streams its pages share one.
+OWN_STREAMS = 3
+# In a request's environment: the list that takes a page's feed, in place of a stream of its own.
+FEEDS = "trestle.feeds"
 _BEAT = b"event: beat\ndata: {}\n\n"
 
 
@@ -32,6 +37,8 @@ class Listener:
     patience_s: float = HEARTBEAT_S  # the longest time between two looks
     news: deque[tuple[TableView, News]] | None = None  # collected only if given
     woken: Event = field(default_factory=Event)
+    browser: tuple[str | None, str | None] | None = None  # a page's address and token
+    has_left: Callable[[], bool] = lambda: False
 
 
 def event(data: object, name: str | None = None) -> bytes:
@@ -68,19 +75,27 @@ class Streams:
         self.wake_all()
 
     def page(self, listener: Listener, current: Callable[[], PageFrame]) -> Response:
+        if FEEDS in request.environ:
+            request.environ[FEEDS].append((listener, current))
+            return Response()
+        listener.browser = browser = request.remote_addr, request.cookies.get(TOKEN_COOKIE)
+        everyone = [each for group in list(self._listeners.values()) for each in group]
+        others = sum(each.browser == browser and not each.has_left() for each in everyone)
+        crowded = {"crowded": True} if browser[1] and others >= OWN_STREAMS else {}
         shown: PageFrame | None = None
 
         def changes() -> bytes:
             nonlocal shown
             frame = current()
             update, shown = frame.update_from(shown), frame
-            return event(update) if update else b""
+            return event(update | crowded) if update else b""
 
         return self.open(listener, changes)
 
     def open(self, listener: Listener, changes: Callable[[], bytes]) -> Response:
         """`changes` returns the events since it was last called, if there are any."""
         address = request.remote_addr or ""
+        listener.has_left = request.environ.get("waitress.client_disconnected", listener.has_left)
         response = Response(
             stream_with_context(self._run(listener, changes)),
             mimetype="text/event-stream",
@@ -91,12 +106,11 @@ class Streams:
         return response
 
     def _run(self, listener: Listener, changes: Callable[[], bytes]) -> Iterator[bytes]:
-        has_left = request.environ.get("waitress.client_disconnected", lambda: False)
         beat_due_s = 0.0
         while True:
             # Cleared before looking, so that a change made meanwhile wakes it again.
             listener.woken.clear()
-            if self._closed.is_set() or has_left():
+            if self._closed.is_set() or listener.has_left():
                 return
             with self._in_turn if listener.lag_s else nullcontext():
                 chunk = changes()

@@ -78,6 +78,11 @@ class Yacht(Rules[State]):
         seat, box = move["seat"], move["box"]
         return News("score", f"{{{seat}}} takes {after.cards[seat][box]} for {label(box)}", seat)
 
+    def warning(self, before: State, move: Move, after: State) -> str | None:
+        if move["type"] == "score" and before.rolls_left and not points(move["box"], before.faces):
+            return f"That uses up {label(move['box'])} for nothing, and you may still roll."
+        return None
+
 
 def _roll(state: State, roll: Roll) -> State:
     if not state.rolls_left:

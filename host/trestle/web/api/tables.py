@@ -107,5 +107,6 @@ def _act(table_id: str, action: Callable[..., None], *arguments: object) -> Json
         whole_number(name, 0, 0, 10**9) if name in request.args else None
         for name in ("seen", "move")
     )
-    action(table, caller(), *arguments, tap_id(), Seen(request.args.get("game_id"), revision, move))
+    seen = Seen(request.args.get("game_id"), revision, move, request.args.get("agreed"))
+    action(table, caller(), *arguments, tap_id(), seen)
     return table_json(table.view)

@@ -52,6 +52,7 @@ def table(table_id: str) -> Response:
         seen = survey(venue.devices, table_id)
         rig = venue.devices.rig(table_id)
         return _frame(
+            "name",
             "dice",
             "rig",
             "cells",

@@ -11,6 +11,7 @@ from trestle.refusals import NotFound
 from trestle.sdk.game import find_game
 from trestle.web.access import caller
 from trestle.web.frames import GONE, PageFrame
+from trestle.web.screens import Lost
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
@@ -44,6 +45,7 @@ def new_game(table_id: str) -> ResponseReturnValue:
         "shell/new-game.html",
         table=view,
         rules=chosen.rules,
+        may_resume=table.game_to_resume(asking) is not None,
         may_start=asking.owner or venue.watchers_may_start or bool(table.seats_of(asking)),
     )
 
@@ -78,6 +80,16 @@ def tv_stream(table_id: str) -> ResponseReturnValue:
     return _stream(table_id, site().screens.tv, lag_s=0)
 
 
+@blueprint.get("/tv/plain")
+def plain_tv(table_id: str) -> ResponseReturnValue:
+    return _page("plain-tv", table_id, _plain_tv_frames())
+
+
+@blueprint.get("/tv/plain/stream")
+def plain_tv_stream(table_id: str) -> ResponseReturnValue:
+    return _stream(table_id, _plain_tv_frames())
+
+
 @blueprint.get("/overlay")
 def overlay(table_id: str) -> ResponseReturnValue:
     return _page("overlay", table_id, site().screens.overlay)
@@ -88,9 +100,20 @@ def overlay_stream(table_id: str) -> ResponseReturnValue:
     return _stream(table_id, site().screens.overlay)
 
 
+def _plain_tv_frames() -> FrameOf:
+    screens, origin = site().screens, site().address()
+    return lambda table: screens.plain_tv(table, origin)
+
+
 def _join_frames() -> FrameOf:
     screens, asking = site().screens, caller()
-    return lambda table: screens.join(table, _playable(table, asking))
+
+    def frame(table: Table) -> PageFrame:
+        seat = table.lost_seat(asking)
+        lost = Lost(seat.seat, seat.name, seat.may_return) if seat else None
+        return screens.join(table, _playable(table, asking), lost)
+
+    return frame
 
 
 def _phone_frames(seat: int) -> FrameOf:

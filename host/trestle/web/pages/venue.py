@@ -1,11 +1,14 @@
 """The pages of the whole venue: the lobby, the wall, the rules and the owner's settings."""
 
+from collections import Counter
+
 from flask import Blueprint, Response, abort, render_template
 
 from trestle.play.access import Caller
 from trestle.sdk.seats import colours_css
-from trestle.web.access import caller
+from trestle.web.access import caller, require_owner
 from trestle.web.frames import PageFrame
+from trestle.web.markup import render
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
@@ -46,12 +49,14 @@ def rules(game: str | None = None) -> str:
 
 @blueprint.get("/settings")
 def settings() -> str:
-    venue = site().venue
-    return render_template(
-        "shell/settings.html",
-        tables=[table.view for table in venue.tables()],
-        watchers_may_start=venue.watchers_may_start,
-    )
+    live = {"frame": _settings(), "stream": "/settings/stream"} if caller().owner else {}
+    return render_template("shell/settings.html", **live)
+
+
+@blueprint.get("/settings/stream")
+def settings_stream() -> Response:
+    require_owner()
+    return site().streams.page(Listener(None, lag_s=_LAG_S), _settings)
 
 
 @blueprint.get("/colours.css")
@@ -75,6 +80,17 @@ def _lobby(asking: Caller) -> PageFrame:
         for table in venue.tables()
     }
     return PageFrame("", cards)
+
+
+def _settings() -> PageFrame:
+    venue = site().venue
+    nodes = Counter(node.table_id for node in venue.devices.nodes())
+    tables = [table.view for table in venue.tables()]
+    regions = {
+        "tables": render("shell/regions/table-settings.html", tables=tables, nodes=nodes),
+        "access": render("shell/regions/access.html", may_start=venue.watchers_may_start),
+    }
+    return PageFrame("", regions)
 
 
 def _wall() -> PageFrame:

@@ -5,12 +5,24 @@ from functools import cached_property
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, assert_accessible, assert_easy_to_tap, assert_fits
+from tests.support.thumbs import caught_up
+from trestle.play.access import OWNER
 
 SMALL_TV = (1280, 720)
 
 
 class Screens:
-    def __init__(self, evening, browse, names, tv_size=SMALL_TV, dark=False, still=True, **options):
+    def __init__(
+        self,
+        evening,
+        browse,
+        names,
+        size=PHONE,
+        tv_size=SMALL_TV,
+        dark=False,
+        still=True,
+        **options,
+    ):
         self.evening = evening
         holder = evening.start("tokyo-highway", names, **options)[0]
         table = f"{evening.serve()}/tables/1"
@@ -18,7 +30,7 @@ class Screens:
         self.seat_url = f"{table}/seats/0"
         self._open_tv = lambda: browse(f"{table}/tv", tv_size, **looks)
         self._open_phone = lambda: browse(
-            self.seat_url, PHONE, token=holder.token, has_touch=True, **looks
+            self.seat_url, size, token=holder.token, has_touch=True, **looks
         )
 
     @cached_property
@@ -32,6 +44,12 @@ class Screens:
     @property
     def city(self):
         return self.evening.game.state
+
+    def enter(self, *moves):
+        """As another phone would."""
+        for move in moves:
+            self.evening.table.play(OWNER, move)
+        self.catch_up()
 
     def button(self, name):
         return self.phone.get_by_role("button", name=name, exact=isinstance(name, str))
@@ -50,26 +68,8 @@ class Screens:
         self.catch_up()
 
     def catch_up(self):
-        """Until the phone's map shows the roads that stand."""
-        self.phone.wait_for_function(
-            """([turn, roads, objects]) => {
-                const facts = JSON.parse(document.getElementById("highway-facts").dataset.facts);
-                const shown = facts.roads.map(
-                    (r) => [r.player, ...r.to, r.height, r.junction, ...r.cars],
-                );
-                return facts.turn === turn && `${shown}` === `${roads}`
-                    && facts.objects.length === objects && !document.querySelector("[aria-busy]");
-            }""",
-            arg=[
-                self.city.turn,
-                [
-                    [road.player, *road.to_mm, road.to_height, road.junction]
-                    + [car.type for car in road.cars]
-                    for road in self.city.roads
-                ],
-                len(self.city.objects),
-            ],
-        )
+        caught_up(self.phone, self.evening)
+        self.phone.wait_for_function("() => !document.querySelector('[aria-busy]')")
 
     def tap_map(self, at_mm):
         drawing = self.phone.locator("#highway-map")
@@ -83,6 +83,14 @@ class Screens:
     def build(self, to_mm, choice):
         self.tap_map(to_mm)
         self.send(choice)
+
+    def agree(self, warning):
+        expect(self.phone.locator("#confirm-question")).to_contain_text(warning)
+        self.send("Go ahead")
+
+    def report_fall(self, offender):
+        self.tap("It fell")
+        self.sending(self.phone.get_by_role("dialog").get_by_role("button", name=offender).tap)
 
     def undo(self):
         self.tap("Undo")

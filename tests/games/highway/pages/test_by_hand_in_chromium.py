@@ -53,13 +53,13 @@ def test_a_whole_game_by_hand_with_corrections_and_a_collapse(evening, browse):
     table.use("Build")
     table.tap_map((-66, 54))
     table.tap("Down to 4")
-    expect(table.phone.locator("#highway-refusal")).to_contain_text("covers Pink’s second column")
+    expect(table.phone.locator("#highway-refusal")).to_contain_text("covers Ben’s second column")
     table.send("Allow it")
     table.expect_on_tv("Overruled: Seen from above, the stick covers Ben’s second column.")
     table.tap("Fix Aiko’s third road")
     table.send("Take it away")
 
-    table.send("It fell")
+    table.report_fall("Aiko")
     expect(table.tv.locator(".alarm")).to_have_text("Collapse!")
     expect(table.button("Nothing fell")).to_be_visible()
     table.sending(lambda: table.tap_map((-40, -60)))
@@ -85,7 +85,9 @@ def test_a_whole_game_by_hand_with_corrections_and_a_collapse(evening, browse):
     table.build((-150, 140), "Down to 1")
     table.build((225, 0), "Down to 4")
     assert table.city.roads[-1].start == 2
-    table.build((-150, 285), "Exit")
+    table.tap_map((-150, 285))
+    table.tap("Exit")
+    table.agree("That leaves Ben no open end to build on, so Ben will be out.")
     table.build((225, 150), "Down to 2")
     expect(table.tv.get_by_role("status").first).to_have_text("Aiko wins")
     table.expect_scores([1, 3])
@@ -112,6 +114,8 @@ def test_missions_are_set_up_typed_and_awarded_on_a_phone(evening, browse):
     table.send("Shape 4")
     enter(evening, Game(3).moves[1:])
     table.catch_up()
+    for _ in range(2):
+        table.send("Shape 1")
     table.use("Build")
     table.build((75, 0), "Up to 2")
     table.build((-135, 20), "Up to 2")
@@ -125,7 +129,8 @@ def test_missions_are_set_up_typed_and_awarded_on_a_phone(evening, browse):
     table.assert_usable()
 
     table.tap("Something else…")
-    table.send(re.compile("cannot build, and retires"))
+    table.tap(re.compile("cannot build, and retires"))
+    table.agree("retires and builds no more")
     assert (table.city.out, table.city.turn) == ((GREEN,), BLUE)
 
 

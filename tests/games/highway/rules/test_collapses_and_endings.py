@@ -86,7 +86,7 @@ def test_the_last_car_wins_at_once_and_a_correction_can_reopen_the_game():
     game.build(PINK, (-40, 40), 2, cars=9)
     assert (RULES.finished(game.city), RULES.status(game.city)) == (True, "{1} wins")
     assert game.refusal(game.force, BLUE, (75, 150), 3).code == "game-over"
-    assert game.refusal(game.play, "collapse").code == "game-over"
+    assert game.refusal(game.play, "retire", player=BLUE).code == "game-over"
     assert RULES.winners(game.play("correct", road=2, cars=9)) == (BLUE,)
     game.play("correct", road=2, cars=None)
     game.play("correct", road=3, cars=None)

@@ -8,15 +8,18 @@ MOST_TURNS = 8
 
 
 @contextmanager
-def accepted(page):
+def accepted(page, despite_warning=False):
     """What is done inside sends one tap to the host, which takes it."""
     with page.expect_response(lambda response: response.request.method == "POST") as sent:
         yield
-    assert sent.value.ok, sent.value.text()
+    if not sent.value.ok and sent.value.json()["code"] == "warning" and despite_warning:
+        tap(page, "#confirm-yes")
+    else:
+        assert sent.value.ok, sent.value.text()
 
 
-def tap(page, selector):
-    with accepted(page):
+def tap(page, selector, despite_warning=False):
+    with accepted(page, despite_warning):
         page.click(selector)
 
 
@@ -54,7 +57,7 @@ def take_turn(night, page, seat):
         elif special and seat == 0:
             draw(night, page, next(iter(special.spots.values()))[-1].move)
         else:
-            tap(page, f'{at_rest} [data-key="done"][data-move]')
+            tap(page, f'{at_rest} [data-key="done"][data-move]', despite_warning=bool(ready))
 
 
 def fill_in_pad(page, move):

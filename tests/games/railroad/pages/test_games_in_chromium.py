@@ -69,7 +69,7 @@ def correct_a_die(night, phones):
     right = next(face for face in night.state.dice[0].faces if face != wrong)
     face = f'dialog [aria-label="Die 1"] [aria-label="{right.label}"]'
     phones[1].click("text=Fix a die")
-    fingers.tap(phones[1], face)
+    fingers.tap(phones[1], face, despite_warning=True)
     assert night.state.face(0) == right
     for phone in phones:
         expect(phone.locator(face)).to_have_attribute("aria-pressed", "true")

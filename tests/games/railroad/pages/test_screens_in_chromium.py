@@ -132,8 +132,9 @@ def test_a_player_who_left_is_skipped_and_comes_back(evening, browse):
     night.draw(0)
     ann, bo = night.phone(browse, 0), night.phone(browse, 1)
     ann.get_by_role("button", name="Skip Bo").click()
+    expect(ann.locator("#confirm")).to_contain_text("The game goes on without Bo")
     with fingers.accepted(ann):
-        ann.get_by_role("button", name="Skip", exact=True).click()
+        ann.get_by_role("button", name="Go ahead").click()
     night.roll()
     fingers.tap(bo, "text=I am back")
     assert (night.state.round, night.state.waiting_for) == (2, (0, 1))

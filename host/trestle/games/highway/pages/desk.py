@@ -6,17 +6,27 @@ from trestle.sdk import GameView, Json
 from trestle.sdk.views import fill_names
 
 from ..referee.report import RaisedAlarm
-from ..rules import OVERRULABLE, City, Piece, Road, builds, open_ends, piece_name, reach_mm, rulings
-from ..rules.geometry import distance_to_line, meet
+from ..rules import (
+    OVERRULABLE,
+    City,
+    Piece,
+    Road,
+    builds,
+    has_agreed_cars,
+    open_ends,
+    piece_name,
+    reach_mm,
+    rulings,
+)
+from ..rules.geometry import between, distance_to_line, meet
 from .layout import Layout
 
 _NEAR_MM = 30
 
 
-def facts(game: GameView) -> Json:
+def facts(game: GameView, layout: Layout) -> Json:
     city: City = game.state
     sizes = city.sizes
-    layout = Layout(city)
     return {
         "half_mm": layout.half_map_mm,
         "stick_mm": sizes.stick_mm,
@@ -33,7 +43,7 @@ def facts(game: GameView) -> Json:
             }
             for player in game.players
         ],
-        "roads": [_road(game, road) for road in city.roads],
+        "roads": [_road(game, layout, road) for road in city.roads],
         "ends": [_end(game, end) for seat in range(city.players) for end in open_ends(city, seat)],
         "objects": [
             {"id": t.id, "kind": t.kind, "at": t.at_mm, "size": t.size_mm, "angle": t.angle_deg}
@@ -46,7 +56,7 @@ def facts(game: GameView) -> Json:
     }
 
 
-def _road(game: GameView, road: Road) -> Json:
+def _road(game: GameView, layout: Layout, road: Road) -> Json:
     city: City = game.state
     return {
         "id": road.id,
@@ -60,6 +70,8 @@ def _road(game: GameView, road: Road) -> Json:
         "junction": road.junction,
         "reach": _reach(city, road.from_height, road.to_height),
         "cars": [car.type for car in road.cars],
+        "cars_at": [between(road.from_mm, road.to_mm, bay) for bay in layout.parking[road.id].cars],
+        "cars_agreed": has_agreed_cars(city, road),
         "passes": [{"road": crossing.road, "side": crossing.side} for crossing in road.crossings],
         "rulings": [{"road": ruling.road, "side": ruling.side} for ruling in rulings(city, road)],
         "near": [other.id for other in city.roads[: road.id] if _nearly_crosses(road, other)],
@@ -111,14 +123,10 @@ def every_piece(game: GameView, alarm: RaisedAlarm) -> list[tuple[str, str, Json
     ]
 
 
-def untyped_car(game: GameView, seat: int) -> tuple[Road, int] | None:
-    """The newest car whose shape this phone should ask for."""
+def untyped_cars(game: GameView, seat: int) -> list[tuple[Road, int]]:
+    """The cars whose shapes are still to be asked for: this seat's first, and then the oldest."""
     city: City = game.state
     if not any(mission.key == "match" and mission.points for mission in city.settings.missions):
-        return None
-    for road in reversed(city.roads):
-        if road is city.roads[-1] or road.player == seat or not game.players[road.player].claimed:
-            for index, car in enumerate(road.cars):
-                if car.type is None:
-                    return road, index
-    return None
+        return []
+    roads = sorted(city.roads, key=lambda road: road.player != seat)
+    return [(road, n) for road in roads for n, car in enumerate(road.cars) if car.type is None]

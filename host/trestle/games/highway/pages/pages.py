@@ -14,12 +14,24 @@ from trestle.sdk import GameView, Json, Pages, Regions, Templates, remembered, t
 from .. import rules
 from ..referee.report import HighwayReport
 from ..rules import City
-from . import camera, desk, diorama, marks, plan, trace
+from . import camera, desk, diorama, marks, plan, tally, trace
 from .layout import Layout
 
 _FOLDER = Path(__file__).parent
+
+
+def _absence(city: City, seat: int) -> str:
+    # With missions, a player who can build no more may still win.
+    return "" if seat not in city.out else "Done" if city.settings.missions else "Out"
+
+
 _TEMPLATES = Templates(
-    _FOLDER / "templates", rules=rules, camera=camera, plot=trace.plot, to_json=to_json
+    _FOLDER / "templates",
+    rules=rules,
+    camera=camera,
+    plot=trace.plot,
+    to_json=to_json,
+    absence=_absence,
 )
 _render = _TEMPLATES.render
 _NOTHING = Markup()
@@ -48,14 +60,16 @@ class _View:
         return self._kept(name, self.standing)
 
     def facts(self) -> Markup:
-        return self._kept("phone/facts", self.standing, lambda: {"facts": desk.facts(self.game)})
+        return self._kept(
+            "phone/facts", self.standing, lambda: {"facts": desk.facts(self.game, self.layout)}
+        )
 
     def desk(self) -> Markup:
         return self._kept("phone/desk", None)
 
     def shapes(self, seat: int) -> Markup:
-        car = desk.untyped_car(self.game, seat)
-        return _render("phone/shapes.html", game=self.game, car=car) if car else _NOTHING
+        cars = desk.untyped_cars(self.game, seat)
+        return _render("phone/shapes.html", game=self.game, cars=cars) if cars else _NOTHING
 
     def referee(self, page: str) -> Markup:
         """The alarm, the rebuilding guide, or whatever the referee has to say during play."""
@@ -82,6 +96,18 @@ class _View:
         )
 
 
+def _tally_phone(game: GameView[City], seat: int) -> Regions:
+    city = game.state
+    shown = {"game": game, "city": city, "seat": seat, "tally": tally}
+    if game.stopped:
+        names = ["phone/supplies"]
+    elif city.collapse:
+        names = [f"tally/{city.collapse.stage}", "phone/supplies"]
+    else:
+        names = ["tally/turn", "phone/fall", "phone/supplies", "tally/story", "phone/missions"]
+    return {name.partition("/")[2]: _render(f"{name}.html", **shown) for name in names}
+
+
 class HighwayPages(Pages):
     slug = "highway"
     static = _FOLDER / "static"
@@ -90,6 +116,8 @@ class HighwayPages(Pages):
         return _render("rules.html")
 
     def tv(self, game: GameView) -> Regions:
+        if not game.state.settings.has_map:
+            return {"tally": _render("tally/tv.html", game=game, city=game.state)}
         view = _View(game)
         return {
             "diorama": view.diorama(),
@@ -100,6 +128,8 @@ class HighwayPages(Pages):
         }
 
     def phone(self, game: GameView, seat: int) -> Regions:
+        if not game.state.settings.has_map:
+            return _tally_phone(game, seat)
         view = _View(game)
         if game.stopped:
             return {"plan": view.plan()}
@@ -107,20 +137,24 @@ class HighwayPages(Pages):
             "referee": view.referee("phone"),
             "plan": view.plan(),
             "facts": view.facts(),
-            "desk": view.desk(),
             "shapes": view.shapes(seat),
+            "desk": view.desk(),
+            "fall": view.panel("phone/fall"),
+            "supplies": view.panel("phone/supplies"),
             "story": view.panel("phone/story"),
             "missions": view.panel("phone/missions"),
         }
 
     def badge(self, game: GameView, seat: int) -> Markup:
-        city: City = game.state
-        # With missions, a player who can build no more may still win.
-        out = "Done" if city.settings.missions else "Out"
-        shown = {"supply": city.supplies[seat], "out": out if seat in city.out else ""}
+        shown = {"supply": game.state.supplies[seat], "out": self.absence(game, seat)}
         return remembered((game.id, "badge", seat), shown, lambda: _render("badge.html", **shown))
 
+    def absence(self, game: GameView, seat: int) -> str:
+        return _absence(game.state, seat)
+
     def picture(self, game: GameView) -> str:
+        if not game.state.settings.has_map:
+            return super().picture(game)
         layout = Layout(game.state)
         slices, shapes = diorama.slices(layout), plan.shapes(layout)
         return str(_render("picture.svg", game=game, layout=layout, slices=slices, shapes=shapes))

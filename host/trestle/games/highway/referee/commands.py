@@ -104,7 +104,7 @@ def button(label: str, kind: str, /, **fields: object) -> Button:
 
 
 def correction(label: str, road: Road, **changes: object) -> Button:
-    return button(label, "correct", road=road.id, overrule=True, **changes)
+    return button(label, "correct", road=road.id, overrule=True, afresh=True, **changes)
 
 
 def too_late() -> IllegalMove:

@@ -124,7 +124,7 @@ class Incident:
             collapse.player,
             offenders,
             self._ranked(city, collapse, masses),
-            [Owed(payment.to, payment.grey + payment.yellow) for payment in payments],
+            [Owed(each.to, each.grey + each.yellow, each.yellow) for each in payments],
         )
 
     def _ranked(self, city: City, collapse: Collapse, masses: Masses) -> list[Suspect]:

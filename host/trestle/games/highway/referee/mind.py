@@ -43,6 +43,8 @@ def make_report(mind: Mind, city: City, sensors: Sensors, paused: bool) -> Highw
     if collapse and incident:
         weight = incident.repair.report(follower.since_calm) if sensors.weighing else None
         return replace(report, rebuild=incident.rebuild_report(city, collapse, weight))
+    if rig is None:  # nothing was weighed, so there is nothing to doubt
+        return report
     asked = chain(pad_questions(mind.surfaces), questions(follower.beam, city, mind.dismissed))
     others = alternatives(follower.beam, city)
     report = replace(report, question=next(asked, None), alternatives=others)

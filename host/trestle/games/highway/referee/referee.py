@@ -335,7 +335,8 @@ def _checked(city: City, move: Move) -> Sequence[Call]:
 
 
 def _moved(column: int, at: complex) -> Move:
-    return {"type": "correct", "road": column, "to_mm": as_json(at), "overrule": True}
+    to_mm = as_json(at)
+    return {"type": "correct", "road": column, "to_mm": to_mm, "overrule": True, "afresh": True}
 
 
 def _aim(city: City, road_id: int, towards: complex) -> Move:

@@ -77,6 +77,7 @@ class Suspect(Button, frozen=True):
 class Owed(Struct, frozen=True):
     to: int
     discs: int
+    yellow: int = 0  # how many of them
 
 
 class RaisedAlarm(Check, frozen=True):

@@ -3,12 +3,12 @@
 from .building import OVERRULABLE, BrokenRule, Build, builds, open_ends, reach_mm
 from .city import City, Collapse, owner_of
 from .collapses import propose_penalty, rebuild_order
-from .corrections import rulings, types_used
+from .corrections import has_agreed_cars, rulings, types_used, was_overruled
 from .crossings import open_sides
 from .highway_rules import RULES, new_city
 from .missions import MissionClaim
 from .moves import Payment
-from .news import payment_text
+from .news import payment_text, proposal_text
 from .phrases import explain, explain_unpaid, piece_name
 from .pieces import (
     CAR_TYPES,

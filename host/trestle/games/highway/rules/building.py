@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from trestle.sdk import IllegalMove
+from trestle.sdk.views import IllegalMoveOf
 
 from .city import City
 from .geometry import distance_to_line
 from .moves import Extension, RoadPlan
-from .phrases import count, in_colours, piece_name, who
-from .pieces import TALLEST, Crossing, Fault, Piece, Road, Sizes
+from .phrases import count, piece_name, who
+from .pieces import COLOURS, TALLEST, Crossing, Fault, Piece, Road, Sizes
 
 OVERRULABLE = (
     *("out-of-turn", "closed-end", "height-step", "low-junction", "high-exit", "no-supply"),
@@ -19,11 +19,11 @@ OVERRULABLE = (
 )
 
 
-class BrokenRule(IllegalMove):
+class BrokenRule(IllegalMoveOf):
     """The same move with `"overrule": true` would stand."""
 
     def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__(faults[0].code, in_colours(faults[0].sentence))
+        super().__init__(faults[0].code, faults[0].sentence, COLOURS)
         self.faults = tuple(faults)
 
 
@@ -79,6 +79,8 @@ def find_faults(
         yield from _supply_faults(city, road, plan)
         ruled = {ruling.road for ruling in plan.passes}
         crossings = [crossing for crossing in crossings if crossing.road not in ruled]
+    if not city.settings.has_map:
+        return
     yield from _length_faults(city.sizes, road, plan.slack_mm)
     yield from _touching_faults(city, road, crossings, plan.slack_mm)
     for code, wording, piece, by_mm in _overlaps(city, road, plan.slack_mm):

@@ -20,6 +20,7 @@ class Laid:
 
     plan: RoadPlan
     car_types: tuple[int | None, ...] = ()
+    overruled: frozenset[tuple[str, Piece | None]] = frozenset()  # the faults that were let stand
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class City:
 
     @property
     def finished(self) -> bool:
-        return self.turn is None
+        return self.turn is None and self.collapse is None
 
     @property
     def builders(self) -> tuple[int, ...]:

@@ -8,7 +8,8 @@ from trestle.sdk import IllegalMove, Move
 
 from .city import City, Collapse, owner_of
 from .moves import Blame, Dismiss, Fall, Fallen, Penalty, Rebuilt
-from .pieces import COLOURS, Piece, Road
+from .phrases import refusal, who
+from .pieces import Piece, Road
 from .turns import pay, resume
 
 
@@ -55,15 +56,15 @@ def _pieces(city: City, fallen: Sequence[Fallen]) -> tuple[Piece, ...]:
 
 
 def _check_payments(city: City, penalty: Penalty) -> None:
-    supply, payer = city.supplies[penalty.player], COLOURS[penalty.player]
+    supply, payer = city.supplies[penalty.player], who(penalty.player)
     if any(city.seat(payment.to) == penalty.player for payment in penalty.payments):
-        raise IllegalMove("cannot-pay", f"{payer}’s own pieces cost {payer} nothing.")
+        raise refusal("cannot-pay", f"{payer}’s own pieces cost {payer} nothing.")
     if (
         sum(payment.grey for payment in penalty.payments) > supply.grey
         or sum(payment.yellow for payment in penalty.payments) > supply.yellow
     ):
         discs = f"{supply.grey} grey and {supply.yellow} yellow"
-        raise IllegalMove("cannot-pay", f"{payer} has only {discs} to pay with.")
+        raise refusal("cannot-pay", f"{payer} has only {discs} to pay with.")
 
 
 def propose_penalty(city: City, player: int, pieces: Iterable[Piece]) -> Move:

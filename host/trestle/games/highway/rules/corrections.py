@@ -20,7 +20,7 @@ def correct(city: City, move: CorrectRoad) -> City:
     changes = {
         name: value
         for name, value in structs.asdict(move).items()
-        if value is not UNSET and name not in ("road", "overrule")
+        if value is not UNSET and name not in ("road", "overrule", "afresh")
     }
     if misfits := sorted(changes.keys() - set(laid.plan.__struct_fields__)):
         noun = "An entrance" if isinstance(laid.plan, Entrance) else "A road after the entrance"
@@ -30,13 +30,46 @@ def correct(city: City, move: CorrectRoad) -> City:
     opened_the_game = place == move.road == city.players and before.player == city.first
     if opened_the_game and move.start is not UNSET:
         city = take_the_lead(city, city.column(move.start).player, move.overrule)
-    after = _rewrite(city, place, replace(laid, plan=structs.replace(laid.plan, **changes)))
+    if move.afresh:
+        city = _without_stale_rulings(city, move)
+        laid = _entry(city, move.road)[1]
+    laid = replace(laid, plan=structs.replace(laid.plan, **changes))
+    after = _rewrite(city, place, laid)
     # Only this road is held to the rules, so that a run of misreads can be put right one by one.
-    known = {(fault.code, fault.piece) for fault in before.faults}
-    faults = [f for f in after.roads[move.road].faults if (f.code, f.piece) not in known]
-    if faults and not move.overrule:
+    known = {fault.key for fault in before.faults}
+    faults = [fault for fault in after.roads[move.road].faults if fault.key not in known]
+    if not faults:
+        return after
+    if not move.overrule:
         raise BrokenRule(faults)
-    return after
+    laid = replace(laid, overruled=laid.overruled | {fault.key for fault in faults})
+    return replace(after, history=(*after.history[:place], laid, *after.history[place + 1 :]))
+
+
+def _without_stale_rulings(city: City, move: CorrectRoad) -> City:
+    """What players said of a crossing, or of a road's cars, held for the roads as they were."""
+    road = city.roads[move.road]
+    said = move.from_mm, move.to_mm, move.start
+    was = road.from_mm, road.to_mm, road.start
+    moved = any(new not in (UNSET, old) for new, old in zip(said, was, strict=True))
+    raised = move.height not in (UNSET, road.to_height)
+    if not (city.settings.has_map and (moved or raised)):
+        return city
+    changed = {road.id}
+    if raised or move.to_mm not in (UNSET, road.to_mm):  # its column carries the next roads too
+        changed |= {other.id for other in city.roads if other.start == road.id}
+    history = list(city.history)
+    for road_id, (place, laid) in enumerate(_entries(city)):
+        if isinstance(laid.plan, Entrance):
+            continue
+        passes = tuple(
+            ruling
+            for ruling in laid.plan.passes
+            if not changed & {road_id, ruling.road} or (ruling.side == "clear" and not moved)
+        )
+        cars = None if road_id == road.id else laid.plan.cars
+        history[place] = replace(laid, plan=structs.replace(laid.plan, passes=passes, cars=cars))
+    return replace(city, history=tuple(history))
 
 
 def remove(city: City, move: Remove) -> City:
@@ -72,11 +105,23 @@ def rulings(city: City, road: Road) -> tuple[Pass, ...]:
     return () if isinstance(plan, Entrance) else plan.passes
 
 
+def has_agreed_cars(city: City, road: Road) -> bool:
+    plan = _entry(city, road.id)[1].plan
+    return not isinstance(plan, Entrance) and plan.cars is not None
+
+
+def was_overruled(city: City, road: Road, fault: Fault) -> bool:
+    """If not, the fault came later, with a change to something else."""
+    return fault.key in _entry(city, road.id)[1].overruled
+
+
+def _entries(city: City) -> list[tuple[int, Laid]]:
+    """Each road's, with its place in the history."""
+    return [(place, event) for place, event in enumerate(city.history) if isinstance(event, Laid)]
+
+
 def _entry(city: City, road_id: int) -> tuple[int, Laid]:
-    entries = [
-        (place, event) for place, event in enumerate(city.history) if isinstance(event, Laid)
-    ]
-    return entries[road_id]
+    return _entries(city)[road_id]
 
 
 def _rewrite(city: City, place: int, laid: Laid) -> City:

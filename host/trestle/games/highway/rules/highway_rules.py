@@ -2,7 +2,7 @@
 
 from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules, to_json
 
-from . import news, play, turns
+from . import news, play, tally, turns, warnings
 from .building import open_ends
 from .city import City
 from .crossings import open_sides
@@ -23,7 +23,8 @@ class HighwayRules(Rules[City]):
         if not self.min_players <= player_count <= self.max_players:
             raise IllegalMove("player-count", "Tokyo Highway takes 2 to 4 players.")
         settings = read_settings(player_count, options)
-        return City(player_count, settings, read_sizes(options), (settings.supply,) * player_count)
+        city = City(player_count, settings, read_sizes(options), (settings.supply,) * player_count)
+        return city if settings.has_map else tally.with_entrances(city)
 
     def apply(self, state: City, move: Move) -> City:
         return play.apply(state, move)
@@ -46,6 +47,12 @@ class HighwayRules(Rules[City]):
 
     def news(self, before: City, move: Move, after: City) -> News | None:
         return news.announce(before, move, after)
+
+    def move_text(self, before: City, move: Move, after: City) -> str | None:
+        return news.move_text(move, after)
+
+    def warning(self, before: City, move: Move, after: City) -> str | None:
+        return warnings.warning(before, move, after)
 
     def describe(self, state: City) -> Json:
         position = {

@@ -93,6 +93,17 @@ class CorrectRoad(Shape, frozen=True, tag="correct"):
     passes: Passes | UnsetType = UNSET
     slack_mm: Slack | UnsetType = UNSET
     overrule: bool = False
+    afresh: bool = False  # forget what players said about the road as it was
+
+
+class TalliedRoad(Shape, frozen=True, tag="tally"):
+    """A road in a game with no map."""
+
+    start: Id
+    height: Height
+    cars: CarCount
+    junction: bool = False
+    overrule: bool = False
 
 
 class Seating(Shape, frozen=True, tag="seating"):
@@ -162,6 +173,7 @@ HighwayMove = (
     SetSizes
     | Entrance
     | Extension
+    | TalliedRoad
     | CorrectRoad
     | Seating
     | Remove

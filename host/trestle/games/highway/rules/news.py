@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from trestle.sdk import Move, News
 
 from .city import City
+from .collapses import propose_penalty
 from .moves import Payment
 from .phrases import OBJECT_NAMES, count, explain, piece_name, road_name, who
 from .pieces import Piece
@@ -49,6 +50,14 @@ def payment_text(player: int, payments: tuple[Payment, ...]) -> str:
     return f"{who(player)} pays {', '.join(parts) or 'nothing'}"
 
 
+def proposal_text(city: City) -> str:
+    """What the pieces that are marked as fallen would cost."""
+    assert city.collapse
+    player = city.collapse.player
+    payments = propose_penalty(city, player, city.collapse.pieces)["payments"]
+    return payment_text(player, tuple(Payment(**payment) for payment in payments))
+
+
 def announce(before: City, move: Move, after: City) -> News | None:
     headline = _headline(before, move, after)
     if headline is None:
@@ -66,9 +75,29 @@ def announce(before: City, move: Move, after: City) -> News | None:
     return News(headline.kind, ". ".join(sentences) + ".", headline.player)
 
 
+def move_text(move: Move, after: City) -> str | None:
+    """For a move whose news does not say what Undo would take back."""
+    match move["type"]:
+        case "entrance" | "road" | "tally":
+            road = after.roads[-1]
+            cars = f", with {count(len(road.cars), 'car')}" if road.cars and after.begun else ""
+            return road_name(road) + cars
+        case "car-type":
+            return f"The shape of a car on {road_name(after.roads[move['road']])}"
+        case "collapse":
+            return "The collapse"
+        case "blame":
+            return "The last change to " + ("what fell" if "pieces" in move else "who is to blame")
+        case "seating":
+            return "The change to whose entrance is whose, or who began"
+        case "sizes":
+            return "The sizes of the pieces"
+    return None
+
+
 def _headline(before: City, move: Move, after: City) -> News | None:
     match move["type"]:
-        case "entrance" | "road":
+        case "entrance" | "road" | "tally":
             return _road_news(after)
         case "correct":
             road = after.roads[move["road"]]
@@ -123,9 +152,13 @@ def _road_news(city: City) -> News:
     name = who(road.player)
     if road.is_entrance:
         return News("road", f"{name} opens an entrance", road.player)
+    if road.cars and not city.settings.has_map:
+        return News("cars", f"{name} places {count(len(road.cars), 'car')}", road.player)
     if road.cars:
         text = f"{name} places {count(len(road.cars), 'car')}: {', '.join(explain(city, road))}"
         return News("cars", text, road.player)
+    if road.is_exit:
+        return News("road", f"{name} builds an exit", road.player)
     noun = "junction" if road.junction else "column"
     return News("road", f"{name} builds to a {noun} of {road.to_height}", road.player)
 

@@ -1,5 +1,7 @@
 """Names for pieces and reasons for cars. "{0}" to "{3}" stand for the players."""
 
+from trestle.sdk.views import IllegalMoveOf
+
 from .city import City
 from .pieces import COLOURS, Car, Piece, Road
 
@@ -22,8 +24,12 @@ def who(player: int) -> str:
 
 
 def in_colours(text: str) -> str:
-    """For refusals, which are worded where nobody's name is known."""
+    """For where nobody's name is known."""
     return text.format(*COLOURS)
+
+
+def refusal(code: str, wording: str) -> IllegalMoveOf:
+    return IllegalMoveOf(code, wording, COLOURS)
 
 
 def count(number: int, noun: str) -> str:

@@ -57,6 +57,10 @@ class Fault:
     piece: Piece | None = None  # the other piece involved
     by_mm: float = 0.0
 
+    @property
+    def key(self) -> tuple[str, Piece | None]:
+        return self.code, self.piece
+
 
 @dataclass(frozen=True)
 class Crossing:

@@ -6,17 +6,20 @@ from msgspec import structs
 
 from trestle.sdk import IllegalMove, Move
 
-from . import collapses, corrections, moves, seating, turns
+from . import collapses, corrections, moves, seating, tally, turns
 from .building import BrokenRule
 from .city import City, Laid
 from .missions import MissionClaim
-from .pieces import COLOURS, CityObject, Road
+from .phrases import refusal, who
+from .pieces import CityObject, Road
 
 MOST_AWARDS = 100
 
 
 def apply(city: City, untrusted: Move) -> City:
     move = moves.read_move(untrusted)
+    if not city.settings.has_map or isinstance(move, moves.TalliedRoad):
+        move = tally.as_usual(city, move)
     match move:
         case moves.Extension() if not (city.collapse or city.finished):
             return _build(city, move)  # first, as a follower tries hundreds of these a second
@@ -43,13 +46,14 @@ def apply(city: City, untrusted: Move) -> City:
             return replace(city, objects=tuple(t for t in city.objects if t is not gone))
         case moves.Award():
             return _award(city, move)
+        case moves.Fall():  # the winning road can bring the city down like any other
+            builder = city.roads[-1].player if city.turn is None else city.turn
+            return collapses.raise_alarm(city, move, builder)
     if city.turn is None:
         raise IllegalMove("game-over", "The game is over. Undo the last road to play on.")
-    match move:
-        case moves.Fall():
-            return collapses.raise_alarm(city, move, city.turn)
-        case moves.Retire():
-            return _retire(city, move)
+    if isinstance(move, moves.Retire):
+        return _retire(city, move)
+    assert isinstance(move, moves.RoadPlan)
     return _build(city, move)
 
 
@@ -64,7 +68,7 @@ def preview(city: City, untrusted: Move) -> Road:
 def _judge(city: City, plan: moves.RoadPlan) -> Road:
     if isinstance(plan, moves.Entrance):
         if any(road.player == plan.player for road in city.roads):
-            raise IllegalMove("has-entrance", f"{COLOURS[plan.player]} already has an entrance.")
+            raise refusal("has-entrance", f"{who(plan.player)} already has an entrance.")
     elif city.setting_up:
         raise IllegalMove("entrances-first", "Everyone builds an entrance before the first road.")
     if len(city.roads) >= moves.MOST_ROADS:
@@ -85,7 +89,8 @@ def _build(city: City, plan: moves.RoadPlan) -> City:
         plan = structs.replace(plan, from_junction=False)
     if isinstance(plan, moves.Extension) and not city.begun and road.player != city.turn:
         city = turns.take_the_lead(city, road.player, plan.overrule and not plan.begins)
-    return turns.lay(city, Laid(plan), road)
+    laid = Laid(plan, (), frozenset(f.key for f in road.faults)) if road.faults else Laid(plan)
+    return turns.lay(city, laid, road)
 
 
 def _put_object(city: City, move: moves.PutObject) -> City:
@@ -112,7 +117,7 @@ def _award(city: City, move: moves.Award) -> City:
 
 def _retire(city: City, move: moves.Retire) -> City:
     if city.seat(move.player) in city.out:
-        raise IllegalMove("already-out", f"{COLOURS[move.player]} is already out.")
+        raise refusal("already-out", f"{who(move.player)} is already out.")
     if city.setting_up:
         raise IllegalMove("entrances-first", "Everyone builds an entrance before anyone retires.")
     return turns.retire(city, move)

@@ -26,6 +26,13 @@ _RULES = (
         (Choice("basic", "Basic game"), Choice("missions", "Missions")),
     ),
     Option(
+        "entry",
+        "What Trestle keeps",
+        "A plate draws the map by itself. With none, a tally takes two taps a turn.",
+        "map",
+        (Choice("map", "A map of the city"), Choice("tally", "Only scores, supplies and turns")),
+    ),
+    Option(
         "blockers",
         "Roads that use up a side",
         "A road pays once from above and once from below. Whose crossings use those up?",
@@ -134,6 +141,7 @@ class Settings:
     exits_cross: bool
     ramps_pay: bool
     flat_penalty: bool
+    has_map: bool = True
 
 
 def default_options() -> dict[str, bool | int | str]:
@@ -163,6 +171,7 @@ def read_settings(players: int, options: Options) -> Settings:
         exits_cross=bool(options["exits_cross"]),
         ramps_pay=bool(options["ramps_pay"]),
         flat_penalty=options["penalty"] == "flat",
+        has_map=options.get("entry") != "tally",  # older games have no such option
     )
 
 

@@ -15,7 +15,7 @@ def judge(city: City, laid: Laid) -> Road:
     plan = laid.plan
     road = _bare_road(city, plan)
     passes, agreed = (plan.passes, plan.cars) if isinstance(plan, Extension) else ((), None)
-    crossings = tuple(find_crossings(city, road, passes))
+    crossings = tuple(find_crossings(city, road, passes)) if city.settings.has_map else ()
     cars = earned_cars(road, crossings, agreed)[: city.supplies[road.player].cars]
     for index, car_type in enumerate(laid.car_types[: len(cars)]):
         cars[index] = replace(cars[index], type=car_type)

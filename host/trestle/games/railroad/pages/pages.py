@@ -34,6 +34,9 @@ class RailroadPages(Pages):
             return Markup()
         return Markup('<span class="chip {}">{}</span>').format(_TONES.get(doing, ""), doing)
 
+    def absence(self, game: GameView, seat: int) -> str:
+        return "Skipped" if game.state.sheets[seat].skipped else ""
+
     def picture(self, game: GameView) -> str:
         state: State = game.state
         panels = [

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from trestle.sdk import DiceReport, GameView, Regions, remembered
 
 from ..rules import BUILDINGS, CELLS, EXITS, GOALS, NETWORK_POINTS, State, seat_view
+from ..rules.dice import ARCADE_SLOT
 from . import render, tools
 from .art.lights import signed
 from .sheets import board_svg, fresh_cells, part_glyph, sheet_figure, unseen
@@ -103,6 +104,7 @@ class _Phone:
             view=view,
             players=self.game.players,
             tools=tools.tools(self.state, view) if drawing else [],
+            event=self._arcade_event() if drawing else None,
             suggested=tools.suggested_use(view),
             last=tools.last_stroke(view) if drawing else None,
         )
@@ -119,7 +121,9 @@ class _Phone:
             return Markup()
         scoring = [exits for exits in pad.networks if exits > 1] if pad else []
         networks = scoring + [0] * (len(EXITS) // 2 - len(scoring))
-        return self._render("pad", fields=fields, networks=networks, points=NETWORK_POINTS)
+        return self._render(
+            "pad", game_id=self.game.id, fields=fields, networks=networks, points=NETWORK_POINTS
+        )
 
     def score(self) -> Markup:
         counted = not self.sheet.real or self.sheet.handed_in or bool(self.sheet.board.tiles)
@@ -139,6 +143,12 @@ class _Phone:
 
     def fix(self) -> Markup:
         return self._render("fix", dice=self._fixable())
+
+    def _arcade_event(self) -> ShownDie | None:
+        """The Arcade die, when it gives nothing to draw and so is not among the tools."""
+        if any(action.kind == "arcade" for action in self.view().actions):
+            return None
+        return next((die for die in self._fixable() if die.slot == ARCADE_SLOT), None)
 
     def _fixable(self) -> list[ShownDie]:
         dice = standing_dice(self.state, self.report)

@@ -1,5 +1,7 @@
 """What the game asks of whom, in words. "{0}" to "{5}" stand for names."""
 
+from dataclasses import replace
+
 from .expansion import LEFT, Task
 from .offers import Offer, offers, owed
 from .state import State
@@ -13,7 +15,7 @@ def named(*seats: int) -> str:
 def table_prompt(state: State) -> str:
     """What the expansion does and asks in this turn."""
     task, solo = state.task, len(state.sheets) == 1
-    if task is None:
+    if task is None or _is_answered(state):
         return _announcement(state)
     if not task.towards:
         ask = _ask("You" if solo else "Everyone", task, "your board" if solo else "their board")
@@ -23,6 +25,23 @@ def table_prompt(state: State) -> str:
         side = "left" if task.towards == LEFT else "right"
         ask = _ask("Everyone", task, f"the board on their {side}")
     return _joined(_announcement(state), ask)
+
+
+def _is_answered(state: State) -> bool:
+    """Nobody says when a real board has its mark, so that is asked for until the next roll."""
+    if any(sheet.real and not sheet.skipped for sheet in state.sheets):
+        return False
+    if state.seed is None and len(state.sheets) == 1:
+        return False  # chance answers with the first roll
+    return not any(_has_a_mark_to_make(state, seat) for seat in state.drawing)
+
+
+def _has_a_mark_to_make(state: State, seat: int) -> bool:
+    return any(
+        offer.kind == "arcade" and offer.available and offer.fits(state.sheets[board].board)
+        for board in state.boards_of(seat)
+        for offer in offers(state, board)
+    )
 
 
 def seat_prompt(state: State, seat: int) -> str:
@@ -38,6 +57,9 @@ def seat_prompt(state: State, seat: int) -> str:
         ask = _sending(state, seat) if state.sending and not state.boards_of(seat) else ""
         wait = f"Waiting for {named(*state.waiting_for)}." if state.waiting_for else _roll(state)
         return _joined("" if state.has_routes else _announcement(state), ask, wait)
+    if state.sending and not _has_a_mark_to_make(state, seat):
+        by_hand = _sending(state, seat) if state.sheets[state.receiver(seat)].real else ""
+        return _joined(by_hand, "Tap Done when you are ready.")
     if state.sending:
         return _joined(_announcement(state), _sending(state, seat), _receiving(state, seat))
     return _drawing(state, seat, offers(state, seat))
@@ -108,7 +130,9 @@ def _drawing(state: State, seat: int, mine: tuple[Offer, ...]) -> str:
 
 
 def _owes_a_real_board(state: State, seat: int) -> bool:
-    return state.sheets[state.receiver(seat)].real and not state.sheets[seat].strokes
+    """Whoever had something to tap in the step before was asked then."""
+    asked = replace(state, sending=True).boards_of(seat)
+    return state.sheets[state.receiver(seat)].real and not (asked or state.sheets[seat].strokes)
 
 
 def _real_board(state: State, seat: int) -> str:

@@ -4,10 +4,11 @@ from typing import assert_never
 
 from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules
 
-from . import moves, seats, snapshots, strokes, turns
+from . import moves, seats, snapshots, strokes, turns, warnings
 from .describe import describe
 from .options import OPTIONS, setup_from
 from .pad import Pad
+from .pieces import piece_of, spelled
 from .prompts import named
 from .state import State
 
@@ -80,6 +81,14 @@ class RailroadInk(Rules[State]):
             return News("game-over", f"{named(*winners)} {verb} {points}", alone)
         return _news(before, moves.parse(move), after)
 
+    def move_text(self, before: State, move: Move, after: State) -> str | None:
+        parsed = moves.parse(move)
+        news = _news(before, parsed, after)
+        return news.text if news else _in_words(parsed)
+
+    def warning(self, before: State, move: Move, after: State) -> str | None:
+        return warnings.warning(before, moves.parse(move), after)
+
     def describe(self, state: State) -> Json:
         return describe(state)
 
@@ -145,6 +154,28 @@ def _news(before: State, move: moves.RailroadMove, after: State) -> News | None:
             return News("snapshot", sentence, move.seat)
         case _:
             return None
+
+
+def _in_words(move: moves.RailroadMove) -> str | None:
+    """A move that is too small for the news."""
+    match move:
+        case moves.Draw():
+            what = piece_of(spelled(move.tile)).label.lower() if move.tile else "mark"
+            verb = "changes the" if move.instead else "draws the"
+            return f"{named(move.seat)} {verb} {what} in {', '.join(move.cells)}"
+        case moves.TakeBack():
+            return f"{named(move.seat)} rubs out the last thing drawn"
+        case moves.Done():
+            return f"{named(move.seat)} is done"
+        case moves.Resume():
+            return f"{named(move.seat)} goes back to drawing"
+        case moves.ClaimGoal():
+            return f"{named(move.seat)} {'claims' if move.reached else 'gives up'} a goal"
+        case moves.Snapshot():
+            return f"{named(move.seat)} shows a photo of their board"
+        case moves.CorrectDie():
+            return f"Die {move.slot + 1} is confirmed"
+    return None
 
 
 RULES = RailroadInk()

@@ -1,12 +1,14 @@
 // Behaviour that pages ask for with attributes: dialogs, confirmations and calls to the API.
 
 import { call } from "./api.js";
+import { guardLastTap } from "./guard.js";
 import { ask, toast } from "./notify.js";
 
 /**
  * Runs `act` when an element with this attribute is tapped, once its data-confirm is agreed to.
  * @param {string} attribute
- * @param {(value: string, element: Element) => unknown} act
+ * @param {(value: string, element: Element, view: Record<string, string>) => unknown} act
+ *   `view` names the position that was on the screen, if the element has data-exact
  */
 export function onTap(attribute, act) {
   document.addEventListener("click", async ({ target }) => {
@@ -14,10 +16,19 @@ export function onTap(attribute, act) {
     if (!element || element.matches('[aria-busy="true"], [aria-disabled="true"]')) return;
     // Read first: an update may give the element another meaning while the question is open.
     const value = element.getAttribute(attribute) ?? "";
+    const view = seen(element.matches("[data-exact], [data-exact] *"));
     const question = element.getAttribute("data-confirm");
     if (question && !(await ask(question, element.getAttribute("data-agree") ?? "Yes"))) return;
-    await whileBusy(element, () => act(value, element));
+    await whileBusy(element, () => act(value, element, view));
   });
+}
+
+/**
+ * @param {boolean} [exact]
+ * @returns {Record<string, string>} the query that ties an action to the position on the screen
+ */
+export function seen(exact) {
+  return exact ? { seen: document.body.dataset.revision ?? "" } : {};
 }
 
 /**
@@ -30,7 +41,8 @@ export async function whileBusy(element, work) {
   try {
     await work();
   } finally {
-    element.removeAttribute("aria-busy");
+    // Until the next page is here, a second tap would do it all again.
+    if (!("leaving" in document.body.dataset)) element.removeAttribute("aria-busy");
   }
 }
 
@@ -40,6 +52,7 @@ export async function whileBusy(element, work) {
  * @param {string} request
  * @param {unknown} body
  * @param {Element} element
+ * @returns {Promise<boolean>} whether the host agreed
  */
 export async function submit(request, body, element) {
   const [method, path] = request.split(" ");
@@ -47,6 +60,7 @@ export async function submit(request, body, element) {
   const stays = element.hasAttribute("data-stay");
   if (!stays) document.body.dataset.leaving = "";
   const answer = await call(method, path, body);
+  guardLastTap();
   if (!answer.ok) {
     delete document.body.dataset.leaving;
     toast(answer.sentence);
@@ -58,6 +72,7 @@ export async function submit(request, body, element) {
   } else {
     location.reload();
   }
+  return answer.ok;
 }
 
 /**
@@ -100,7 +115,19 @@ document.addEventListener("submit", (event) => {
   const request = source.getAttribute("data-call");
   if (!request) return;
   event.preventDefault();
-  whileBusy(form, () => submit(request, readForm(form), source));
+  const body = readForm(form);
+  const question = form.querySelector("option:checked[data-confirm]")?.getAttribute("data-confirm");
+  whileBusy(form, async () => {
+    if (question && !(await ask(question, source.getAttribute("data-agree") ?? "Yes"))) return;
+    const ok = await submit(request, body, source);
+    // A switch that saves itself shows only what the host has.
+    for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (
+      form.querySelectorAll("[data-submit]")
+    )) {
+      if (field.type === "file") field.value = "";
+      else field.checked = field.defaultChecked = ok ? body[field.name] : field.defaultChecked;
+    }
+  });
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -138,4 +165,14 @@ document.addEventListener("keydown", (event) => {
   target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 });
 
-addEventListener("pageshow", () => delete document.body.dataset.leaving);
+// A control that cannot be used now says why.
+document.addEventListener("click", ({ target }) => {
+  const why = target instanceof Element && target.closest("[data-why]")?.getAttribute("data-why");
+  if (why) toast(why);
+});
+
+addEventListener("pageshow", () => {
+  if (!("leaving" in document.body.dataset)) return;
+  delete document.body.dataset.leaving;
+  for (const busy of document.querySelectorAll("[aria-busy]")) busy.removeAttribute("aria-busy");
+});

@@ -79,6 +79,7 @@ function morphNode(live, wanted) {
     live.nodeValue = wanted.nodeValue;
     return;
   }
+  if (live instanceof HTMLInputElement && wanted instanceof HTMLInputElement) follow(live, wanted);
   for (const name of live.getAttributeNames()) {
     if (!wanted.hasAttribute(name) && !isLocal(name)) live.removeAttribute(name);
   }
@@ -94,4 +95,18 @@ function morphNode(live, wanted) {
  */
 function isLocal(name) {
   return ["open", "style", "aria-busy"].includes(name) || name.startsWith("data-local-");
+}
+
+/**
+ * Once a field has been touched, a browser no longer shows changes to its default. It should, if
+ * what it holds is the old default, and so nothing of the user's.
+ * @param {HTMLInputElement} live
+ * @param {HTMLInputElement} wanted
+ */
+function follow(live, wanted) {
+  if (live.type === "checkbox") {
+    if (live.checked === live.defaultChecked) live.checked = wanted.defaultChecked;
+  } else if (live.type === "text" && live.value === live.defaultValue) {
+    if (live.value !== wanted.defaultValue) live.value = wanted.defaultValue;
+  }
 }

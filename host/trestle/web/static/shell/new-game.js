@@ -1,6 +1,7 @@
 // The set-up form: as many names as players, and where this device goes once the game starts.
 
 import { readForm, submit, whileBusy } from "./controls.js";
+import { keepDraft } from "./forms.js";
 
 const form = document.getElementById("new-game");
 if (form instanceof HTMLFormElement) {
@@ -26,11 +27,12 @@ function unfold({ target }) {
 }
 
 /** @param {HTMLFormElement} form */
-function start(form) {
+async function start(form) {
   const { game, count, device, players: names, options } = readForm(form);
   const players = names.slice(0, Number(count));
   const seats = device === "shared" ? [...players.keys()] : device === "first" ? [0] : [];
   const path = `/tables/${form.dataset.table}`;
   form.setAttribute("data-then", seats.length ? path : `${path}/tv`);
-  return submit(`POST /api/v1${path}/game`, { game, players, options, seats }, form);
+  const body = { game, players, options, seats };
+  if (await submit(`POST /api/v1${path}/game`, body, form)) keepDraft(form, {});
 }

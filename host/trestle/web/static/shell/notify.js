@@ -1,7 +1,10 @@
 // Telling the user things: a passing message, a question, and being offline.
 
+import { guardLastTap } from "./guard.js";
+
 const TOAST_MS = 5000;
 let toastTimer = 0;
+let asking = Promise.resolve(false);
 /** @type {Set<string>} */
 const outages = new Set();
 
@@ -22,16 +25,23 @@ export function toast(text) {
 }
 
 /**
+ * One question at a time, so that one answer never serves for two.
  * @param {string} question
  * @param {string} action the label of the button that agrees
- * @returns {Promise<boolean>}
  */
 export function ask(question, action) {
+  asking = asking.then(() => askNow(question, action));
+  return asking;
+}
+
+/** @type {(question: string, action: string) => Promise<boolean>} */
+function askNow(question, action) {
   const dialog = /** @type {HTMLDialogElement} */ (part("confirm"));
   part("confirm-question").textContent = question;
   part("confirm-yes").textContent = action;
   dialog.returnValue = "";
   dialog.showModal();
+  guardLastTap();
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
   });

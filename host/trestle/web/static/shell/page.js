@@ -1,6 +1,7 @@
 // What every page loads.
 
 import { onTap } from "./controls.js";
+import "./forms.js";
 import "./scores.js";
 
 const YEAR_S = 365 * 24 * 3600;

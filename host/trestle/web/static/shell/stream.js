@@ -3,22 +3,32 @@
 import { applyVariables, arrange, morph } from "./morph.js";
 import { setOffline } from "./notify.js";
 
-/** @typedef {{key?: string, order?: string[], regions: Record<string, string>}} Update */
+/**
+ * @typedef {object} Update
+ * @property {Record<string, string>} regions
+ * @property {string} [key]
+ * @property {string[]} [order]
+ * @property {Record<string, number>} [counters] which version of the table this is
+ * @property {boolean} [crowded] this browser is running out of connections
+ */
 
 // The host sends something every five seconds. A dead Wi-Fi link reports no error of its own.
 const SILENCE_MS = 12_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
+const CATCH_UP_MS = 8000;
 
 const { stream: address, key: pageKey } = document.body.dataset;
-/** @type {EventSource | undefined} */
+/** @type {{close: () => void} | undefined} */
 let source;
+let sharing = false;
 let timer = 0;
 let retryMs = FIRST_RETRY_MS;
 
 /** @param {Update} update */
-export function applyUpdate({ order, regions }) {
+export function applyUpdate({ order, regions, counters }) {
   const focused = document.activeElement;
+  Object.assign(document.body.dataset, counters);
   if (order) regroup(order);
   for (const [name, html] of Object.entries(regions)) {
     const region = findRegion(name);
@@ -38,6 +48,27 @@ export function applyUpdate({ order, regions }) {
 export function onUpdate(callback) {
   document.addEventListener("trestle:swap", (event) => {
     callback(/** @type {CustomEvent<string[]>} */ (event).detail);
+  });
+}
+
+/**
+ * Resolves once the page shows that version of the table. A host that restarts counts afresh, and
+ * a page whose stream is down cannot wait for ever.
+ * @param {number} version
+ */
+export function showing(version) {
+  const shown = () => Number(document.body.dataset.version) >= version;
+  if (shown()) return;
+  return new Promise((resolve) => {
+    const waiting = new AbortController();
+    const done = () => {
+      clearTimeout(patience);
+      waiting.abort();
+      resolve(null);
+    };
+    const patience = setTimeout(done, CATCH_UP_MS);
+    document.addEventListener("trestle:swap", () => shown() && done(), waiting);
+    document.addEventListener("trestle:live", done, waiting);
   });
 }
 
@@ -68,6 +99,7 @@ function newRegion(name) {
 function disconnect() {
   clearTimeout(timer);
   source?.close();
+  source = undefined;
   delete document.body.dataset.live;
 }
 
@@ -75,11 +107,34 @@ function connect() {
   disconnect();
   // A browser allows six connections to a host, so hidden tabs give theirs up.
   if (!address || document.hidden) return;
-  source = new EventSource(address);
-  source.addEventListener("message", receive);
-  source.addEventListener("beat", expectMore);
-  source.addEventListener("error", retry);
+  source = sharing ? sharedStream(address) : ownStream(address);
   expectMore();
+}
+
+/** @param {string} address */
+function ownStream(address) {
+  const stream = new EventSource(address);
+  stream.addEventListener("message", ({ data }) => receive(JSON.parse(data)));
+  stream.addEventListener("beat", expectMore);
+  stream.addEventListener("error", retry);
+  return stream;
+}
+
+/** @param {string} address */
+function sharedStream(address) {
+  const { port } = new SharedWorker("/static/shell/shared-stream.js");
+  port.onmessage = ({ data }) => {
+    if (data === "beat") expectMore();
+    else if (data === "error") retry();
+    else receive(data);
+  };
+  port.postMessage(address);
+  return {
+    close() {
+      port.onmessage = null;
+      port.postMessage(null);
+    },
+  };
 }
 
 function expectMore() {
@@ -94,10 +149,12 @@ function retry() {
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
-/** @param {MessageEvent<string>} event */
-function receive(event) {
-  /** @type {Update} */
-  const update = JSON.parse(event.data);
+/** @param {Update} update */
+function receive(update) {
+  if (update.crowded && "SharedWorker" in window) {
+    sharing = true;
+    return connect();
+  }
   if (update.key !== undefined && update.key !== pageKey) {
     disconnect();
     // A page that may be on its way somewhere looks again later.

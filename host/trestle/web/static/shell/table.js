@@ -1,11 +1,15 @@
 // What a game's script may use, and the taps that need no script: data-move, data-referee and
 // data-undo.
 
-import { onTap } from "./controls.js";
+import { onTap, seen } from "./controls.js";
+import { SECOND_TAP_MS } from "./guard.js";
 import { onUpdate } from "./stream.js";
 import { send } from "./taps.js";
 
 export { toast } from "./notify.js";
+export { inTurn } from "./taps.js";
+
+/** @typedef {{exact?: boolean}} Care with `exact`, refused if anyone has moved since this page's view */
 
 const STAGE = "stage-";
 const { kind, seat } = document.body.dataset;
@@ -15,18 +19,24 @@ export const page = {
   seat: seat === undefined ? null : Number(seat),
 };
 
-/** @param {object} move */
-export function play(move) {
-  return send("moves", move);
+/**
+ * @param {object} move
+ * @param {Care} [care]
+ */
+export function play(move, { exact } = {}) {
+  return send("moves", move, seen(exact));
 }
 
-/** @param {object} refereeCommand */
-export function command(refereeCommand) {
-  return send("commands", refereeCommand);
+/**
+ * @param {object} refereeCommand
+ * @param {Care} [care]
+ */
+export function command(refereeCommand, { exact } = {}) {
+  return send("commands", refereeCommand, seen(exact));
 }
 
 export function undo() {
-  return send("undo");
+  return send("undo", undefined, seen(true));
 }
 
 /**
@@ -43,6 +53,39 @@ export function onSwap(callback) {
   queueMicrotask(() => callback(ofStage(regions.map((r) => r.getAttribute("data-region") ?? ""))));
 }
 
-onTap("data-move", (json) => play(JSON.parse(json)));
-onTap("data-referee", (json) => command(JSON.parse(json)));
-onTap("data-undo", undo);
+/**
+ * Another phone or a sensor can move the game on while a finger is on its way down. So when a
+ * data-about changes, the page takes no taps for a moment.
+ * @param {HTMLElement} main
+ */
+function holdStillAfterChanges(main) {
+  const read = () =>
+    [...main.querySelectorAll("[data-about]")].map((e) => e.getAttribute("data-about")).join();
+  let [about, timer] = [read(), 0];
+  onUpdate(() => {
+    if (about === read()) return;
+    about = read();
+    clearTimeout(timer);
+    main.dataset.settling = "";
+    timer = setTimeout(() => delete main.dataset.settling, SECOND_TAP_MS);
+  });
+}
+
+/**
+ * Tells style sheets where the stage begins, so that a board can leave room for its buttons.
+ * @param {HTMLElement} header
+ */
+function measureRoom(header) {
+  const measure = () => document.body.style.setProperty("--header", `${header.offsetHeight}px`);
+  measure();
+  new ResizeObserver(measure).observe(header);
+}
+
+if (page.kind === "phone") {
+  holdStillAfterChanges(/** @type {HTMLElement} */ (document.querySelector("main")));
+  measureRoom(/** @type {HTMLElement} */ (document.querySelector("header")));
+}
+
+onTap("data-move", (json, _, view) => send("moves", JSON.parse(json), view));
+onTap("data-referee", (json, _, view) => send("commands", JSON.parse(json), view));
+onTap("data-undo", (move, _, view) => send("undo", undefined, move ? { move } : view));

@@ -1,46 +1,108 @@
-// A player's taps, sent in order and repeated until the host answers. Each has an id, so a repeat
-// counts once. Those still waiting outlive a reload.
+// A phone's one queue. Taps are sent in order, and repeated until the host answers. Each has an id,
+// so a repeat counts once. Those still waiting outlive a reload.
 
 import { call, newTapId } from "./api.js";
-import { setOffline, toast } from "./notify.js";
+import { guardLastTap } from "./guard.js";
+import { ask, setOffline, toast } from "./notify.js";
+import { showing } from "./stream.js";
 
-/** @typedef {import("./api.js").Answer} Answer */
-/** @typedef {{id: string, path: string, body: unknown, done?: (answer: Answer) => void}} Tap */
+/**
+ * @typedef {import("./api.js").Answer} Answer
+ * @typedef {object} Tap
+ * @property {string} id
+ * @property {string} path
+ * @property {unknown} body
+ * @property {string} [agreed] the warning that the player has said yes to
+ * @property {(answer: Answer) => void} [done]
+ * @typedef {() => void} Job
+ */
 
 const RETRY_MS = 1500;
 const { table, game } = document.body.dataset;
 const storageKey = `taps ${table} ${game}`;
-/** @type {Tap[]} */
+/** @type {(Tap | Job)[]} */
 const waiting = restore();
+let draining = false;
+/** @type {number | undefined} where the taps of the job that is running go */
+let jobsPlace;
 
 /**
+ * Resolves once the page shows the outcome.
  * @param {"moves" | "commands" | "undo"} kind
  * @param {unknown} [body]
+ * @param {Record<string, string>} [seen] what the player was looking at
  * @returns {Promise<Answer>}
  */
-export function send(kind, body) {
+export function send(kind, body, seen = {}) {
   // Naming the game keeps a late tap out of the table's next one.
-  const path = `/api/v1/tables/${table}/${kind}?game_id=${game}`;
-  return new Promise((done) => {
-    waiting.push({ id: newTapId(), path, body, done });
-    save();
-    if (waiting.length === 1) drain();
-  });
+  const query = new URLSearchParams({ game_id: game ?? "", ...seen });
+  const path = `/api/v1/tables/${table}/${kind}?${query}`;
+  const agreed = kind === "moves" ? "" : undefined;
+  return new Promise((done) => enqueue({ id: newTapId(), path, body, agreed, done }));
+}
+
+/**
+ * For a tap whose meaning depends on those before it. `job` runs once the page shows their outcome,
+ * and what it sends there and then takes its place in the queue.
+ * @param {Job} job
+ */
+export function inTurn(job) {
+  enqueue(job);
+}
+
+/** @param {Tap | Job} entry */
+function enqueue(entry) {
+  waiting.splice(jobsPlace === undefined ? waiting.length : jobsPlace++, 0, entry);
+  save();
+  drain();
 }
 
 async function drain() {
+  if (draining) return;
+  draining = true;
   while (waiting.length) {
-    const tap = waiting[0];
-    const answer = await call("POST", tap.path, tap.body, tap.id);
+    const next = waiting[0];
+    if (typeof next === "function") {
+      waiting.shift();
+      run(next);
+      continue;
+    }
+    const answer = await deliver(next);
+    if (answer.ok) await showing(answer.data.version);
+    else if (answer.code !== "warning") toast(answer.sentence);
+    waiting.shift();
+    save();
+    guardLastTap();
+    next.done?.(answer);
+  }
+  draining = false;
+}
+
+/** @param {Job} job */
+function run(job) {
+  jobsPlace = 0;
+  try {
+    job();
+  } catch (error) {
+    reportError(error);
+  }
+  jobsPlace = undefined;
+}
+
+/** @param {Tap} tap */
+async function deliver(tap) {
+  while (true) {
+    const agreed = tap.agreed === undefined ? "" : `&agreed=${encodeURIComponent(tap.agreed)}`;
+    const answer = await call("POST", tap.path + agreed, tap.body, tap.id);
     setOffline("taps", answer.code === "unreachable");
     if (answer.code === "unreachable" || answer.code === "too-fast") {
       await pause();
-      continue;
+    } else if (answer.code === "warning" && (await ask(answer.sentence, "Go ahead"))) {
+      tap.agreed = answer.sentence;
+      save();
+    } else {
+      return answer;
     }
-    waiting.shift();
-    save();
-    if (!answer.ok) toast(answer.sentence);
-    tap.done?.(answer);
   }
 }
 
@@ -60,8 +122,11 @@ function restore() {
 }
 
 function save() {
+  // A job ends with its page, and what came after it must not go ahead alone.
+  const firstJob = waiting.findIndex((entry) => typeof entry === "function");
+  const taps = firstJob < 0 ? waiting : waiting.slice(0, firstJob);
   try {
-    sessionStorage.setItem(storageKey, JSON.stringify(waiting));
+    sessionStorage.setItem(storageKey, JSON.stringify(taps));
   } catch {
     // With storage turned off, taps wait only as long as the page does.
   }

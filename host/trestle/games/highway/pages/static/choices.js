@@ -1,6 +1,6 @@
 // The editor's buttons, its drawer, and the offer to overrule a refusal.
 
-import { play } from "/static/shell/table.js";
+import { play, toast } from "/static/shell/table.js";
 import { part, readFacts } from "./facts.js";
 
 /**
@@ -12,10 +12,13 @@ import { part, readFacts } from "./facts.js";
  * @property {boolean} [pressed]
  * @property {boolean} [primary]
  * @property {boolean} [disabled]
+ * @property {boolean} [repeats] two quick taps are meant as two
  */
 
 // A finger on a small map is only so exact.
 export const SLACK_MM = 6;
+// Several players enter these at once, and none depends on another's.
+const AT_ANY_TIME = ["entrance", "object"];
 
 /** @type {WeakMap<Element, Choice>} */
 const meanings = new WeakMap();
@@ -36,6 +39,7 @@ export function offer(box, choices) {
     meanings.set(button, choice);
     button.className = `button${choice.primary ? " primary" : ""}${choice.icon ? " is-icon" : ""}`;
     button.disabled = Boolean(choice.disabled);
+    button.toggleAttribute("data-repeats", Boolean(choice.repeats));
     button.ariaLabel = choice.icon ? choice.label : null;
     button.ariaPressed = choice.pressed === undefined ? null : `${choice.pressed}`;
     if (!changed) return;
@@ -97,14 +101,22 @@ export function openSheet(title, choices, layout = "list") {
   drawer.showModal();
 }
 
+/** For when the city has changed under a sheet's choices. */
+export function closeStaleSheet() {
+  const drawer = /** @type {HTMLDialogElement | null} */ (part("drawer"));
+  if (!drawer?.open) return;
+  drawer.close();
+  toast("The city has changed, so look again.");
+}
+
 /**
  * Plays a move. If a building rule stands in its way, names the rule and offers to overrule it.
- * @param {object} move
+ * @param {{type: string} & Record<string, unknown>} move
  * @param {() => void} [done]
  */
 export async function attempt(move, done) {
   hideRefusal();
-  const { ok, code, sentence } = await play(move);
+  const { ok, code, sentence } = await play(move, { exact: !AT_ANY_TIME.includes(move.type) });
   if (ok) done?.();
   if (ok || !readFacts().overrulable.includes(code)) return;
   const box = part("refusal");

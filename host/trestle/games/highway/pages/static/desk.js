@@ -1,8 +1,8 @@
 // The phone's map: chooses the tool for the moment, and feeds it taps, drags and keys.
 
-import { onTap } from "/static/shell/controls.js";
+import { onTap, whileBusy } from "/static/shell/controls.js";
 import { onSwap, page, play } from "/static/shell/table.js";
-import { hideRefusal, offer, playerChoices } from "./choices.js";
+import { closeStaleSheet, hideRefusal, offer, playerChoices } from "./choices.js";
 import { clamp, distance, part, readFacts, readReport, stride } from "./facts.js";
 import { openFixes } from "./fixes.js";
 import { cityTool, fixTool, openSuspects, wreckTool } from "./menus.js";
@@ -15,7 +15,6 @@ import { entranceTool, moveRoadTool, pointTool, roadTool } from "./tools.js";
 
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
-const RESUME_MS = 600;
 
 /** @type {import("./facts.js").Facts} */
 let facts;
@@ -30,7 +29,7 @@ let builder;
 let stageOfPlay = "";
 let situation = "";
 let asked = "null";
-let wasHalted = false;
+let city = "";
 let quarterTurns = 0;
 
 /** @param {HTMLElement} stage */
@@ -53,7 +52,10 @@ export function startDesk(stage) {
     stage.addEventListener(type, (event) => event.target === part("map") && point(event));
   }
   stage.addEventListener("keydown", (event) => event.target === part("map") && press(event));
-  stage.addEventListener("submit", submit);
+  stage.addEventListener("submit", (event) => {
+    event.preventDefault();
+    whileBusy(/** @type {Element} */ (event.target), () => submit(event));
+  });
 }
 
 /** @param {HTMLElement} stage */
@@ -72,8 +74,8 @@ function refresh(stage) {
     if (tap) begin((done) => pointTool(facts, "Tap the place on the map.", tap, done));
   }
   if (halted) errand = undefined;
-  else if (wasHalted) resume(stage);
-  wasHalted = halted;
+  if (errand?.isStale?.(facts)) errand = undefined;
+  dropStaleChoices(halted);
 
   const handedOn = keepBuilder();
   const plot = builder === undefined ? null : facts.players[builder].plot;
@@ -81,10 +83,7 @@ function refresh(stage) {
   // other players' entrances.
   const roads = facts.roads.map(({ to, height, junction }) => [to, height, junction]);
   const now = JSON.stringify([mode, halted, builder, plot ? facts.stick_mm : [facts.ends, roads]]);
-  if (now !== situation) {
-    hideRefusal();
-    if (halted) /** @type {HTMLDialogElement} */ (part("drawer")).close();
-  }
+  if (now !== situation) hideRefusal();
   if (halted) tool = wreckTool(facts);
   else if (mode === "city") tool = cityTool(facts, report.pads, begin);
   else if (mode === "fix" || builder === undefined) tool = fixTool(facts, report.following, fix);
@@ -102,20 +101,25 @@ function refresh(stage) {
     radio.checked = radio.value === mode;
     radio.disabled = radio.value === "build" && facts.turn === null;
   }
-  part("fall").hidden = facts.turn === null;
   draw();
 }
 
 /**
- * The plate can end a rebuild at any moment. A finger on its way to "Rebuilt" must not land on
- * whatever takes that button's place.
- * @param {HTMLElement} stage
+ * A sheet or a refusal speaks of the city as it was. The plate keeps refining where things stand,
+ * which changes none of their choices.
+ * @param {boolean} halted
  */
-function resume(stage) {
-  stage.inert = true;
-  setTimeout(() => {
-    stage.inert = false;
-  }, RESUME_MS);
+function dropStaleChoices(halted) {
+  const roads = facts.roads.map((road) => [
+    [road.player, road.start, road.height, road.junction, road.cars.length],
+    [road.passes, road.rulings],
+  ]);
+  const objects = facts.objects.map(({ id, kind }) => [id, kind]);
+  const now = JSON.stringify([halted, facts.turn, facts.first, roads, objects]);
+  if (now === city) return;
+  city = now;
+  closeStaleSheet();
+  if (errand) hideRefusal();
 }
 
 /**
@@ -171,6 +175,7 @@ function draw() {
   const colour = player === undefined ? "" : `colour-${facts.players[player].colour}`;
   map.setAttribute("viewBox", `${-half} ${-half} ${2 * half} ${2 * half}`);
   map.dataset.localTool = held.drag ? "dragging" : "tapping";
+  map.toggleAttribute("data-local-repeats", !held.tap);
   const layer = document.createElementNS("http://www.w3.org/2000/svg", "g");
   layer.setAttribute("class", colour);
   layer.append(...shapes);
@@ -223,7 +228,6 @@ function press(event) {
 
 /** @param {SubmitEvent} event */
 async function submit(event) {
-  event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (event.target);
   const fields = new FormData(form, event.submitter);
   const numbers = (/** @type {string} */ name) => fields.getAll(name).map(Number);
@@ -236,6 +240,6 @@ async function submit(event) {
   } else {
     const [grey, yellow] = [numbers("grey"), numbers("yellow")];
     const payments = numbers("to").map((to, n) => ({ to, grey: grey[n], yellow: yellow[n] }));
-    await play({ type: "penalty", player, payments });
+    await play({ type: "penalty", player, payments }, { exact: true });
   }
 }

@@ -1,4 +1,4 @@
-// What the host tells the map editor (web/highway/desk.py), and plane geometry to go with it.
+// What the host tells the map editor (desk.py), and plane geometry to go with it.
 
 /**
  * @typedef {[number, number]} Point millimetres east and north of the centre
@@ -23,6 +23,8 @@
  * @property {boolean} junction
  * @property {Point} reach the shortest and longest that it may be
  * @property {(number | null)[]} cars their shapes
+ * @property {Point[]} cars_at
+ * @property {boolean} cars_agreed players have said how many there are
  * @property {Pass[]} passes how it crosses earlier roads
  * @property {Pass[]} rulings what players have said about that
  * @property {number[]} near earlier roads that it only just misses

@@ -20,7 +20,7 @@ const oneTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
 /** @type {(road: Road, label: string, change: object) => Choice} */
 const fix = (road, label, change) => ({
   label,
-  act: () => attempt({ type: "correct", road: road.id, ...change }),
+  act: () => attempt({ type: "correct", road: road.id, afresh: true, ...change }),
 });
 
 /**
@@ -58,7 +58,7 @@ function otherReadings() {
   return [...part("alternatives").children].map((button) => ({
     label: button.textContent ?? "",
     primary: true,
-    act: () => command(JSON.parse(button.getAttribute("data-referee") ?? "")),
+    act: () => command(JSON.parse(button.getAttribute("data-referee") ?? ""), { exact: true }),
   }));
 }
 
@@ -110,6 +110,7 @@ function carFixes(road) {
   return [
     fix(road, "One car more", { cars: cars + 1 }),
     ...(cars ? [fix(road, "One car fewer", { cars: cars - 1 })] : []),
+    ...(road.cars_agreed ? [fix(road, "The cars that it earns", { cars: null })] : []),
   ];
 }
 

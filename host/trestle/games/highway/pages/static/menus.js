@@ -95,7 +95,7 @@ const suspects = () => JSON.parse(part("pieces")?.dataset.pieces ?? "[]");
 export function openSuspects() {
   const standing = suspects().filter(([, , toggle]) => toggle.fell);
   openSheet(
-    "What else fell?",
+    standing.length < suspects().length ? "What else fell?" : "What fell?",
     standing.map(([, label, toggle]) => ({ label, act: () => command(toggle) })),
   );
 }
@@ -105,8 +105,12 @@ export function wreckTool(facts) {
   return {
     view: () => ({ hint: "" }),
     tap(at) {
-      const [column, road] = [columnAt(facts, at), roadAt(facts, at)];
-      const tapped = column ? `column-${column.id}` : `road-${road?.id}`;
+      const spots = facts.roads.flatMap((road) => [
+        ...(road.height ? [{ id: `column-${road.id}`, at: road.to }] : []),
+        ...road.cars_at.map((at, car) => ({ id: `car-${road.id}-${car}`, at })),
+      ]);
+      const spot = nearest(spots, (each) => distance(at, each.at), ON_COLUMN_MM);
+      const tapped = spot?.id ?? `road-${roadAt(facts, at)?.id}`;
       const [, , toggle] = suspects().find(([id]) => id === tapped) ?? [];
       if (toggle) command(toggle);
     },

@@ -1,7 +1,6 @@
 // Correcting whose entrance is whose, and who began.
 
 import { attempt, openSheet, playerChoices } from "./choices.js";
-import { readFacts } from "./facts.js";
 
 /**
  * @typedef {import("./facts.js").Facts} Facts
@@ -28,16 +27,14 @@ export function seatingFixes(facts, road) {
     openSheet(title, playerChoices(facts, now, choose), "pairs");
   };
 
-  // These read the facts afresh, since another entrance may have gone down with the drawer open.
   const swap = (/** @type {number} */ seat) => {
-    const before = owners(readFacts());
+    const before = owners(facts);
     const was = before[entrance.id];
     return { owners: before.map((each) => (each === was ? seat : each === seat ? was : each)) };
   };
   const lead = (/** @type {number} */ seat) => {
-    const now = readFacts();
-    const by = seat - (now.roads[seats]?.player ?? seat) + seats;
-    return { owners: owners(now).map((each) => (each + by) % seats), first: seat };
+    const by = seat - (opener ?? seat) + seats;
+    return { owners: owners(facts).map((each) => (each + by) % seats), first: seat };
   };
 
   const whose = {

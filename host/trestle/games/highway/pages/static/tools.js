@@ -17,6 +17,7 @@ import { band, circle, line, stick } from "./sketch.js";
  * @property {(at: Point, pressed: boolean) => void} [drag] `pressed` as the finger comes down
  * @property {() => [Point, Point] | undefined} [placed] an entrance's ends, once it has been moved
  * @property {(at: Point) => unknown} [tap]
+ * @property {(now: Facts) => boolean} [isStale] what it was taken up for is gone
  * @property {(right: number, up: number) => void} [nudge] the arrow keys
  */
 
@@ -26,9 +27,18 @@ const GRIP_MM = 35;
 
 /** @type {(degrees: number, turn: (radians: number) => void) => Choice[]} */
 const turnButtons = (degrees, turn) => [
-  { label: "Turn anticlockwise", icon: "anticlockwise", act: () => turn(degrees * DEGREE) },
-  { label: "Turn clockwise", icon: "clockwise", act: () => turn(-degrees * DEGREE) },
+  {
+    label: "Turn anticlockwise",
+    icon: "anticlockwise",
+    repeats: true,
+    act: () => turn(degrees * DEGREE),
+  },
+  { label: "Turn clockwise", icon: "clockwise", repeats: true, act: () => turn(-degrees * DEGREE) },
 ];
+
+/** @type {(road: Road) => (now: Facts) => boolean} */
+const isGone = (road) => (now) =>
+  now.roads[road.id]?.player !== road.player || now.roads[road.id].start !== road.start;
 
 /** @type {(at: Point, right: number, up: number, facts: Facts) => Point} */
 const shifted = ([x, y], right, up, { half_mm: half }) => [
@@ -66,7 +76,9 @@ export function entranceTool(facts, player, ends, fixing) {
   let holdingFoot = false;
   const foot = () => stride(column, outward, facts.stick_mm);
   const build = () => {
-    const move = fixing ? { type: "correct", road: fixing.road.id } : { type: "entrance", player };
+    const move = fixing
+      ? { type: "correct", road: fixing.road.id, afresh: true }
+      : { type: "entrance", player };
     return attempt({ ...move, from_mm: foot(), to_mm: column, slack_mm: SLACK_MM }, fixing?.done);
   };
   const turn = (/** @type {number} */ radians) => {
@@ -93,6 +105,7 @@ export function entranceTool(facts, player, ends, fixing) {
     nudge(right, up) {
       column = shifted(column, right, up, facts);
     },
+    isStale: fixing && isGone(fixing.road),
     placed: () =>
       turned || column !== facts.players[player].plot?.[1] ? [foot(), column] : undefined,
   };
@@ -188,8 +201,9 @@ export function moveRoadTool(facts, road, done) {
     to = swung(road.from, to, road.reach, radians, mm);
   };
   const save = () =>
-    attempt({ type: "correct", road: road.id, to_mm: to, slack_mm: SLACK_MM }, done);
+    attempt({ type: "correct", road: road.id, to_mm: to, slack_mm: SLACK_MM, afresh: true }, done);
   return {
+    isStale: isGone(road),
     view: () => ({
       player: road.player,
       hint: `Tap where ${road.name} really ends (${bearing(road.from, to)}).`,
@@ -226,6 +240,7 @@ export function objectTool(facts, { id, kind, size, at, angle }, name, done) {
   };
   const arch = () => line("arch", stride(at, radians, size / 2), stride(at, radians, -size / 2));
   return {
+    isStale: (now) => id !== undefined && !now.objects.some((t) => t.id === id && t.kind === kind),
     view: () => ({
       hint: `${name}: tap where it stands.`,
       shapes: [circle("footprint", at, size / 2), ...(kind === "rainbow" ? [arch()] : [])],

@@ -1,6 +1,6 @@
 // Pick a die, tap a cell to draw it, tap again to turn it. The host lists every legal place.
 
-import { onSwap, play, toast } from "/static/shell/table.js";
+import { inTurn, onSwap, play, toast } from "/static/shell/table.js";
 import { all, onClick, one, stage } from "./dom.js";
 import { light } from "./lights.js";
 
@@ -11,30 +11,50 @@ import { light } from "./lights.js";
  * @typedef {Offer & {cells: string[], turn: number}} Last
  */
 
-const UPDATE_WAIT_MS = 10_000;
 const ACROSS = 7;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
 
 let picked = { use: "", step: "" };
 let focusedCell = "A1";
-let taps = Promise.resolve();
-let onToolsChanged = () => {};
 
 function readTools() {
   const { step = "", suggested = "", last: lastJson = "null" } = one(".toolbox")?.dataset ?? {};
   const usable = all(".toolbox [data-offer], .toolbox [data-movable]");
   const named = (/** @type {string} */ use) => usable.find((tool) => tool.dataset.use === use);
-  const tool = (picked.step === step && named(picked.use)) || named(suggested);
+  const chosen = picked.step === step ? named(picked.use) : undefined;
+  const tool = chosen ?? named(suggested);
   /** @type {Last | null} */
   const last = JSON.parse(lastJson);
   /** @type {Offer | null} */
   const offer = tool?.dataset.offer ? JSON.parse(tool.dataset.offer) : tool ? last : null;
-  return { tool, offer, last, step };
+  /**
+   * Whether a tap there draws the tool, and not turns the last route. What the phone has merely
+   * suggested never goes on top of that.
+   * @param {string} cell
+   */
+  const draws = (cell) => {
+    if (!offer?.spots[cell]) return false;
+    if (!last?.cells.includes(cell) || offer.on !== last.on) return true;
+    return offer !== last && (Boolean(chosen) || !isRoute(last));
+  };
+  return { tool, offer, last, step, draws };
+}
+
+/** @param {Offer} offer */
+function isRoute(offer) {
+  return "tile" in offer.move;
+}
+
+/** @param {Offer | null} offer */
+function isMark(offer) {
+  const [[spot] = []] = Object.values(offer?.spots ?? {});
+  return Array.isArray(spot) && spot.length === 1;
 }
 
 function show() {
-  const { tool, offer, last } = readTools();
+  const { tool, offer, last, draws } = readTools();
+  const marking = isMark(offer);
   for (const each of all("[data-use]")) each.ariaPressed = String(each === tool);
   const boards = all(".drawing-board");
   const wanted = String((offer ?? last)?.on);
@@ -45,11 +65,13 @@ function show() {
   for (const button of all(".cell", shown)) {
     const cell = button.dataset.cell ?? "";
     const newest = stroke?.cells.includes(cell) ?? false;
-    const legal = Boolean(offer?.spots[cell]) && !(newest && offer === last);
+    const legal = draws(cell);
     const turns = !legal && stroke?.cells[0] === cell && stroke.spots[cell].length > 1;
     button.toggleAttribute("data-local-legal", legal);
     button.toggleAttribute("data-local-newest", newest);
     button.toggleAttribute("data-local-turns", turns);
+    // A second tap turns a route or a shape. After a mark it would draw something else.
+    button.toggleAttribute("data-local-repeats", !(legal && marking));
     button.tabIndex = cell === focusedCell ? 0 : -1;
     if (legal || turns) button.setAttribute("aria-describedby", legal ? "fits-here" : "turns-here");
     else button.removeAttribute("aria-describedby");
@@ -57,11 +79,16 @@ function show() {
 }
 
 /**
- * Each tap is judged by what the one before it drew, so it waits for that to reach the page.
+ * Each tap is judged by what those before it drew, but only in the step in which it was made.
  * @param {() => unknown} tap
  */
-function inTurn(tap) {
-  taps = taps.then(tap).then(show, reportError);
+function inThisStep(tap) {
+  const { step } = readTools();
+  inTurn(() => {
+    if (readTools().step !== step) return;
+    tap();
+    show();
+  });
 }
 
 /**
@@ -72,36 +99,30 @@ function inTurn(tap) {
 async function draw(offer, cell, turn) {
   const spot = offer.spots[cell][turn];
   const place = typeof spot === "string" ? { cells: [cell], tile: spot } : { cells: spot };
-  const changed = new Promise((resolve) => {
-    onToolsChanged = () => resolve(null);
-  });
   const button = one(`.drawing-board:not([hidden]) [data-cell="${cell}"]`);
   button?.setAttribute("aria-busy", "true");
-  const { ok } = await play({ ...offer.move, ...place });
-  if (ok) await Promise.race([changed, new Promise((done) => setTimeout(done, UPDATE_WAIT_MS))]);
+  await play({ ...offer.move, ...place });
   button?.removeAttribute("aria-busy");
 }
 
-async function turnLast() {
+function turnLast() {
   const { last } = readTools();
   if (!last) return;
   const [cell] = last.cells;
   const ways = last.spots[cell].length;
-  if (ways > 1) await draw(last, cell, (last.turn + 1) % ways);
+  if (ways > 1) draw(last, cell, (last.turn + 1) % ways);
   else toast("It fits there in only one way.");
 }
 
 /** @param {string} cell */
-async function tapCell(cell) {
-  const { tool, offer, last } = readTools();
+function tapCell(cell) {
+  const { tool, offer, last, draws } = readTools();
   const onLast = last?.cells.includes(cell) && (!offer || offer.on === last.on);
-  if (offer?.spots[cell] && !(onLast && offer === last)) {
-    const before = one(".toolbox")?.dataset.last;
-    await draw(offer, cell, 0);
-    const drawn = one(".toolbox")?.dataset.last !== before;
-    if (drawn && tool?.dataset.kind !== "copy" && offer !== last) picked.use = "";
+  if (offer && draws(cell)) {
+    draw(offer, cell, 0);
+    if (tool?.dataset.kind !== "copy" && offer !== last) picked.use = "";
   } else if (onLast) {
-    await turnLast();
+    turnLast();
   } else if (tool) {
     toast(`That does not fit in ${cell}. Tap a cell with a dot.`);
   } else if (one(".toolbox [data-offer]")) {
@@ -113,18 +134,25 @@ onClick(".cell", ({ dataset: { cell = "" } }) => {
   focusedCell = cell;
   // With a part of the score lit, the dots are hidden, so a tap only brings them back.
   if (one(".light[data-local-lit]")) light("");
-  else inTurn(() => tapCell(cell));
+  else inThisStep(() => tapCell(cell));
 });
 
-onClick("[data-use]:not([data-note])", ({ dataset: { use = "" } }) => {
+onClick("[data-use]:not([data-why])", ({ dataset: { use = "" } }) => {
   light("");
-  inTurn(() => {
+  inThisStep(() => {
     picked = { use, step: readTools().step };
   });
 });
 
-onClick("[data-turn]", () => inTurn(turnLast));
-onClick("[data-note]", ({ dataset: { note = "" } }) => toast(note));
+onClick("[data-turn]", () => inThisStep(turnLast));
+// Done or Take back, which the taps that are still waiting may yet make possible.
+onClick("[data-later]", (button) =>
+  inThisStep(() => {
+    const { move, later } = button.dataset;
+    if (move) play(JSON.parse(move));
+    else if (later) toast(later);
+  }),
+);
 
 stage.addEventListener("keydown", (event) => {
   const button = /** @type {HTMLElement} */ (event.target);
@@ -142,7 +170,5 @@ stage.addEventListener("keydown", (event) => {
 });
 
 onSwap((names) => {
-  if (!names.has("tools") && !names.has("board")) return;
-  show();
-  onToolsChanged();
+  if (names.has("tools") || names.has("board")) show();
 });

@@ -1,10 +1,8 @@
 // The score pad of a player on a real board: they count, and it does the sums.
 
+import { whileBusy } from "/static/shell/controls.js";
 import { onSwap, page, play } from "/static/shell/table.js";
 import { all, onClick, one, stage } from "./dom.js";
-
-// What was typed outlives a reload, and an undo of handing it in.
-const draftKey = `pad ${document.body.dataset.game} ${page.seat}`;
 
 /** @param {string} selector */
 function inputs(selector) {
@@ -44,32 +42,14 @@ function show(output, points) {
   if (output) output.textContent = String(points).replace("-", "−");
 }
 
-function changed() {
-  addUp();
-  try {
-    sessionStorage.setItem(draftKey, JSON.stringify(inputs("").map(countIn)));
-  } catch {
-    // With storage turned off, the pad lasts as long as the page does.
-  }
-}
-
-/** @returns {number[]} */
-function draft() {
-  try {
-    return JSON.parse(sessionStorage.getItem(draftKey) ?? "[]");
-  } catch {
-    return [];
-  }
-}
-
 onClick("[data-step-by]", (button) => {
   const input = button.parentElement?.querySelector("input");
   input?.stepUp(Number(button.dataset.stepBy));
-  changed();
+  input?.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 stage.addEventListener("input", ({ target }) => {
-  if (target instanceof Element && target.closest(".pad")) changed();
+  if (target instanceof Element && target.closest(".pad")) addUp();
 });
 
 stage.addEventListener("focusin", ({ target }) => {
@@ -78,19 +58,13 @@ stage.addEventListener("focusin", ({ target }) => {
 
 stage.addEventListener("submit", (event) => {
   event.preventDefault();
-  play({
+  const move = {
     type: "pad",
     seat: page.seat,
     networks: inputs("[data-network]").map(countIn).filter(Boolean),
     counts: Object.fromEntries(inputs("[name]").map((input) => [input.name, countIn(input)])),
-  });
+  };
+  whileBusy(/** @type {Element} */ (event.target), () => play(move));
 });
 
-onSwap((names) => {
-  if (!names.has("pad")) return;
-  const counts = draft();
-  inputs("").forEach((input, index) => {
-    if (index < counts.length) input.valueAsNumber = counts[index];
-  });
-  addUp();
-});
+onSwap((names) => names.has("pad") && addUp());

@@ -13,7 +13,6 @@ import click
 from tests.support.faults import CALM, STORMS, play
 from tests.support.figures import json_option, report
 
-ENOUGH_FAULTS = 10_000
 # A round's games, longest first. Railroad Ink's seeds take each expansion in turn.
 ROUND = {"tokyo-highway": 2, "railroad-ink": 10}
 TOTALS = ("messages", "lost", "doubled", "gone_with_a_reboot", "entered_by_hand")
@@ -29,13 +28,14 @@ def calm_and_stormy(job):
 @click.command(help=__doc__)
 @click.option("--seed", default=1, help="The first seed. Give a failed game's to see it again.")
 @click.option("--seconds", default=0, help="Go on to further seeds for at least this long.")
+@click.option("--faults", "enough", default=100_000, help="Go on until there have been so many.")
 @json_option
-def bench(seed, seconds, as_json):
+def bench(seed, enough, seconds, as_json):
     began_s = time.monotonic()
     faults, totals, failed = Counter(), Counter(), []
     seeds = {game: count(seed) for game in ROUND}
     with ProcessPoolExecutor() as pool:
-        while faults.total() < ENOUGH_FAULTS or time.monotonic() - began_s < seconds:
+        while faults.total() < enough or time.monotonic() - began_s < seconds:
             jobs = [(game, next(seeds[game])) for game in ROUND for _ in range(ROUND[game])]
             for job, (calm, stormy) in zip(jobs, pool.map(calm_and_stormy, jobs), strict=True):
                 faults += stormy.faults

@@ -117,3 +117,13 @@ def test_only_the_owner_deletes_and_never_a_game_in_play(evening, bearing, watch
     assert evening.game is None
     with pytest.raises(NotFound):
         history.replay(game_id)
+
+
+def test_records_ignore_letter_case_count_no_solo_win_and_cannot_be_renamed(evening):
+    for names in (["Ann"], ["Ann"], ["ANN", ""]):
+        phones = evening.start("railroad-ink", names)
+        play_to_the_end(evening, phones)
+    with pytest.raises(Refusal, match="in the records"):
+        evening.table.rename(phones[0], 0, "Eve")
+    (record,) = evening.history.records()
+    assert (record.name, record.played, record.won) == ("Ann", 3, 0 in evening.game.winners)

@@ -14,7 +14,12 @@ def test_a_stormy_game_ends_as_a_calm_one_does_and_a_seed_repeats_it(tmp_path):
     calm = play(tmp_path / "calm", GAME, 1, CALM)
     stormy = play(tmp_path / "stormy", GAME, 1, STORMS[GAME])
     assert (stormy.scores, stormy.lost, stormy.doubled) == (calm.scores, 0, 0)
-    assert {"reboot", *(f"crash {step}" for step in CRASH_STEPS)} <= stormy.faults.keys()
+    assert {
+        "reboot",
+        "twin",
+        "clock jump",
+        *(f"crash {at}" for at in CRASH_STEPS),
+    } <= stormy.faults.keys()
     assert calm.entered_by_hand == 0
     assert play(tmp_path / "again", GAME, 1, STORMS[GAME]) == stormy
 

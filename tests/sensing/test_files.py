@@ -54,6 +54,8 @@ def test_each_node_has_its_own_channels():
         ("[[surface]]", "[[surfaces]]", "unknown field `surfaces`"),
         ("version = 1", "a = " + "[" * 5000, "nested too deeply"),
         ("version = 1", "#" * 100_001, "limit"),
+        ("version = 1", "a." * 10_000 + "a = 1", "line \\d: over the limit of 64 dots"),
+        ("version = 1", "[" + '"a b" . ' * 5000 + "a]", "over the limit of 64 dots"),
     ],
     ids=lambda text: text[:20],
 )
@@ -117,6 +119,25 @@ def test_a_recording_is_read_however_it_was_saved(tmp_path, data):
 def test_a_bad_recording_names_the_line_and_the_cause(tmp_path, data, message):
     with pytest.raises(ValueError, match=message):
         rows(tmp_path, data)
+
+
+@pytest.mark.parametrize(
+    ("row", "times", "limit"),
+    [
+        ("\n", 1_200_000, "empty rows"),
+        (",,\r\n", 1_200_000, "empty rows"),
+        ("#\n", 101_000, "without data"),
+    ],
+)
+def test_endless_rows_without_data_are_refused(tmp_path, row, times, limit):
+    with pytest.raises(ValueError, match=f"over the limit of .* {limit}"):
+        rows(tmp_path, CSV + row * times)
+
+
+def test_a_spreadsheets_million_empty_rows_change_nothing_but_the_line_numbers(tmp_path):
+    assert rows(tmp_path, CSV + ",,\r\n" * 1_048_000) == rows(tmp_path, CSV)
+    with pytest.raises(ValueError, match="line 50004: counts is 'lots'"):
+        rows(tmp_path, CSV + "\n" * 50_000 + "1,0,lots\n")
 
 
 def test_a_small_file_cannot_unpack_without_limit(tmp_path):

@@ -60,6 +60,7 @@ class Evening:
         self.seed = seed
         self.now_s = 0.0  # the nodes' and plates' time; the host's clock adds EPOCH_S
         self.date_ahead_s = 0.0
+        self.run_aside = self.replay_aside = lambda job: job()
         self.cables = {}
         self.url = None
         self.store = self.venue = self.exchange = self._web = None
@@ -165,7 +166,14 @@ class Evening:
 
     def start_host(self):
         self.store = Store(self.folder)
-        self.venue = Venue(self.store, self.games, Clock(self.clock, self.date), self._random)
+        self.venue = Venue(
+            self.store,
+            self.games,
+            Clock(self.clock, self.date),
+            self._random,
+            self.run_aside,
+            self.replay_aside,
+        )
         self.history = history_of(self.venue)
         self.exchange = Exchange(self.venue.devices)
         NodeOrders(self.venue, self.exchange)

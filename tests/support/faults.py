@@ -8,17 +8,23 @@ from dataclasses import dataclass
 from itertools import cycle
 from random import Random
 
-from tests.support.evening import STEP_S, Evening
+from tests.support.evening import STEP_S, Cable, Evening
+from tests.support.long_batches import send_long_batches
 from trestle.games.highway.sim.party import HighwayParty
 from trestle.games.railroad.sim.party import RailroadParty
 from trestle.hosting.tablet import Tablet
 from trestle.play.access import OWNER
 from trestle.sensing.rig_file import default_rig
+from trestle.sim.board import VirtualNode
+from trestle.sim.plate import VirtualPlate
 
 CRASH_STEPS = ("receiving", "before commit", "after commit", "before ack", "after ack")
 EXPANSIONS = ("none", "pluck-man", "tetromino", "galactic-invaders", "rainbow")
 LONGEST_GAME_S = 7200
 CALM_S = 15
+TWIN_S = 8
+# How many of the firmware's batches make one, by seed. It has 64 in flight, and 56 fit a message.
+BATCH_SIZES = (1, 20, 3, 40)
 # Written by SQLite itself, inside the host's own transactions, so it records only what committed.
 AUDIT = """
     CREATE TABLE audit (records BLOB);
@@ -34,13 +40,17 @@ class Weather:
     reorder: float = 0
     crash_every_s: float = float("inf")
     reboot_every_s: float = float("inf")
+    clock_jump_every_s: float = float("inf")
+    twin_every_s: float = float("inf")
 
 
 CALM = Weather()
 # A plate sends ten batches a second whatever happens, so it can outrun only so much loss.
 STORMS = {
-    "railroad-ink": Weather(0.15, 0.2, 0.15, 0.2, crash_every_s=12, reboot_every_s=40),
-    "tokyo-highway": Weather(0.02, 0.25, 0.02, 0.02, crash_every_s=60, reboot_every_s=120),
+    "railroad-ink": Weather(0.15, 0.2, 0.15, 0.2, 12, 40, clock_jump_every_s=15, twin_every_s=40),
+    "tokyo-highway": Weather(
+        0.02, 0.25, 0.02, 0.02, 60, 120, clock_jump_every_s=40, twin_every_s=90
+    ),
 }
 
 
@@ -69,6 +79,7 @@ class StormyEvening(Evening):
         self.sent = {}  # (kind, boot, seq) -> what should be found in the database
         self.acknowledged = Counter()  # (kind, boot) -> the highest seq
         self.excused = set()
+        self.twin_until_s = self.booted_s = 0
         super().__init__(folder, seed)
         self.store.connection.executescript(AUDIT)
 
@@ -150,16 +161,20 @@ class StormyEvening(Evening):
         return happened
 
     def play_until(self, tablet, condition):
-        (cable,) = self.cables.values()
+        cable, *_ = self.cables.values()
         back_s = 0
         while not (self.venue and condition()):
             assert self.now_s < LONGEST_GAME_S, f"seed {self.seed}: the game is stuck"
             if not self.venue and self.now_s >= back_s:
                 self.start_host()
-            if not self.crash_at and self.chance.random() < STEP_S / self.weather.crash_every_s:
+            if not self.crash_at and self.comes(self.weather.crash_every_s):
                 self.crash_at = next(self.crash_steps)
-            if self.chance.random() < STEP_S / self.weather.reboot_every_s:
+            if self.comes(self.weather.reboot_every_s) and self.now_s > self.twin_until_s + TWIN_S:
                 self.reboot(cable)
+            if self.comes(self.weather.clock_jump_every_s):
+                self.faults["clock jump"] += 1
+                self.date_ahead_s = self.chance.choice((-1, 1)) * 10 ** self.chance.uniform(1, 8)
+            self.tend_the_twin(cable.node)
             try:
                 self.advance(STEP_S)
                 if self.venue:
@@ -168,7 +183,24 @@ class StormyEvening(Evening):
                 self.stop_host()
                 back_s = self.now_s + self.chance.uniform(0, 4)
 
+    def comes(self, every_s):
+        return self.chance.random() < STEP_S / every_s
+
+    def tend_the_twin(self, node):
+        """Another board with the same id, and a plate of its own. The host knows the first."""
+        if self.now_s > self.twin_until_s:
+            if twin := self.cables.pop("twin", None):
+                twin.node.close()
+            if self.comes(self.weather.twin_every_s) and self.now_s > self.booted_s + 2 * TWIN_S:
+                self.faults["twin"] += 1
+                seed, self.twin_until_s = self.chance.getrandbits(30), self.now_s + TWIN_S
+                plate = VirtualPlate(default_rig(), seed)
+                plate.samples(self.now_s)
+                twin = VirtualNode(node.device, cells=plate, seed=seed, start_s=self.now_s)
+                self.cables["twin"] = Cable(twin)
+
     def reboot(self, cable):
+        self.booted_s = self.now_s
         self.faults["reboot"] += 1
         self.excused |= {key for key in self.sent if key[2] > self.acknowledged[key[:2]]}
         cable.node.reboot()
@@ -180,12 +212,14 @@ class StormyEvening(Evening):
         weighed = [entry.body for entry in entries if entry.kind == "weight"]
         found.update((each["kind"], round(each["at_s"], 1)) for each in weighed)
         missing = {key for key in due if self.sent[key] not in found}
+        samples = {trace for trace in found if isinstance(trace, bytes)}
+        foreign = samples - set(self.sent.values())
         return Outcome(
             scores=tuple(player.score for player in self.game.players),
             faults=+self.faults,
             messages=len(due),
             lost=len(missing - self.excused),
-            doubled=found.total() - len(found),
+            doubled=found.total() - len(found) + len(foreign),
             gone_with_a_reboot=len(missing & self.excused),
             entered_by_hand=party.entered_by_hand,
         )
@@ -202,6 +236,10 @@ def play(folder, game, seed, weather):
             evening.start(game, ["", ""])
             party = HighwayParty(plate, default_rig(), evening.game, seed, collapses=[6])
         evening.meddle_with(*evening.cables.values())
+        size = BATCH_SIZES[seed % len(BATCH_SIZES)]
+        is_long = game != "railroad-ink" and weather is not CALM and size > 1
+        if is_long:
+            send_long_batches(evening, "plate-1", size)
         tablet = Tablet(party, OWNER, "tablet")
 
         evening.weather = weather
@@ -209,4 +247,6 @@ def play(folder, game, seed, weather):
         evening.weather, evening.crash_at = CALM, None
         due, calm_until_s = set(evening.sent), evening.now_s + CALM_S
         evening.play_until(tablet, lambda: evening.now_s > calm_until_s and evening.game.finished)
+        if is_long:
+            evening.faults["long batch"] = len(due)
         return evening.outcome(due, party)

@@ -96,8 +96,10 @@ class Intake:
     def commit_samples(self) -> list[tuple[str, Ack]]:
         """Write every waiting batch in one go, and return each node's acknowledgement."""
         with self._transactions.begin():
-            owed, self._owed_acks = self._owed_acks, {}
-            for node in owed.values():
+            # A busy table may be in the middle of an observation, which they must not outrun.
+            owed = {b: node for b, node in self._owed_acks.items() if not self._is_busy(node)}
+            for boot, node in owed.items():
+                del self._owed_acks[boot]
                 self._save(node)
         return [(node.id, boot.ack) for boot, node in owed.items()]
 
@@ -117,6 +119,10 @@ class Intake:
                 self._inventory.hardware[table.id].scale = None
                 table.halt()
                 raise Busy("busy", "Its table has failed.") from error
+
+    def _is_busy(self, node: Node) -> bool:
+        table = self._tables.get(node.table_id or "")
+        return table is not None and table.busy
 
     def _catch_up(self, boot: Boot, heartbeat: Heartbeat) -> None:
         """A node that outlived the host knows how long that was off, whatever the date says."""
@@ -206,12 +212,24 @@ class Intake:
                     self._black_box.hear(table, observation, in_game=False)
             return
         hardware.scale.unspooled.append(batch)
-        for observation in found:
-            during_game = observation.at_s >= table.started_s
-            if during_game and not hardware.scale.is_repeat(observation, table.last_weighed):
-                # An observation and the samples behind it reach the disk together.
-                self._save(self._inventory.nodes[batch.node_id])
+        last, fresh = dict(table.last_weighed), []
+        for each in found:
+            if each.at_s >= table.started_s and not hardware.scale.is_repeat(each, last):
+                last[each.surface] = each
+                fresh.append(each)
+
+        def with_the_commit() -> None:
+            # An observation and the samples behind it reach the disk together.
+            if node := self._inventory.nodes.get(batch.node_id):
+                self._save(node)
+            for observation in fresh:
                 self._black_box.hear(table, observation, in_game=True)
+
+        if any(each.change_g is not None for each in fresh):
+            table.observe_aside(fresh, with_the_commit)
+        elif fresh:  # an alarm is quick to judge, and must not wait for a thread
+            with_the_commit()
+            for observation in fresh:
                 table.observe(observation)
 
     def _save(self, sender: Node) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -65,6 +65,10 @@ class Recipient(Protocol):
     def halted(self) -> bool: ...
 
     def observe(self, signal: Signal, origin: str | None = None) -> None: ...
+
+    def observe_aside(
+        self, observations: Sequence[Observation], with_the_commit: Callable[[], None]
+    ) -> None: ...
 
     def halt(self) -> None: ...
 

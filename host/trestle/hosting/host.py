@@ -32,7 +32,7 @@ from trestle.web.app import create_app
 from trestle.web.server import WebServer
 
 TICK_S = 0.1
-REPLAYS_AT_ONCE = 2  # so that one long game holds up no other
+JOBS_AT_ONCE = 2  # so that one long game holds up no other
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer reaches each
 _DAMAGED = Notice("database-damaged", "The host's database is damaged. Tell the owner.")
 
@@ -83,11 +83,12 @@ def running_host(
     random: Random | None = None,
 ) -> Iterator[Host]:
     with ExitStack() as opened:
-        replaying = ThreadPoolExecutor(REPLAYS_AT_ONCE, "replay")
-        opened.callback(replaying.shutdown, wait=False, cancel_futures=True)
         try:
             store = opened.enter_context(closing(Store(data_dir)))
-            venue = Venue(store, installed_games(), clock, random, replaying.submit)
+            pools = [ThreadPoolExecutor(JOBS_AT_ONCE, name) for name in ("referee", "replay")]
+            for pool in pools:
+                opened.callback(pool.shutdown, cancel_futures=True)
+            venue = Venue(store, installed_games(), clock, random, *(p.submit for p in pools))
             password = secret(data_dir, "broker-password")
         except StoreError as error:
             raise CannotStart(str(error)) from error

@@ -1,24 +1,21 @@
 """A table: what players may do at it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from secrets import token_hex
-from threading import Lock
 
 from trestle.play import seats
 from trestle.play.access import Caller
 from trestle.play.live_game import LiveGame
-from trestle.play.tabletop import TableServices, Tabletop
+from trestle.play.tabletop import Tabletop
 from trestle.refusals import Busy, Forbidden, Refusal
-from trestle.sdk import Json, Move, Sensors
+from trestle.sdk import Json, Move
 from trestle.sdk.checks import as_stored, checked_names, checked_options
 from trestle.sdk.game import find_game
 from trestle.sdk.timeline import shown_names
 from trestle.sdk.views import IllegalMoveOf, fill_names
 from trestle.store.games import Entry, LostSeat, Rights, StoredGame, StoredPlayer
-from trestle.store.settings import StoredTable
 
 PATIENCE_S = 20.0
 DISPUTE_S = 15 * 60  # for this long, a game that one player stopped outranks the next one
@@ -39,10 +36,6 @@ ANYTHING = Seen()
 
 class Table(Tabletop):
     """An action may carry a `tap`, the key by which it counts once. Call it without the lock."""
-
-    def __init__(self, stored: StoredTable, services: TableServices, sensors: Sensors) -> None:
-        super().__init__(stored, services, sensors)
-        self._one_tap = Lock()
 
     # Starting and ending
 
@@ -192,22 +185,13 @@ class Table(Tabletop):
 
     # One tap at a time, and each once
 
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        if not self._one_tap.acquire(timeout=PATIENCE_S):
-            raise _busy()
-        try:
-            if not self.wait_until_open(PATIENCE_S):
-                raise _busy()
-            yield
-        finally:
-            self._one_tap.release()
-
     def _is_new(self, key: str | None, seen: Seen) -> bool:
-        if self.busy:
-            raise _busy()
-        if key and self._store.taps.answer(key) is not None:
-            return False
+        """Call it with the lock but outside a transaction, since it may give the lock up."""
+        if not self._no_longer_busy.wait_for(lambda: not self.busy, PATIENCE_S):
+            raise Busy("busy", "This table is still working something out. Try again in a moment.")
+        with self._transactions.begin():
+            if key and self._store.taps.answer(key) is not None:
+                return False
         game = self.view.game
         if seen.game_id not in (None, game and game.id):
             raise Refusal("other-game", "That was meant for an earlier game, so it was left out.")
@@ -220,46 +204,37 @@ class Table(Tabletop):
         self, caller: Caller, tap: str | None, seen: Seen, replace_game: Callable[[], None]
     ) -> None:
         key = caller.key_of(self.id, tap)
-        with self._turn(), self._transactions.begin():
+        with self._transactions.lock:
             if self._is_new(key, seen):
-                replace_game()
-                if key:
-                    self._store.taps.add(key)
+                with self._transactions.begin():
+                    replace_game()
+                    if key:
+                        self._store.taps.add(key)
 
     def _act(
         self, caller: Caller, tap: str | None, seen: Seen, action: Callable[[LiveGame], None]
     ) -> None:
         """The rules and the referee think without the venue's lock, so no other table waits."""
         key = caller.key_of(self.id, tap)
-        with self._turn():
-            with self._transactions.begin():
-                if not self._is_new(key, seen):
-                    return
-                game, self._thinking = self._current(), True
-            failure: BaseException | None = None
-            try:
-                action(game)
-                game.report(self._clock())  # which a referee may keep for the view
-            except BaseException as error:
-                failure = error
-                if isinstance(error, IllegalMoveOf):
-                    error.sentence = _with_names(game, error.wording)
-            with self._transactions.begin():
-                self._thinking = False
-                if self.game is not game:
-                    raise Refusal("other-game", "That game has been deleted.")
-                with self.changing():
-                    if failure and not isinstance(failure, Refusal):
-                        raise failure
-                    if not failure and game.log.has_changed:
-                        self._trouble = ()
-                if key and not failure:
-                    self._store.taps.add(key)
-                if not (game.has_referee or game.stored.ended_s):
-                    self._transactions.on_commit(self.open)
-            if failure:
-                raise failure
-            self.wait_until_open(PATIENCE_S)
+        with self._transactions.lock:
+            if not self._is_new(key, seen):
+                return
+            game, self._thinking = self._current(), True
+        failure = self._attempt(game, partial(action, game))
+        if isinstance(failure, IllegalMoveOf):
+            failure.sentence = _with_names(game, failure.wording)
+        with self._transactions.begin():
+            self._stop_thinking()
+            if not failure and game.log.has_changed:
+                self._trouble = ()
+            self._conclude(game, failure)
+            if key and not failure:
+                self._store.taps.add(key)
+            if not (game.has_referee or game.stored.ended_s):
+                self._transactions.on_commit(self.open)
+        if failure:
+            raise failure
+        self.wait_until_open(PATIENCE_S)
 
     def _reseat(
         self,
@@ -302,10 +277,6 @@ class Table(Tabletop):
         self._notices = tuple(notice for notice in self._notices if not notice.once)
         with self.changing():
             game.log.add(self._clock(), "start", {})
-
-
-def _busy() -> Busy:
-    return Busy("busy", "This table is still working something out. Try again in a moment.")
 
 
 def _must_own(game: LiveGame, caller: Caller, move: Move) -> None:

@@ -1,16 +1,16 @@
 """What is on a table: its game, kept in step with the disk, the sensors and the screens."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from math import isclose
 from random import Random
-from threading import Event
+from threading import Condition, Event
 
 from trestle.devices.health.condition import Notice
-from trestle.devices.inventory import Scene
+from trestle.devices.inventory import Scene, halting
 from trestle.play.access import Caller
 from trestle.play.live_game import LiveGame
 from trestle.refusals import Refusal
@@ -70,7 +70,9 @@ class TableServices:
     random: Random
     watchers_may_start: Callable[[], bool]
     announce: Watcher
-    run_aside: Runner  # without the venue's lock, for what may take seconds
+    # These run jobs without the venue's lock. Apart, so that no weight waits for a replay.
+    run_aside: Runner
+    replay_aside: Runner
 
 
 class Tabletop:
@@ -89,9 +91,9 @@ class Tabletop:
         self._trouble: tuple[Notice, ...] = ()  # with the game itself
         self._unshown: GameView | None = None  # made before the commit, and shown after it
         self._open = Event()
-        self._thinking = False  # a tap is being worked out, without the venue's lock
+        self._thinking = False  # the game is being changed, without the venue's lock
+        self._no_longer_busy = Condition(self._transactions.lock)
         self._rig_changed_s = 0.0  # what players were told before this may no longer hold
-        self._watched_since_s = self._clock()  # while the host was off, nobody could play
         # From the clock, so that it rises across restarts too.
         self._version = int(self._clock() * 1000)
         self.view = self._look(None)
@@ -118,7 +120,7 @@ class Tabletop:
             (t for t in self._store.settings.tables() if t.id == self.id), self._stored
         )
         if self._stored.game_id:
-            self._services.run_aside(partial(self._replay, self._stored.game_id))
+            self._services.replay_aside(partial(self._replay, self._stored.game_id))
         else:
             self._opened(None, None)
 
@@ -162,25 +164,51 @@ class Tabletop:
         with self.changing() as game:
             game.observe(signal, self._clock(), origin)
 
+    def observe_aside(
+        self, observations: Sequence[Observation], with_the_commit: Callable[[], None]
+    ) -> None:
+        """A referee may take a tenth of a second over a weight. The table is busy until then."""
+        game, now_s = self._current(), self._clock()
+
+        def think() -> None:
+            for observation in observations:
+                game.observe(observation, now_s, None)
+
+        def work() -> None:
+            failure = self._attempt(game, think)
+            with self._transactions.lock, halting(self), self._transactions.begin():
+                self._stop_thinking()
+                with_the_commit()
+                self._conclude(game, failure)
+
+        self._thinking = True
+        self._transactions.on_commit(partial(self._services.run_aside, work))
+        self._transactions.on_failure(self._stop_thinking)
+
     # For the venue
 
     def tick(self) -> None:
+        """Most change nothing, and so need no transaction."""
         game, shown, now_s = self.game, self.view.game, self._clock()
         if self.busy or game is None or shown is None:
             return
-        idle_s = now_s - max(game.log.active_s, self._watched_since_s)
-        if game.stored.ended_s is None and idle_s > ABANDONED_S:
-            with self.changing():
-                self._stop(game, None)
+        failure, looks_other = None, False
+        # While the host was off, nobody could play.
+        idle = now_s - game.log.active_s > ABANDONED_S and self._clock.running_s > ABANDONED_S
+        if idle and game.stored.ended_s is None:
+            failure = self._attempt(game, partial(self._stop, game, None))
         elif game.listening(now_s) and not self._trouble:
-            with self.changing():
-                game.tick(now_s)
-                for notice in self._notices:
-                    if notice.once and self._transactions.failed_s is None:
-                        game.tell(notice, now_s)
-                looks = shown.report, self.view.notices, self.view.unattended
-                if (game.report(now_s), self._notices_now(), self._unattended) != looks:
-                    self._transactions.on_commit(self._publish)
+            failure = self._attempt(game, partial(game.tick, now_s))
+            for notice in self._notices:
+                if notice.once and self._transactions.failed_s is None:
+                    game.tell(notice, now_s)
+            looks = shown.report, self.view.notices, self.view.unattended
+            looks_other = (game.report(now_s), self._notices_now(), self._unattended) != looks
+        if failure or game.log.has_changed:
+            with self._transactions.begin():
+                self._conclude(game, failure)
+        elif looks_other:
+            self._publish()
 
     def equip(self, sensors: Sensors, notices: tuple[Notice, ...]) -> None:
         if not self.busy and (sensors, notices) != (self._sensors, self._notices):
@@ -217,6 +245,27 @@ class Tabletop:
             self._transactions.on_failure(self.open)
             raise
         self._save(game)
+
+    def _attempt(self, game: LiveGame, change: Callable[[], None]) -> BaseException | None:
+        """With the lock, or while `_thinking`. Returns what it raised."""
+        try:
+            change()
+            if self._thinking:
+                game.report(self._clock())  # which a referee may keep for the view
+        except BaseException as error:
+            return error
+        return None
+
+    def _stop_thinking(self) -> None:
+        self._thinking = False
+        self._no_longer_busy.notify_all()
+
+    def _conclude(self, game: LiveGame, failure: BaseException | None) -> None:
+        """Save what `_attempt` did. A refusal leaves the game sound, and any other failure not."""
+        if self.game is game:  # or it has been deleted meanwhile
+            with self.changing():
+                if failure and not isinstance(failure, Refusal):
+                    raise failure
 
     def _save(self, game: LiveGame) -> None:
         if game.log.has_changed:
@@ -279,6 +328,7 @@ class Tabletop:
         # Shown first, since whoever waits for it reads the view without the lock.
         self._show(game.view(self._clock()) if game else None, ())
         self._open.set()
+        self._no_longer_busy.notify_all()
 
     @property
     def _unattended(self) -> bool:

@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+import operator
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -42,9 +43,10 @@ class Venue:
         games: Iterable[Game],
         clock: Clock | None = None,
         random: Random | None = None,
-        run_aside: Runner = lambda job: job(),
+        run_aside: Runner = operator.call,
+        replay_aside: Runner = operator.call,
     ) -> None:
-        """`run_aside` replays games. By default, they are open when this returns."""
+        """By default nothing runs on another thread, so games are open when this returns."""
         clock = clock or Clock()
         self.games = {game.rules.id: game for game in games}
         self.clock = clock
@@ -63,6 +65,7 @@ class Venue:
             lambda: self.watchers_may_start,
             self._announce,
             run_aside,
+            replay_aside,
         )
         with store.transaction():
             self.watchers_may_start = store.settings.get("watchers_may_start", True)
@@ -150,8 +153,8 @@ class Venue:
         if self.clock() - self._assessed_s >= ASSESS_EVERY_S:
             self._assess_all()
         for table in self.tables():
-            # A transaction each, so that a tap never waits for the whole room.
-            with self.transactions.lock, halting(table), self.transactions.begin():
+            # The lock for each, so that a tap never waits for the whole room.
+            with self.transactions.lock, halting(table):
                 table.tick()
         with suppress(StorageFailed):
             self.devices.black_box.tick()

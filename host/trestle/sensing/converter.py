@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 from statistics import median
 
@@ -193,7 +193,7 @@ class Converter:
         self._jump = max(JUMP_G, 8 * min(self.noise_g, NOISY_G)) * abs(self.counts_per_g)
 
     def _slopes(self, count: int = 0) -> list[float]:
-        levels = list(self._levels_g)[-count:]
+        levels = list(islice(reversed(self._levels_g), count or None))
         return [(g1 - g0) / (s1 - s0) for (s0, g0), (s1, g1) in pairwise(levels)]
 
     def _condition(self) -> CellCode:

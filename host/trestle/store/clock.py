@@ -20,10 +20,15 @@ class Clock:
     ) -> None:
         self._steady = steady
         self.date = date or time.time  # only for showing to people
-        self._base_s = self.date() - steady()
+        self._started_s = steady()
+        self._base_s = self.date() - self._started_s
 
     def __call__(self) -> float:
         return self._steady() + self._base_s
+
+    @property
+    def running_s(self) -> float:
+        return self._steady() - self._started_s
 
     @property
     def date_ahead_s(self) -> float:

@@ -12,7 +12,8 @@ from trestle.store.schema import APPLICATION_ID, MIGRATIONS
 FILE_NAME = "trestle.db"
 # What SQLite's own check cannot see.
 _DAMAGE = {
-    "the game": "SELECT id FROM games WHERE NOT (json_valid(options) AND json_valid(rights))",
+    "the game": "SELECT id FROM games WHERE NOT (json_valid(options) AND json_valid(rights))"
+    " OR options GLOB '*[^ -~]*'",
     "the log of game": "SELECT id FROM games JOIN entries ON number = game_number WHERE NOT"
     " coalesce(crc = checksum(CAST(kind AS BLOB), CAST(body AS BLOB)), json_valid(body))",
     "the die": "SELECT id FROM dice WHERE NOT json_valid(faces)",

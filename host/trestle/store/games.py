@@ -176,11 +176,12 @@ class StoredGames:
         stored = StoredGame(
             game_id, game, {}, table_name, started_s, players, ended_s, bool(stopped), table
         )
-        try:
+        with suppress(msgspec.DecodeError, TypeError):
             chosen = msgspec.json.decode(options, type=dict[str, bool | int | str])
-            return replace(stored, options=chosen, rights=msgspec.json.decode(rights, type=Rights))
-        except (msgspec.DecodeError, TypeError):
-            return replace(stored, damaged=True)
+            if options.isascii():  # as it was written
+                held = msgspec.json.decode(rights, type=Rights)
+                return replace(stored, options=chosen, rights=held)
+        return replace(stored, damaged=True)
 
 
 def standing_moves(entries: Sequence[Entry]) -> dict[int, Entry]:

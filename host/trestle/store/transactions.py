@@ -11,7 +11,7 @@ from trestle.store.clock import Clock
 from trestle.store.database import StoreError
 from trestle.store.store import Store
 
-Callback = Callable[[], None]
+Callback = Callable[[], object]
 log = logging.getLogger(__name__)
 
 

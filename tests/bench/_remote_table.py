@@ -38,6 +38,10 @@ class RemoteTable:
             self._game.replay(Entry(at_s, kind, json.loads(body)))
         return SimpleNamespace(game=self._game.view(time.time()), notices=())
 
+    @property
+    def has_ended(self):
+        return self._game.rules.finished(self._game.timeline.state)
+
     def play(self, caller, move, _tap):
         self._post("moves", move, caller)
 

@@ -8,15 +8,17 @@ import os
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 
 import click
 import psutil
 
-from tests.bench._games import highway_opening, railroad_opening
+from tests.bench._games import highway_opening, railroad_opening, worst_city
 from tests.bench._pages import open_pages, open_stream
 from tests.bench._remote_table import RemoteTable
 from tests.bench._wiretap import percentile_ms, wiretap
@@ -104,25 +106,35 @@ class Cafe:
         self.sent = running.enter_context(wiretap(set(names)))
         self.probe_dice, self._throws = dice[1], count()
 
-        self._seated = []
-        for listed in self.host.ask("GET", "/tables")[1:]:
-            n = int(listed["id"])
-            statuses = tuple(DieStatus(slot, True, None) for slot in range(len(dice[n])))
-            table = RemoteTable(
-                self.host, self.database, listed, Sensors(statuses, default_rig(), True)
-            )
-            party = (
-                RailroadParty(dice[n], PLAYERS, n, THINKING_S)
-                if dice[n]
-                else HighwayParty(plates[n], default_rig(), table.view.game, seed_of(n), [14])
-            )
-            self._seated.append((table, Tablet(party, caller_at(n), "tablet")))
+        self._dice, self._plates, self._games = dice, plates, count(tables)
+        listed = self.host.ask("GET", "/tables")[1:]
+        self._seated = [self._sit_down(table, seed_of(int(table["id"]))) for table in listed]
         self.room = running.enter_context(closing(LiveRoom()))
         for n, name in zip(numbers, names, strict=True):
             broker = Broker("127.0.0.1", self.broker.port, self.broker.passwords[name])
             self.room.nodes.append(
                 VirtualNode(name, radio=radios.get(n), cells=plates.get(n), broker=broker)
             )
+
+    def _sit_down(self, listed, seed):
+        n = int(listed["id"])
+        statuses = tuple(DieStatus(slot, True, None) for slot in range(len(self._dice[n])))
+        sensors = Sensors(statuses, default_rig(), True)
+        table = RemoteTable(self.host, self.database, listed, sensors)
+        party = (
+            RailroadParty(self._dice[n], PLAYERS, n + seed, THINKING_S)
+            if self._dice[n]
+            else HighwayParty(self._plates[n], default_rig(), table.view.game, seed, [14])
+        )
+        return table, Tablet(party, caller_at(n), "tablet")
+
+    def _play_again(self):
+        """One table at a time, so that a long run keeps the room full."""
+        for index, (table, _) in enumerate(self._seated):
+            if table.has_ended:
+                listed = self.host.ask("POST", f"/tables/{table.id}/rematch")
+                self._seated[index] = self._sit_down(listed, seed_of(next(self._games)))
+                return
 
     def play(self, seconds):
         """Returns the probe's rolls that were sent meanwhile."""
@@ -131,6 +143,8 @@ class Cafe:
             throw = next(self._throws)
             # The fourth die stays where it is, so the roll never locks.
             self.probe_dice[throw % 3].roll(throw // 3 % 6 + 1, seconds=0.7)
+            if throw % 5 == 0:
+                self._play_again()
             under_way = self._seated[: int(self.room.now_s / STAGGER_S)]
             for turn in range(STEPS_PER_THROW):
                 for table, tablet in under_way[turn::STEPS_PER_THROW]:
@@ -162,6 +176,31 @@ class Cafe:
             else each.said["seq"] > taken.get(each.device, 0)
             for each in due
         )
+
+    @contextmanager
+    def undoing(self):
+        """At a further table, the dearest city that the rules allow is undone move by move."""
+        table = f"/tables/{self.host.ask('POST', '/tables', {'name': ''})['id']}"
+        new = {"game": "tokyo-highway", "players": ["", ""], "options": {"variant": "missions"}}
+        self.host.ask("POST", f"{table}/game", new)
+        with ThreadPoolExecutor(1) as guest:
+            built = guest.submit(
+                lambda: [self.host.ask("POST", f"{table}/moves", m) for m in worst_city()]
+            )
+            while not built.done():
+                self.play(0.4)
+            done = Event()
+
+            def undo():
+                for _ in built.result():
+                    self.host.ask("POST", f"{table}/undo")
+                    if done.wait(0.1):
+                        return
+
+            undone = guest.submit(undo)
+            yield
+            done.set()
+        undone.result()
 
     @contextmanager
     def pestered(self, mosquitto):
@@ -200,14 +239,18 @@ def measure_venue(mosquitto, tables, seconds):
             rolls += cafe.play(seconds / 4)
             rss_mb.append(process.memory_info().rss / 1e6)
         cores = (sum(process.cpu_times()[:2]) - began_cpu_s) / (cafe.room.now_s - began_s)
+        tables = len(cafe.host.ask("GET", "/tables"))
+        with cafe.undoing():
+            undo_rolls = cafe.play(6)
         with cafe.pestered(mosquitto):
             pestered_rolls = cafe.play(5)
         messages, lost = cafe.lost()
         pages, lines = cafe.close_pages()
         latencies_s = list(cafe.latencies_s(rolls, lines))
+        undo_s = list(cafe.latencies_s(undo_rolls, lines))
         flooded_s = list(cafe.latencies_s(pestered_rolls, lines))
         return {
-            "tables": len(cafe.host.ask("GET", "/tables")),
+            "tables": tables,
             "pages": pages,
             "messages": messages,
             "lost": lost,
@@ -215,6 +258,8 @@ def measure_venue(mosquitto, tables, seconds):
             "p99_ms": percentile_ms(latencies_s, 99),
             "flooded_p50_ms": percentile_ms(flooded_s, 50),
             "flooded_max_ms": round(1000 * max(flooded_s)),
+            "undo_p50_ms": percentile_ms(undo_s, 50),
+            "undo_max_ms": round(1000 * max(undo_s)),
             "rss_mb": round(max(rss_mb)),
             "rss_mb_by_quarter": [round(each) for each in rss_mb],
             "host_cores": round(cores, 2),

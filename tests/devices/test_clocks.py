@@ -26,7 +26,9 @@ def test_dice_go_on_counting(evening, jump_s, restart):
     throw(evening, dice, [4, 3, 2, 1])
     evening.advance(4)
     assert rolls(evening)[1:] == [[4, 3, 2, 1]]
-    assert ("clock-changed" in evening.notices) == (abs(jump_s) > 30)
+    # With no node to say otherwise, a later date is only a longer stop.
+    unknowable = restart == "host and node" and jump_s > 0
+    assert ("clock-changed" in evening.notices) == (abs(jump_s) > 30 and not unknowable)
     assert evening.table.view.version > version
 
 
@@ -42,7 +44,9 @@ def test_a_roll_made_during_a_power_cut_counts_though_the_host_wakes_in_the_past
     assert rolls(evening) == [[4, 3, 2, 1]]
 
 
-@pytest.mark.parametrize(("jump_s", "down_s"), [(-1800, 0), (10**7, 0), (-1800, 9), (-6, 9)])
+@pytest.mark.parametrize(
+    ("jump_s", "down_s"), [(-1800, 0), (10**7, 0), (-1800, 9), (-6, 9), (10**7, 9)]
+)
 def test_no_piece_is_lost_or_doubled(evening, jump_s, down_s):
     plate = evening.add_plate(room="calm")
     evening.start("tokyo-highway", ["Ann", "Bo"])

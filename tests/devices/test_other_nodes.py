@@ -27,7 +27,7 @@ def another_plate(evening):
     return plate
 
 
-@pytest.mark.parametrize(("size", "after_s"), [(20, 4), (20, 5.2), (55, 7), (55, 12)])
+@pytest.mark.parametrize(("size", "after_s"), [(20, 4), (20, 5.2), (45, 7), (45, 12)])
 def test_a_piece_in_a_long_batch_counts_once_across_a_crash(evening, size, after_s):
     plate = evening.add_plate(room="calm")
     evening.start("tokyo-highway", ["Ann", "Bo"])

@@ -23,7 +23,7 @@ EXPANSIONS = ("none", "pluck-man", "tetromino", "galactic-invaders", "rainbow")
 LONGEST_GAME_S = 7200
 CALM_S = 15
 TWIN_S = 8
-# How many of the firmware's batches make one, by seed. It has 64 in flight, and 56 fit a message.
+# How many of the firmware's batches make one, by seed. Of five cells, 45 fit a message.
 BATCH_SIZES = (1, 20, 3, 40)
 # Written by SQLite itself, inside the host's own transactions, so it records only what committed.
 AUDIT = """

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from trestle.devices import dice
 from trestle.devices.black_box import BlackBox
@@ -42,13 +43,13 @@ class Intake:
         self._tables = tables
         self._last_sightings: dict[str, dice.Sighting] = {}
         self._owed_acks: dict[Boot, Node] = {}
-        self._may_catch_up_until_s = transactions.clock() + _CATCHING_UP_S
+        self._may_catch_up = True
 
     def heartbeat(self, node_id: str, heartbeat: Heartbeat, link: str) -> Sync:
         with self._transactions.begin():
             node = self._inventory.meet(node_id)
+            self._catch_up(node.boots.get(heartbeat.boot), heartbeat)
             boot = node.boots.get(heartbeat.boot) or self._new_boot(node, heartbeat)
-            self._catch_up(boot, heartbeat)
             now_s, before = self._transactions.clock(), node.boot
             if not node.hear(boot, heartbeat, now_s):
                 return Sync(token_at(now_s), self._godice_for(node, now_s))
@@ -124,14 +125,22 @@ class Intake:
         table = self._tables.get(node.table_id or "")
         return table is not None and table.busy
 
-    def _catch_up(self, boot: Boot, heartbeat: Heartbeat) -> None:
+    def _catch_up(self, boot: Boot | None, heartbeat: Heartbeat) -> None:
         """A node that outlived the host knows how long that was off, whatever the date says."""
         clock = self._transactions.clock
-        if not boot.is_heard and (now_s := clock()) < self._may_catch_up_until_s:
-            ahead_s = boot.clock.event_time_s(heartbeat.t_ms) - now_s
-            if STEP_ABOVE_S < ahead_s < _LONGEST_STOP_S:
-                clock.skip_to(now_s + ahead_s)
-                self._may_catch_up_until_s = now_s
+        says_s = boot.clock.event_time_s(heartbeat.t_ms) if boot else inf
+        clock.settle(says_s)
+        early = (
+            boot and not boot.is_heard and self._may_catch_up and clock.running_s < _CATCHING_UP_S
+        )
+        if early and STEP_ABOVE_S < says_s - clock() < _LONGEST_STOP_S:
+            clock.skip_to(says_s)
+            self._may_catch_up = False
+        # Whoever has not been heard yet has been silent only since the host started.
+        if clock.running_s < _CATCHING_UP_S:
+            for node in self._inventory.nodes.values():
+                if node.boot and not node.boot.is_heard:
+                    node.boot.heard_s = clock() - clock.running_s
 
     def _boot_of(self, node_id: str, boot_id: str) -> tuple[Node, Boot] | None:
         failed_s = self._transactions.failed_s

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Protocol
 
 from trestle.devices.devices import Devices
+from trestle.devices.intake import BOOTS_KEPT
 from trestle.protocol import wire
 from trestle.protocol.messages import Ack, DieEvent, Heartbeat, SampleBatch, Sync
 from trestle.protocol.wire import MESSAGES_PER_S
@@ -35,8 +36,8 @@ class Link(Protocol):
 
 @dataclass
 class _Sender:
-    link: Link
     bucket: TokenBucket
+    links: dict[str, Link] = field(default_factory=dict)  # by boot, since twins may be on two
     # Each series waits here while its table is busy, so that no other table waits behind it.
     held: dict[str, deque[DieEvent | SampleBatch]] = field(default_factory=dict)
     lock: Lock = field(default_factory=Lock)
@@ -57,7 +58,7 @@ class Exchange:
     def receive(self, link: Link, device: str, kind: str, payload: bytes) -> None:
         """Never raises: one node's bad message must not stop the link that all of them share."""
         now_s = self.clock()
-        sender = self._sender(link, device[:40])
+        sender = self._sender(device[:40])
         try:
             if not sender.bucket.spend(now_s):
                 link.hush(device)
@@ -69,8 +70,11 @@ class Exchange:
                 if sync := self._intake.heartbeat(device, message, link.name):
                     self._reply(link, device, self.amend_sync(link, device, message, sync))
             else:
-                sender.link = link
                 with sender.lock:
+                    sender.links.pop(message.boot, None)
+                    sender.links[message.boot] = link
+                    if len(sender.links) > BOOTS_KEPT:
+                        del sender.links[next(iter(sender.links))]
                     held = sender.held.setdefault(kind, deque())
                     if len(held) < MAX_HELD:
                         held.append(message)
@@ -96,7 +100,7 @@ class Exchange:
             with suppress(StorageFailed):
                 for device, ack in self._intake.commit_samples():
                     if known := self._senders.get(device):
-                        self._reply(known.link, device, ack)
+                        self._reply(known.links.get(ack.boot), device, ack)
 
     def known_devices(self) -> list[str]:
         return [node.id for node in self._devices.nodes()]
@@ -108,7 +112,8 @@ class Exchange:
                     message = held.popleft()
                     try:
                         if isinstance(message, DieEvent):
-                            self._reply(sender.link, device, self._intake.event(device, message))
+                            ack = self._intake.event(device, message)
+                            self._reply(sender.links.get(message.boot), device, ack)
                         else:
                             self._intake.samples(device, message)
                     except StorageFailed:
@@ -117,16 +122,16 @@ class Exchange:
                         held.appendleft(message)
                         return
 
-    def _sender(self, link: Link, device: str) -> _Sender:
+    def _sender(self, device: str) -> _Sender:
         with self._lock:
             sender = self._senders.pop(device, None) or _Sender(
-                link, TokenBucket(MESSAGES_PER_S, wire.BURST)
+                TokenBucket(MESSAGES_PER_S, wire.BURST)
             )
             self._senders[device] = sender  # last, so that the longest silent is first
             if len(self._senders) > MAX_SENDERS:
                 del self._senders[next(iter(self._senders))]
             return sender
 
-    def _reply(self, link: Link, device: str, reply: Ack | Sync | None) -> None:
-        if reply is not None:
+    def _reply(self, link: Link | None, device: str, reply: Ack | Sync | None) -> None:
+        if link and reply:
             link.send(device, *wire.encode(reply))

@@ -1,9 +1,8 @@
 """Telling people when the computer's date has jumped. Play does not depend on it."""
 
 from trestle.devices.health.condition import Notice
-from trestle.store.clock import Clock
+from trestle.store.clock import JUMP_S, Clock
 
-JUMP_S = 30.0
 SHOWN_S = 60.0
 
 
@@ -14,6 +13,8 @@ class DateWatch:
         self._said: tuple[Notice, float] | None = None
 
     def notices(self) -> tuple[Notice, ...]:
+        if not self._clock.is_settled:
+            return ()
         before_s, self._ahead_s = self._ahead_s, self._clock.date_ahead_s
         if abs(jump_s := self._ahead_s - before_s) > JUMP_S:
             way = "forward" if jump_s > 0 else "back"

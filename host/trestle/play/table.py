@@ -189,6 +189,7 @@ class Table(Tabletop):
         """Call it with the lock but outside a transaction, since it may give the lock up."""
         if not self._no_longer_busy.wait_for(lambda: not self.busy, PATIENCE_S):
             raise Busy("busy", "This table is still working something out. Try again in a moment.")
+        self._clock.settle()
         with self._transactions.begin():
             if key and self._store.taps.answer(key) is not None:
                 return False

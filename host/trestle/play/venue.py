@@ -29,6 +29,7 @@ from trestle.store.transactions import Callback, Transactions
 
 MAX_TABLES = 200
 ASSESS_EVERY_S = 0.5
+NODES_RETURN_S = 10.0  # one that outlived the host can say how long that was off
 _DISK_FULL = Notice("storage", "The host cannot save. Its disk may be full; nothing is lost yet.")
 
 log = logging.getLogger(__name__)
@@ -150,6 +151,9 @@ class Venue:
             table.wait_until_open(until_s - time.monotonic())
 
     def tick(self) -> None:
+        if self.clock.running_s > NODES_RETURN_S:
+            with self.transactions.lock:
+                self.clock.settle()
         if self.clock() - self._assessed_s >= ASSESS_EVERY_S:
             self._assess_all()
         for table in self.tables():

@@ -21,6 +21,8 @@ class Transactions:
         self.clock = clock
         self.stored_date_ahead_s = store.settings.get("date_ahead_s", 0.0)
         clock.resume(store.settings.get("clock_s", 0.0), self.stored_date_ahead_s)
+        if not store.devices.nodes():  # nobody could know better
+            clock.settle()
         self.lock = RLock()
         self.failed_s: float | None = None  # when a write last failed, until one succeeds
         self._open = False
@@ -59,7 +61,8 @@ class Transactions:
 
     def _save_clock(self) -> None:
         self.store.settings.set("clock_s", self.clock())
-        if abs((ahead_s := self.clock.date_ahead_s) - self.stored_date_ahead_s) > 1:
+        ahead_s = self.clock.date_ahead_s
+        if self.clock.is_settled and abs(ahead_s - self.stored_date_ahead_s) > 1:
             self.store.settings.set("date_ahead_s", ahead_s)
             self.on_commit(partial(setattr, self, "stored_date_ahead_s", ahead_s))
 

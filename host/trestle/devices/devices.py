@@ -49,6 +49,7 @@ class Devices:
         self._transactions = transactions
         self._stored = transactions.store.devices
         self._changed = changed
+        self.on_free_table: Callback = lambda: None  # for whoever holds messages for a busy one
         self.rejected = Counter[str]()  # messages that the links turned away, by reason
         self.refused_logins: deque[tuple[str, float]] = deque(maxlen=20)  # user name and time
 

@@ -53,6 +53,7 @@ class Exchange:
         self._senders: dict[str, _Sender] = {}
         self._complained_s: dict[str, float] = {}
         self._lock = Lock()
+        devices.on_free_table = self.pass_on_held
         self._committed_s = self.clock()
 
     def receive(self, link: Link, device: str, kind: str, payload: bytes) -> None:
@@ -78,7 +79,7 @@ class Exchange:
                     held = sender.held.setdefault(kind, deque())
                     if len(held) < MAX_HELD:
                         held.append(message)
-                self._pass_on(device, sender)
+                    self._pass_on(device, sender)
         except wire.BadMessage as error:
             self.rejected[error.reason] += 1
             if now_s - self._complained_s.get(error.reason, float("-inf")) > COMPLAIN_EVERY_S:
@@ -90,11 +91,19 @@ class Exchange:
             self.rejected["failed"] += 1
             log.exception("A %s message from %s could not be handled.", kind, device)
 
-    def tick(self) -> None:
+    def pass_on_held(self) -> None:
+        """Whoever has a sender's lock is doing so already."""
         with self._lock:
             waiting = [each for each in self._senders.items() if any(tuple(each[1].held.values()))]
         for device, sender in waiting:
-            self._pass_on(device, sender)
+            if sender.lock.acquire(blocking=False):
+                try:
+                    self._pass_on(device, sender)
+                finally:
+                    sender.lock.release()
+
+    def tick(self) -> None:
+        self.pass_on_held()
         if self.clock() - self._committed_s >= COMMIT_SAMPLES_S:
             self._committed_s = self.clock()
             with suppress(StorageFailed):
@@ -106,21 +115,20 @@ class Exchange:
         return [node.id for node in self._devices.nodes()]
 
     def _pass_on(self, device: str, sender: _Sender) -> None:
-        with sender.lock:
-            for held in sender.held.values():
-                while held:
-                    message = held.popleft()
-                    try:
-                        if isinstance(message, DieEvent):
-                            ack = self._intake.event(device, message)
-                            self._reply(sender.links.get(message.boot), device, ack)
-                        else:
-                            self._intake.samples(device, message)
-                    except StorageFailed:
-                        held.clear()  # unacknowledged, so it will come again
-                    except Busy:
-                        held.appendleft(message)
-                        return
+        for held in sender.held.values():
+            while held:
+                message = held.popleft()
+                try:
+                    if isinstance(message, DieEvent):
+                        ack = self._intake.event(device, message)
+                        self._reply(sender.links.get(message.boot), device, ack)
+                    else:
+                        self._intake.samples(device, message)
+                except StorageFailed:
+                    held.clear()  # unacknowledged, so it will come again
+                except Busy:
+                    held.appendleft(message)
+                    return
 
     def _sender(self, device: str) -> _Sender:
         with self._lock:

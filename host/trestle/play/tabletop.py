@@ -70,6 +70,7 @@ class TableServices:
     random: Random
     watchers_may_start: Callable[[], bool]
     announce: Watcher
+    on_free_table: Callable[[], object]
     # These run jobs without the venue's lock. Apart, so that no weight waits for a replay.
     run_aside: Runner
     replay_aside: Runner
@@ -180,6 +181,7 @@ class Tabletop:
                 self._stop_thinking()
                 with_the_commit()
                 self._conclude(game, failure)
+            self._services.on_free_table()
 
         self._thinking = True
         self._transactions.on_commit(partial(self._services.run_aside, work))

@@ -65,6 +65,7 @@ class Venue:
             random or Random(),
             lambda: self.watchers_may_start,
             self._announce,
+            lambda: self.devices.on_free_table(),
             run_aside,
             replay_aside,
         )

@@ -5,7 +5,7 @@ from tests.support.programs import ROOT
 from tests.web.playing import RAILROAD
 from trestle.history import exports
 from trestle.sdk import checks
-from trestle.web.limits import MAX_BODY_BYTES, Limits
+from trestle.web.limits import MAX_BODY_BYTES, MAX_PHOTO_BYTES, Limits
 
 API_DOC = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 
@@ -39,6 +39,7 @@ def test_the_documented_limits_are_the_real_ones():
         MAX_BODY_BYTES,
         checks.MAX_MOVE_BYTES,
         exports.MAX_BYTES,
+        MAX_PHOTO_BYTES,
         checks.MAX_NAME_CHARS,
         limits.requests_per_s,
         limits.request_burst,

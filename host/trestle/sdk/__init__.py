@@ -4,7 +4,7 @@ from trestle.refusals import IllegalMove
 from trestle.sdk.cache import remembered
 from trestle.sdk.dice.referee import DiceReferee, DiceReport, Throw
 from trestle.sdk.dice.tray import dice_tray
-from trestle.sdk.game import Game, Sticker, StickerSet
+from trestle.sdk.game import Game, Photo, Sticker, StickerSet
 from trestle.sdk.memory_table import MemoryTable
 from trestle.sdk.pages import Pages, Regions
 from trestle.sdk.referee import Call, MeasuredSet, Play, Referee, RefereeContext, Report, Undo
@@ -35,6 +35,7 @@ __all__ = [
     "Option",
     "Options",
     "Pages",
+    "Photo",
     "Play",
     "Player",
     "Point",

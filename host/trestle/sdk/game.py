@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from trestle.refusals import Refusal
 from trestle.sdk.pages import Pages
 from trestle.sdk.referee import Referee, RefereeContext
-from trestle.sdk.rules import Rules
+from trestle.sdk.rules import Json, Rules
 from trestle.sdk.seats import MAX_PLAYERS
 from trestle.sensing.sensors import Sense
 
@@ -31,6 +31,14 @@ class StickerSet:
 
 
 @dataclass(frozen=True)
+class Photo:
+    """As a seat sent it, so trust nothing in it."""
+
+    data: bytes = field(repr=False)
+    corners: tuple[tuple[float, float], ...] = ()  # none or four, as shares of its width and height
+
+
+@dataclass(frozen=True)
 class Game:
     rules: Rules
     pages: Pages
@@ -38,6 +46,7 @@ class Game:
     senses: Sense | None = None  # all that its referee hears, and its players are warned of
     stickers: tuple[StickerSet, ...] = ()
     demo: str | None = None  # not public: "module:name" of its table in `trestle demo`
+    read_photo: Callable[[Any, int, Photo], Json] | None = None  # given the state and the seat
 
     def __post_init__(self) -> None:
         rules = self.rules

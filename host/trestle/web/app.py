@@ -13,6 +13,7 @@ from trestle.play.venue import Venue
 from trestle.refusals import NotFound, Refusal
 from trestle.web import access
 from trestle.web.api import history as history_api
+from trestle.web.api import photos as photos_api
 from trestle.web.api import tables as tables_api
 from trestle.web.api import venue as venue_api
 from trestle.web.api.once import count_keyed_actions_once
@@ -42,6 +43,7 @@ _BLUEPRINTS = (
     shared_stream.blueprint,
     venue_api.blueprint,
     tables_api.blueprint,
+    photos_api.blueprint,
     history_api.blueprint,
     devices_pages.blueprint,
     devices_api.blueprint,

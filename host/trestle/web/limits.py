@@ -10,6 +10,8 @@ from threading import Lock
 from trestle.rate_limit import TokenBucket
 
 MAX_BODY_BYTES = 64_000  # an imported game has its own, larger limit
+MAX_PHOTO_BYTES = 16_000_000
+PHOTOS_WAITING = 8  # each holds one of the threads that are left for taps
 MAX_STREAMS = 450
 _ADDRESSES_REMEMBERED = 4096
 

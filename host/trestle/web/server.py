@@ -8,8 +8,7 @@ from typing import Any, Self
 from flask import Flask
 from waitress.server import create_server
 
-from trestle.history import exports
-from trestle.web.limits import MAX_STREAMS
+from trestle.web.limits import MAX_PHOTO_BYTES, MAX_STREAMS
 from trestle.web.site import EXTENSION, Site
 
 # Every stream holds a thread; these are what is left for taps and pages.
@@ -28,8 +27,8 @@ _SETTINGS: dict[str, Any] = {
     "cleanup_interval": 5,
     "outbuf_high_watermark": 64_000,  # past this a stream waits, and so skips states
     "max_request_header_size": 32_000,
-    # Well above the app's own limits, whose refusals are clearer.
-    "max_request_body_size": 4 * exports.MAX_BYTES,
+    # Above the app's own limits, whose refusals are clearer.
+    "max_request_body_size": MAX_PHOTO_BYTES + 4_000_000,
     "log_socket_errors": False,  # phones vanish all the time
     "ident": "Trestle",
 }

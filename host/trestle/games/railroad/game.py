@@ -4,6 +4,7 @@ from trestle.sdk import Game, Sticker, StickerSet
 
 from .pages.art.dice import face_svg
 from .pages.pages import RailroadPages
+from .photos.hook import read_seats_photo
 from .referee import RailroadReferee
 from .rules import BASE_DICE, CHALLENGE_DICE, DICE, RULES, Die
 from .rules.dice import ARCADE_SLOT, ROUTE_SLOTS
@@ -23,4 +24,5 @@ GAME = Game(
     senses="dice",
     stickers=tuple(map(_stickers, DICE.values())),
     demo=f"{__package__}.sim.party:DEMO",
+    read_photo=read_seats_photo,
 )

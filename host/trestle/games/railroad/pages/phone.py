@@ -9,7 +9,8 @@ from trestle.sdk import DiceReport, GameView, Regions, remembered
 
 from ..rules import BUILDINGS, CELLS, EXITS, GOALS, NETWORK_POINTS, State, seat_view
 from ..rules.dice import ARCADE_SLOT
-from . import render, tools
+from ..rules.snapshots import seen_round
+from . import render, snapshots, tools
 from .art.lights import signed
 from .sheets import board_svg, fresh_cells, part_glyph, sheet_figure, unseen
 from .speech import cell_in_words
@@ -39,6 +40,7 @@ class _Phone:
         table = (mine, seats, state.waiting_for, game.winners)
         regions: dict[str, tuple[object, Callable[[], Markup]]] = {
             "prompt": (table, self.prompt),
+            "show": (mine, lambda: snapshots.invitation(game, self.seat)),
             "board": (mine, self.board),
             "dice": ((mine, seats, state.wanted, self.report), self.dice),
             "tools": (mine, self.tools),
@@ -47,6 +49,10 @@ class _Phone:
             "score": (mine, self.score),
             "more": ((table, state.sheets if game.finished else ()), self.more),
             "fix": ((state.rolls, self._fixable()), self.fix),
+            "snapshot": (
+                (self.sheet.real, game.finished),
+                lambda: snapshots.editor(game, self.seat),
+            ),
         }
         return {
             name: remembered((game.id, name, self.seat), (game.options, shown), draw)
@@ -79,8 +85,9 @@ class _Phone:
             for on in seats or [self.seat]
             for other in [state.sheets[on]]
         ]
-        reference = unseen(sheet) and not drawing
-        return self._render("board", boards=boards, exits=EXITS, reference=reference)
+        reference = (unseen(sheet) or (sheet.seen and not sheet.handed_in)) and not drawing
+        seen = seen_round(state, self.seat)
+        return self._render("board", boards=boards, exits=EXITS, reference=reference, seen=seen)
 
     def dice(self) -> Markup:
         if self.game.finished:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from trestle.sdk import GameView, remembered
 
 from ..rules import CELLS, Board, Score, ScorePart, Sheet, State
+from ..rules.snapshots import seen_round
 from . import render
 from .art.board import SIZE, board_art
 from .art.lights import lights, part_icon, signed
@@ -24,9 +25,10 @@ def board_svg(
 
 
 def fresh_cells(sheet: Sheet) -> list[str]:
-    """What the newest roll has put on a board."""
+    """What the newest roll has put on a board, or what is new in the newest snapshot."""
     if sheet.real:
-        return []
+        new = sheet.board.filled - sheet.shown[0].board.filled if sheet.seen else ()
+        return [cell for cell in CELLS if cell in new]
     return [cell for cell in CELLS if cell in sheet.board.filled - sheet.opening.filled]
 
 
@@ -52,7 +54,8 @@ def activity(state: State, seat: int) -> str:
     if seat in state.waiting_for:
         return "Scoring" if sheet.real else "Drawing"
     if sheet.real:
-        return "Real board"
+        seen = seen_round(state, seat)
+        return "Ready" if seen == state.round else f"After round {seen}" if seen else "Real board"
     return "" if state.phase == "over" or (state.rolls == 0 and not state.task) else "Ready"
 
 
@@ -72,6 +75,7 @@ def sheet_figure(game: GameView, seat: int) -> Markup:
             sheet=sheet,
             unseen=unseen(sheet),
             doing=doing,
+            seen=None if sheet.handed_in else seen_round(state, seat),
             won=won,
             finished=game.finished,
             board=board_svg(sheet.board, state.setup.challenge, fresh, lit),

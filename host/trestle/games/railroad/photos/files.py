@@ -1,5 +1,6 @@
 """Opens what a phone saves, within limits that are checked before anything is decoded."""
 
+import warnings
 from io import BytesIO
 
 import numpy as np
@@ -16,6 +17,8 @@ MAX_JPEG_PIXELS = 70_000_000  # a plain JPEG is never held at its full size
 WORKING_SIDE_PX = 1600  # more detail than this adds nothing
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF")
 
+# Our own limits are lower, and are checked as soon.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 

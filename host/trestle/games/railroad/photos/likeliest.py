@@ -15,7 +15,7 @@ from ..rules.grid import BLANK, CELLS, EXITS, NEIGHBOURS, OPPOSITE, SIDES, Cell
 from ..rules.notation import EMPTY
 from ..rules.pieces import PIECES, SPECIALS, TILES
 from ..rules.snapshots import Due, loose_routes
-from .labels import LABELS, NUMBERS, SYMBOLS, Label
+from .labels import LABELS, NUMBERS, SYMBOLS, Label, label_at
 from .network import Floats
 
 _BEAM = 300
@@ -33,7 +33,7 @@ _SPECIAL = 1.0
 _NOT_ROLLED = 7.0
 _FACTORY_COPY = 2.0
 _NOT_DRAWN = 5.0
-_REDRAWN = 9.0  # a cell differs from what its player confirmed
+_REDRAWN = 8.0  # a cell differs from what its player confirmed
 
 _ANY = "*"
 _SIDES = [
@@ -92,11 +92,6 @@ class BoardGuess:
     board: Board
     cost: float
     chances: Floats  # by cell and label, among the boards that came close
-
-
-def label_at(board: Board, cell: Cell) -> Label:
-    mark = board.marks.get(cell)
-    return board.tiles.get(cell, mark.name if mark and mark.fills else EMPTY)
 
 
 def likeliest(looks: Floats, due: Due | None) -> BoardGuess:

@@ -1,6 +1,5 @@
 """From a photo to the likeliest board, with the cells that are in doubt."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,18 +7,17 @@ import numpy as np
 
 from ..rules.board import Board
 from ..rules.grid import CELLS, Cell
-from ..rules.notation import EMPTY
-from ..rules.pieces import SPECIALS
-from ..rules.snapshots import Due, loose_routes
+from ..rules.snapshots import Due
 from .cells import Sight
-from .labels import LABELS, NUMBERS, SYMBOLS, Label
-from .likeliest import BoardGuess, kind_of, label_at, likeliest
+from .labels import LABELS, NUMBERS, Label, label_at
+from .likeliest import BoardGuess, likeliest
 from .network import Floats, Grey, log_softmax
+from .oddities import against_the_rules
 from .refusals import SENTENCES, refusal
 from .sighting import sight_board
 
 _TRUST = 0.8  # the network is surer of itself than it should be on a hand that is new to it
-_PLAINEST = 18.0  # the most that a cell's looks can count against a label
+_PLAINEST = 25.0  # the most that a cell's looks can count against a label
 _SURE = 0.97
 _SURE_BY_LOOKS = 0.6
 _MOST_UNSURE = 16
@@ -57,15 +55,15 @@ def read_photo(photo: Grey, dues: Sequence[Due] = (), corners: Floats | None = N
                 sureness[cell] = min(sureness[cell], float(1 - doubt))
     unclear = {cell for cell in CELLS if sureness[cell] < _SURE}
     if len(unclear) > _MOST_UNSURE:
-        raise refusal(sighting.hidden_by or "unclear")
-    odd, oddity = _against_the_rules(guess.board, due)
+        raise refusal(sighting.flaw or "unclear")
+    odd, oddity = against_the_rules(guess.board, due)
     return Reading(
         board=guess.board,
         sureness=sureness,
         unsure=tuple(cell for cell in CELLS if cell in unclear or cell in odd),
         runners_up=_runners_up(guess, sight),
         corners=np.roll(sighting.corners, turns, axis=0),
-        advice=SENTENCES[sighting.hidden_by] if sighting.hidden_by else oddity,
+        advice=SENTENCES[sighting.flaw] if sighting.flaw and unclear else oddity,
         due=due,
     )
 
@@ -107,39 +105,3 @@ def _runners_up(guess: BoardGuess, sight: Sight) -> dict[Cell, tuple[Label, ...]
         cell: tuple(LABELS[n] for n in best if LABELS[n] != label_at(guess.board, cell))
         for cell, best in zip(CELLS, ranked, strict=True)
     }
-
-
-def _against_the_rules(board: Board, due: Due | None) -> tuple[set[Cell], str]:
-    """Cells that no legal turn explains, and a sentence about them."""
-    loose = {cell for group in loose_routes(board, due) for cell in group}
-    if due is None:
-        return loose, ""
-    changed = [cell for cell in CELLS if label_at(board, cell) != label_at(due.board, cell)]
-    redrawn = {at for at in changed if label_at(due.board, at) != EMPTY and not due.may_change(at)}
-    kinds = {cell: kind_of(label_at(board, cell)) for cell in changed if cell not in redrawn}
-    rolled = Counter([*(piece.id for piece in due.pieces), *due.symbols])
-    spare = Counter(kinds.values()) - rolled
-    del spare[EMPTY]
-    held = {kind_of(tile) for tile in due.board.tiles.values()}
-    specials = [piece.id for piece in SPECIALS if spare[piece.id] == 1 and piece.id not in held]
-    spare -= Counter(specials if len(specials) <= due.specials else ())
-    if sum(spare[kind] for kind in rolled) <= due.copies(board):
-        spare = Counter({k: n for k, n in spare.items() if k not in rolled or k in SYMBOLS})
-    unrolled = {cell for cell, kind in kinds.items() if spare[kind]}
-    missing = [
-        piece.label
-        for piece in dict.fromkeys(due.pieces)
-        if rolled[piece.id] > list(kinds.values()).count(piece.id)
-        and any(board.placements(piece.tiles))
-    ]
-    sentences = (
-        (redrawn, f"Not as you last confirmed: {_listed(redrawn)}."),
-        (unrolled, f"More than the dice allow: {_listed(unrolled)}."),
-        (loose, f"Joined to no exit: {_listed(loose)}."),
-        (missing and not due.erasing, f"Rolled, but not seen: {', '.join(missing).lower()}."),
-    )
-    return redrawn | unrolled | loose, " ".join(words for found, words in sentences if found)
-
-
-def _listed(cells: set[Cell]) -> str:
-    return ", ".join(sorted(cells))

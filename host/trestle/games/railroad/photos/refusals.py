@@ -3,7 +3,7 @@
 from trestle.refusals import Refusal
 
 SENTENCES = {
-    "no-board": "No board can be seen. Take it again from above, with the grid filling the photo.",
+    "no-board": "No board can be seen. Hold the phone still above it, so that it fills the photo.",
     "cut-off": "Part of the board is outside the photo. Move back until all four corners show.",
     "too-far": "The board is too small in the photo. Move closer, until the grid fills it.",
     "too-dark": "The photo is too dark. Find more light, and take it again.",

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from ..rules.grid import CELLS, SIZE
-from .cells import Sight, cut_out, look, straightened
+from .cells import Sight, cut_out, look
 from .crossings import find_crossings
 from .lattice import NODES, Lattice, find_lattice, snapped
 from .network import Floats, Grey
+from .quality import has_lines, is_blurred, what_hides, why_no_board
 from .refusals import refusal
 
 # The network finds cells of 15 to 70 pixels, so a far or a near board needs another size.
@@ -17,9 +18,6 @@ _SEARCH_SIDES_PX = (640, 1100, 400)
 _ENOUGH_NODES = 56
 _MOST_HIDDEN = 5
 _LEAST_CELL_PX = 17
-_WIDEST_LINE = 0.135  # in cells; a sharp printed line is about 0.03
-_DARK = 22
-_GLARING = 235
 
 cv2.setNumThreads(1)  # the host has dice and pages to attend to
 
@@ -28,7 +26,7 @@ cv2.setNumThreads(1)  # the host has dice and pages to attend to
 class FoundBoard:
     sight: Sight
     corners: Floats  # clockwise, from the top left of `sight`
-    hidden_by: str  # the refusal's code for what hides a few cells, if anything does
+    flaw: str  # a refusal's code for what spoils it, though not enough to refuse it
 
 
 def sight_board(photo: Grey, corners: Floats | None = None) -> FoundBoard:
@@ -38,22 +36,17 @@ def sight_board(photo: Grey, corners: Floats | None = None) -> FoundBoard:
     else:
         corners = _placed(photo, corners)
         sight = look(photo, corners)
-    hidden = sight.hidden > 0.5
+    hidden, blurred = (sight.hidden > 0.5).sum(), is_blurred(photo, corners)
     if _beyond_px(photo, corners) > 0.2 * _cell_px(corners):
         raise refusal("cut-off")
     if _cell_px(corners) < _LEAST_CELL_PX:
         raise refusal("too-far")
-    if hidden.sum() > 0.7 * len(CELLS):
-        raise refusal(_why_not(photo))
-    if line_width(photo, corners) > _WIDEST_LINE:
-        raise refusal("blurred")
-    hidden_by = ""
-    if hidden.any():
-        brightest = np.percentile(cut_out(photo, corners, 0)[hidden], 70)
-        hidden_by = "glare" if brightest > _GLARING else "covered"
-    if hidden.sum() > _MOST_HIDDEN:
-        raise refusal(hidden_by)
-    return FoundBoard(sight, corners, hidden_by)
+    if hidden > len(CELLS) / 2 or not has_lines(photo, corners):
+        raise refusal(why_no_board(photo))
+    flaw = "blurred" if blurred else what_hides(photo, corners, sight.hidden) if hidden else ""
+    if hidden > _MOST_HIDDEN:
+        raise refusal(flaw)
+    return FoundBoard(sight, corners, flaw)
 
 
 def _found(photo: Grey) -> tuple[Floats, Sight]:
@@ -67,7 +60,7 @@ def _found(photo: Grey) -> tuple[Floats, Sight]:
     rivals = [w.corners for w in windows[:4] if len(w.points) > _most_nodes(windows) - NODES / 2]
     sights = [(corners, look(photo, corners)) for corners in rivals if _is_square(corners)]
     if not sights:
-        raise refusal(_why_not(photo))
+        raise refusal(why_no_board(photo))
     # Beyond the photo's edge there may be cells, whereas on the table there are none.
     return min(sights, key=lambda seen: float(seen[1].hidden[_in_view(photo, seen[0])].sum()))
 
@@ -103,25 +96,3 @@ def _beyond_px(photo: Grey, corners: Floats) -> float:
 def _in_view(photo: Grey, corners: Floats) -> list[int]:
     inside = np.pad(np.full((photo.shape[0] - 2, photo.shape[1] - 2), 255, np.uint8), 1)
     return [n for n, cell in enumerate(cut_out(inside, corners, 0)) if cell.mean() > 230]
-
-
-def _why_not(photo: Grey) -> str:
-    if np.percentile(photo, 90) < _DARK:
-        return "too-dark"
-    return "no-board"
-
-
-def line_width(photo: Grey, corners: Floats) -> float:
-    """How wide the printed lines look, in cells: the worse of those across and those down."""
-    cell_px, reach_px = 72, 18
-    grid = straightened(photo, corners, cell_px, 0).astype(np.float32)
-    widths = []
-    for lines in (grid, grid.T):
-        # Between a cell's corner and the middle of its side, no route crosses the line.
-        rows = np.r_[lines[cell_px // 5 :: cell_px], lines[4 * cell_px // 5 :: cell_px]]
-        middles = range(cell_px, SIZE * cell_px, cell_px)
-        cuts = np.concatenate([rows[:, x - reach_px : x + reach_px] for x in middles])
-        paper = np.minimum(cuts[:, :reach_px].max(axis=1), cuts[:, reach_px:].max(axis=1))
-        half_dark = (paper + cuts.min(axis=1)) / 2
-        widths.append(float(np.percentile((cuts < half_dark[:, None]).sum(axis=1), 40)))
-    return max(widths) / cell_px

@@ -143,6 +143,6 @@ def _real_board(state: State, seat: int) -> str:
         _announcement(state),
         _ask("You", task, "your board") if task and not task.towards else _sending(state, seat),
         "Draw the routes on your board." if state.has_routes else "",
-        "Then fill in the score pad, or copy your board in." if state.last_turn else "",
+        "Then photograph it, or score it below." if state.last_turn else "",
         _roll(state) if state.rolls == 0 and state.wanted else "",
     )

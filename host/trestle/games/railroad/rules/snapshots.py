@@ -53,18 +53,14 @@ class Due:
 
 def snapshot(state: State, seat: int, after: int, text: str) -> State:
     """Nothing checks it against the dice: the board on the table is the truth."""
-    sheet = state.sheets[seat]
-    if not sheet.real:
-        raise IllegalMove("not-real-board", "Your board is on the phone, which scores it for you.")
-    if state.round == 0:
-        raise IllegalMove("not-now", "Show your board after the first roll.")
+    check_may_show(state, seat)
     if after not in range(max(1, seen_round(state, seat) or 0), state.round + 1):
         raise IllegalMove("wrong-round", f"Your board cannot be shown as it was in round {after}.")
     turn = _last_turn_of(state, after)
     earlier = _shown_before(state, seat, after)
     board = _with_history(state, board_for_game(state.setup, text).board, earlier, after)
     sheet = replace(
-        sheet,
+        state.sheets[seat],
         board=board,
         strokes=(),
         shown=(earlier, Shown(turn, board)),
@@ -75,6 +71,13 @@ def snapshot(state: State, seat: int, after: int, text: str) -> State:
         handed_in=state.last_turn and turn == state.rolls,
     )
     return state.with_sheet(seat, sheet)
+
+
+def check_may_show(state: State, seat: int) -> None:
+    if not state.sheets[seat].real:
+        raise IllegalMove("not-real-board", "Your board is on the phone, which scores it for you.")
+    if state.round == 0:
+        raise IllegalMove("not-now", "Show your board after the first roll.")
 
 
 def seen_round(state: State, seat: int) -> int | None:

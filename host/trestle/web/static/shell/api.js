@@ -9,6 +9,7 @@
  */
 
 const PATIENCE_MS = 8000;
+const FILE_PATIENCE_MS = 60_000;
 const UNREACHABLE = {
   ok: false,
   code: "unreachable",
@@ -34,7 +35,7 @@ export async function call(method, path, body, tapId = newTapId()) {
       method,
       headers: { "Content-Type": "application/json", "Idempotency-Key": tapId },
       body: body instanceof Blob ? body : JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(body instanceof Blob ? FILE_PATIENCE_MS : PATIENCE_MS),
     });
     const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
     const data = isJson ? await response.json() : undefined;

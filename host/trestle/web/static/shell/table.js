@@ -1,6 +1,7 @@
 // What a game's script may use, and the taps that need no script: data-move, data-referee and
 // data-undo.
 
+import { call } from "./api.js";
 import { onTap, seen } from "./controls.js";
 import { SECOND_TAP_MS } from "./guard.js";
 import { onUpdate } from "./stream.js";
@@ -12,7 +13,7 @@ export { inTurn } from "./taps.js";
 /** @typedef {{exact?: boolean}} Care with `exact`, refused if anyone has moved since this page's view */
 
 const STAGE = "stage-";
-const { kind, seat } = document.body.dataset;
+const { kind, seat, table, game } = document.body.dataset;
 
 export const page = {
   kind: /** @type {"tv" | "phone" | "replay"} */ (kind),
@@ -33,6 +34,17 @@ export function play(move, { exact } = {}) {
  */
 export function command(refereeCommand, { exact } = {}) {
   return send("commands", refereeCommand, seen(exact));
+}
+
+/**
+ * Has the game read this seat's photo. It changes nothing, so it does not wait among the taps.
+ * @param {Blob} photo
+ * @param {number[][]} [corners] four of x and y, each from 0 to 1
+ */
+export function sendPhoto(photo, corners) {
+  const query = new URLSearchParams({ game_id: game ?? "" });
+  if (corners) query.set("corners", corners.join());
+  return call("POST", `/api/v1/tables/${table}/seats/${seat}/photo?${query}`, photo);
 }
 
 export function undo() {

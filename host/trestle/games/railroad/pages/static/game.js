@@ -7,5 +7,6 @@ import "./drawing.js";
 import "./focus.js";
 import "./pad.js";
 import "./reveal.js";
+import "./snapshot.js";
 
 onSwap(relight);

@@ -42,6 +42,7 @@ def test_the_database(tmp_path, caplog):
         assert venue.devices.dice()[4].enrolled.faces == (6, 5, 4, 3, 2, 1)
         assert venue.devices.rig("2") == parse_rig((SAMPLES / "rig.toml").read_text())
         assert venue.devices.black_box.alarms("2") == []
+        opened.store.check()
     assert caplog.records == []
 
 

@@ -6,7 +6,10 @@ import pytest
 from tests.support.live_room import ENTRANCES
 from tests.support.processes import HostProcess, Mosquitto, wait_for
 from tests.support.programs import ROOT
+from trestle.hosting.host import HostSettings, running_host
+from trestle.links.mqtt import HUSH_S
 from trestle.protocol.wire import BURST
+from trestle.store.clock import Clock
 
 pytestmark = pytest.mark.slow
 
@@ -55,6 +58,24 @@ def test_a_flooding_node_is_shut_out_and_the_others_are_still_heard(tmp_path, mo
         flood.publish("trestle/v1/flood/heartbeat", HEARTBEAT, qos=1).wait_for_publish()
         greet(node)
         assert [each["id"] for each in host.ask("GET", "/devices")["nodes"]] == ["node-1"]
+
+
+def test_after_a_flood_the_host_listens_to_every_node_again(tmp_path, connect):
+    elapsed_s = 0.0
+    with running_host(HostSettings("127.0.0.1", 0, 0), tmp_path, Clock(lambda: elapsed_s)) as host:
+        node = connect(host.broker.port, "node-1", host.broker.password, "trestle/v1/+/sync")
+        greet(node)
+        link = host.links[-1]
+        link.hush("flood")
+        wait_for(lambda: "trestle/v1/node-1/event" in link._topics)
+        elapsed_s += HUSH_S + 1
+        host.tick()
+
+        def newcomer_is_heard():
+            node.publish("trestle/v1/node-2/heartbeat", HEARTBEAT)
+            return len(host.venue.devices.nodes()) == 2
+
+        wait_for(newcomer_is_heard, every_s=0.1)
 
 
 def greet(node):

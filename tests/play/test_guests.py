@@ -7,7 +7,9 @@ from trestle.play import tabletop
 from trestle.play.access import OWNER, Caller
 from trestle.refusals import Forbidden, Refusal
 
-ANN, BO, GUEST, ALIAS = (Caller(f"the phone of {who}") for who in ("Ann", "Bo", "Eve", "Eve too"))
+ANN, BO, GUEST, ALIAS = (
+    Caller(f"the-private-phone-of-{who}") for who in ("Ann", "Bo", "Eve", "Eve-too")
+)
 GAME = "railroad-ink"
 
 
@@ -120,3 +122,19 @@ def test_a_night_with_the_host_off_stops_no_game_but_lets_the_next_group_start(e
     evening.start_host()
     evening.advance(1)
     assert (evening.table.view.unattended, evening.game.finished) == (True, False)
+
+
+def test_the_page_that_the_qr_code_leads_to_offers_each_way_back(evening, table, bearing):
+    def page_of(caller):
+        return bearing(caller.token).get("/tables/1", follow_redirects=True).text
+
+    take_over(table)
+    table.start(GUEST, GAME, ["Eve"], {}, own_seats=[0])
+    assert ["Bring my game back" in page_of(each) for each in (ANN, Caller("a" * 16))] == [
+        True,
+        False,
+    ]
+    assert "Theirs is kept" not in page_of(ANN)
+    wait(evening, tabletop.UNPLAYED_S + 1)
+    assert "Theirs is kept" in page_of(ANN)
+    assert "Start the game" in bearing(ANN.token).get("/tables/1/new").text

@@ -37,7 +37,7 @@ def new_game(table_id: str) -> ResponseReturnValue:
     venue, asking = site().venue, caller()
     table = venue.table(table_id)
     view = table.view
-    if view.game and not view.game.finished:
+    if view.game and not (view.game.finished or view.unattended):
         return redirect(f"/tables/{table.id}")
     likely = view.game.rules.id if view.game else next(iter(venue.games), "")
     chosen = venue.games.get(request.args.get("game", "")) or find_game(venue.games, likely)
@@ -142,6 +142,7 @@ def _page(
         pages=view.game and site().screens.of(view.game),
         frame=frame,
         seat=seat,
+        may_resume=name == "join" and table.game_to_resume(caller()) is not None,
         stream=f"{request.path}/stream",
     )
 

@@ -4,18 +4,25 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from hardware import drawings, figures, layout, parts, printed, render, stickers, wiring
+from hardware import drawings, figures, layout, parts, printed, protoboard, render, stickers, wiring
+from hardware.load_cell import USUAL_CELL, LoadCell
 from hardware.output import Output
 from hardware.solids import stl
 
 GENERATED = Path(__file__).parent / "generated"
 
 
-def outputs() -> Iterator[Output]:
-    yield Output("parts.csv", parts.parts_csv())
-    yield Output("stickers.svg", stickers.sheet())
-    for name, solid in printed.ready_to_print().items():
+def for_cell(cell: LoadCell) -> Iterator[Output]:
+    """All that differs from one load cell to another."""
+    yield Output("parts.csv", parts.parts_csv(cell))
+    for name, solid in printed.ready_to_print(cell).items():
         yield Output(f"print/{name}.stl", stl(solid, name))
+
+
+def outputs() -> Iterator[Output]:
+    yield from for_cell(USUAL_CELL)
+    yield Output("stickers.svg", stickers.sheet())
+    yield Output("wiring/protoboard.svg", protoboard.drawing())
     for make in (drawings.plate, drawings.rim, drawings.base):
         drawing = make()
         dxf = drawings.dxf(drawing)

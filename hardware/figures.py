@@ -1,8 +1,11 @@
 """The pictures of the assembly guide, made from the same solids as the STL files."""
 
+from itertools import pairwise
+
 from manifold3d import Manifold
 
 from hardware import bought, layout, printed
+from hardware.load_cell import USUAL_CELL as _CELL
 from hardware.render import Body, Label, Scene
 from hardware.solids import around, box, rod, union
 
@@ -21,10 +24,10 @@ def _body(solid: Manifold, colour: tuple[int, int, int], raised_mm: float = 0) -
 
 
 def _mounted(top: Manifold) -> tuple[Body, ...]:
-    screws = bought.fixed_screws() + bought.live_screws() + bought.stop_screws()
+    screws = bought.fixed_screws(_CELL) + bought.live_screws(_CELL) + bought.stop_screws(_CELL)
     return (
-        Body(printed.mount(), _MOUNT),
-        Body(bought.cell(), _ALUMINIUM),
+        Body(printed.mount(_CELL), _MOUNT),
+        Body(bought.bar(_CELL), _ALUMINIUM),
         Body(top, _TOP),
         Body(screws, _STEEL),
     )
@@ -32,57 +35,67 @@ def _mounted(top: Manifold) -> tuple[Body, ...]:
 
 def _exploded_cell() -> Scene:
     bodies = (
-        _body(bought.fixed_screws(), _STEEL, -32),
-        _body(printed.mount(), _MOUNT),
-        _body(bought.cell(), _ALUMINIUM, 22),
-        _body(printed.saddle(), _TOP, 42),
-        _body(bought.live_screws(), _STEEL, 70),
-        _body(bought.stop_screws(), _STEEL, 64),
-        _body(bought.dome(), _RUBBER, 74),
+        _body(bought.fixed_screws(_CELL), _STEEL, -38),
+        _body(printed.mount(_CELL), _MOUNT),
+        _body(bought.bar(_CELL), _ALUMINIUM, 32),
+        _body(printed.saddle(_CELL), _TOP, 54),
+        _body(bought.live_screws(_CELL), _STEEL, 84),
+        _body(bought.stop_screws(_CELL), _STEEL, 76),
+        _body(bought.dome(_CELL), _RUBBER, 88),
+    )
+    fixed, live = (
+        f"Two M{m} x {_CELL.screw_length_mm}" for m in (_CELL.fixed_screw, _CELL.live_screw)
     )
     labels = (
-        Label("Two M3 x 16, from below", (-20, -4, -20), (-110, 0)),
-        Label("Mount", (-30, -12, 4), (-70, 0)),
-        Label("Stop towers", (5, 13, 10), (190, 0)),
-        Label("Fixed end, with the lead", (-22, -6, 35), (-100, 0)),
-        Label("Live end", (23.5, 0, 35), (110, 0)),
-        Label("Saddle", (25, 0, 63), (100, 0)),
-        Label("Two M3 x 16", (21, 3, 86), (110, 0)),
-        Label("Two M3 x 10 stop screws", (0, -14, 85), (-130, 0)),
-        Label("Rubber dome", (-2, -2, 103), (-130, 0)),
+        Label(f"{fixed}, from below", (-35, -2, -26), (-90, 0)),
+        Label("Mount", (-46, -12, 4), (-70, 0)),
+        Label("Stop towers", (5, 13, 14), (210, -10)),
+        Label("Fixed end, with the lead", (-37, -6, 50), (-80, 0)),
+        Label("Live end", (40, 0, 50), (100, 0)),
+        Label("Saddle", (41.5, 0, 84), (100, 0)),
+        Label(live, (36, 0, 108), (110, 0)),
+        Label("Two M3 x 10 stop screws", (0, -14, 107), (-130, 0)),
+        Label("Rubber dome", (-2, -2, 127), (-130, 0)),
     )
     return Scene(bodies, labels, size_px=(900, 720))
 
 
 def _corner() -> Scene:
+    deck = _CELL.deck_mm
     labels = (
-        Label("The plate rests here", (0, 0, 31), (-120, -25)),
-        Label("Stop screw", (0, -13, 26), (-230, -25)),
-        Label("Stop gap", (1.5, -14.5, 15.2), (60, 150)),
-        Label("Nothing touches\nthe live end from below", (22, -6, 10.5), (130, -70)),
+        Label("The plate rests here", (0, 0, deck + 5), (-120, -25)),
+        Label("Stop screw", (0, -13, deck), (-230, -5)),
+        Label("Stop gap", (1.5, -14.5, deck - 10.8), (60, 170)),
+        Label("Nothing touches\nthe live end from below", (38, -6, _CELL.underside_mm), (80, -90)),
     )
-    bodies = (*_mounted(printed.saddle()), Body(bought.dome(), _RUBBER))
+    bodies = (*_mounted(printed.saddle(_CELL)), Body(bought.dome(_CELL), _RUBBER))
     return Scene(bodies, labels, (900, 440), (200, 50), turn_degrees=14, tilt_degrees=12)
 
 
 def _reference() -> Scene:
-    bars = Body(bought.steel_bars().translate((-26, 0, 0)), _STEEL)
+    x, z = bought.steel_centre_mm(_CELL)
+    bars = Body(bought.steel_bars(_CELL).translate((-26, 0, 0)), _STEEL)
     labels = (
-        Label("Two steel bars,\nglued fully home", (-40, -42, 14), (130, 30)),
-        Label("Reference holder", (14, -32, 26), (120, -60)),
-        Label("Mount", (-33, 8, 4), (-160, 70)),
+        Label("Two steel bars,\nglued fully home", (x - 40, -42, z), (130, 50)),
+        Label("Reference holder", (28, -32, _CELL.deck_mm), (120, -40)),
+        Label("Mount", (-50, 10, 4), (-130, 30)),
     )
-    bodies = (*_mounted(printed.reference_holder()), bars)
+    bodies = (*_mounted(printed.reference_holder(_CELL)), bars)
     return Scene(bodies, labels, (900, 460), turn_degrees=-58, tilt_degrees=30)
 
 
+def _column(x: float, y: float, z: float, discs: int) -> list[Manifold]:
+    return [rod(x, y, (z + 9 * n, z + 9 * n + 9), 20, sides=48) for n in range(discs)]
+
+
 def _pad() -> Scene:
-    discs = (Body(rod(0, 0, (26 + 9 * n, 35 + 9 * n), 20, sides=48), _FOAM) for n in range(2))
+    deck = _CELL.deck_mm
     labels = (
-        Label("A column", (8, -6, 38), (150, -20)),
-        Label("Column pad", (-12, -9, 26), (-120, -40)),
+        Label("A column", (8, -6, deck + 12), (150, -20)),
+        Label("Column pad", (-12, -9, deck), (-120, -40)),
     )
-    return Scene((*_mounted(printed.column_pad()), *discs), labels, (900, 420))
+    discs = (Body(disc, _FOAM) for disc in _column(0, 0, deck, 2))
+    return Scene((*_mounted(printed.column_pad(_CELL)), *discs), labels, (900, 420))
 
 
 def _on_station(solid: Manifold, station: layout.Station) -> Manifold:
@@ -93,24 +106,30 @@ def _board(at: tuple[float, float], size: tuple[float, float]) -> Manifold:
     return box(around(size[0], at[0]), around(size[1], at[1]), (0, 6))
 
 
-def _rig() -> Scene:
-    lift_mm = 400
+def _rig_bodies(lift_mm: float) -> tuple[Body, ...]:
     edges, outer = around(layout.PLATE_MM), around(layout.PLATE_MM + 2 * layout.RIM_THICKNESS_MM)
     top = layout.PLATE_THICKNESS_MM
     rim = box(outer, outer, (0, layout.RIM_HEIGHT_MM)) - box(edges, edges, (-1, 100))
     boards = [_board(s.converter_mm, layout.CONVERTER_SIZE_MM) for s in layout.STATIONS]
-    bodies = (
-        Body(box(layout.BASE_X_MM, layout.BASE_Y_MM, (-layout.BASE_THICKNESS_MM, 0)), _PLYWOOD),
-        Body(union(_on_station(printed.mount(), s) for s in layout.STATIONS), _MOUNT),
-        Body(union(_on_station(bought.cell(), s) for s in layout.STATIONS), _ALUMINIUM),
-        Body(union(_on_station(printed.saddle(), s) for s in layout.CORNERS), _TOP),
-        Body(union(_on_station(bought.dome(), s) for s in layout.CORNERS), _RUBBER),
-        Body(_on_station(printed.reference_holder(), layout.REFERENCE), _TOP),
+    underside = -layout.BASE_THICKNESS_MM
+    return (
+        Body(union(rod(x, y, (underside - 10, underside), 25) for x, y in layout.FEET_MM), _RUBBER),
+        Body(box(layout.BASE_X_MM, layout.BASE_Y_MM, (underside, 0)), _PLYWOOD),
+        Body(union(_on_station(printed.mount(_CELL), s) for s in layout.STATIONS), _MOUNT),
+        Body(union(_on_station(bought.bar(_CELL), s) for s in layout.STATIONS), _ALUMINIUM),
+        Body(union(_on_station(printed.saddle(_CELL), s) for s in layout.CORNERS), _TOP),
+        Body(union(_on_station(bought.dome(_CELL), s) for s in layout.CORNERS), _RUBBER),
+        Body(_on_station(printed.reference_holder(_CELL), layout.REFERENCE), _TOP),
         Body(union([*boards, _board(layout.NODE_MM, layout.NODE_SIZE_MM)]), _CIRCUIT),
         _body(box(edges, edges, (0, top)), _FOAM, lift_mm),
         _body(rim, _ALUMINIUM, lift_mm),
         _body(union(rod(x, y, (top, top + 0.2), 28) for x, y in layout.SPOTS_MM), _MOUNT, lift_mm),
     )
+
+
+def _rig() -> Scene:
+    lift_mm, top = 400, layout.PLATE_THICKNESS_MM
+    bodies = _rig_bodies(lift_mm)
     north_east, north_west, south_west, south_east = (s.at_mm for s in layout.CORNERS)
     labels = (
         Label("Plate, with nine\ncalibration spots", (-240, 90, lift_mm + top), (-150, -30)),
@@ -120,15 +139,45 @@ def _rig() -> Scene:
         Label("Cell 1", (north_west[0] - 34, north_west[1], 4), (-150, 0)),
         Label("Cell 2", (south_west[0] - 34, south_west[1], 4), (-60, -20)),
         Label("Cell 3", (south_east[0] + 34, south_east[1], 4), (110, 20)),
-        Label("Cell 4, the reference", (20, -32, 20), (290, 45)),
+        Label("Cell 4, the reference", (30, -32, 30), (290, 45)),
         Label("HX711", (*layout.CORNERS[2].converter_mm, 6), (-40, 75)),
     )
     return Scene(bodies, labels, (1000, 720), (170, 20), turn_degrees=16, tilt_degrees=27)
 
 
+def _whole() -> Scene:
+    top, table = layout.PLATE_UNDERSIDE_MM + layout.PLATE_THICKNESS_MM, -22.0
+    columns = ((-150, -90, 1), (-20, -90, 2), (-20, 60, 3), (110, 60, 2))
+    ends = [box(around(11, x), around(11, y), around(3, top + 9 * n + 1.5)) for x, y, n in columns]
+    roads = [(start + end).hull() for start, end in pairwise(ends)]
+    dice = ((430, -230), (470, -190), (500, -250), (455, -290), (530, -205))
+    bodies = (
+        *_rig_bodies(layout.PLATE_UNDERSIDE_MM),
+        Body(union(disc for x, y, n in columns for disc in _column(x, y, top, n)), _STEEL),
+        Body(union(roads), _TOP),
+        Body(
+            union(box(around(20, x), around(20, y), (table, table + 20)) for x, y in dice), _MOUNT
+        ),
+        Body(box((420, 730), (60, 280), (table, table + 14)), _STEEL),
+        Body(box((420, 730), (280, 288), (table, table + 210)), _STEEL),
+        Body(box((432, 718), (278, 280), (table + 26, table + 198)), _MOUNT),
+        Body(box((610, 680), (-250, -105), (table, table + 8)), _RUBBER),
+    )
+    labels = (
+        Label("The plate, on four load cells", (-230, 150, top), (0, -110)),
+        Label("The node, behind the plate", (0, 305, top + 12), (30, -90)),
+        Label("Tokyo Highway's own pieces", (-150, -90, top + 9), (0, 190)),
+        Label("The base", (100, -320, -6), (0, 60)),
+        Label("Electronic dice", (455, -300, table + 10), (0, 60)),
+        Label("A phone for\neach player", (660, -200, table + 8), (50, 0)),
+        Label("Any computer, as host and screen", (575, 278, table + 150), (0, -80)),
+    )
+    return Scene(bodies, labels, (1200, 620), (110, 70), turn_degrees=14, tilt_degrees=30)
+
+
 def _print_bed() -> Scene:
-    parts = printed.ready_to_print()
-    places = dict(zip(parts, (0, 66, 124, 190), strict=True))
+    parts = printed.ready_to_print(_CELL)
+    places = dict(zip(parts, (0, 76, 150, 210), strict=True))
     bodies = tuple(
         Body(solid.translate((places[name], 0, 0)), _MOUNT if name == "cell-mount" else _TOP)
         for name, solid in parts.items()
@@ -148,4 +197,5 @@ def scenes() -> dict[str, Scene]:
         "reference": _reference(),
         "pad": _pad(),
         "rig": _rig(),
+        "whole": _whole(),
     }

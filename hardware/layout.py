@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hardware import bought, printed
+from hardware.load_cell import USUAL_CELL
 from trestle.sensing.calibration import marked_spots
 from trestle.sensing.observation import Point
 from trestle.sensing.rig_file import default_rig
@@ -12,7 +13,8 @@ _PLATE = default_rig().surfaces[0]
 PLATE_MM = _PLATE.size_mm[0]
 PLATE_THICKNESS_MM = 20.0
 BEARING_MM = (30.0, 1.0)  # side and thickness of the squares that keep the domes out of the foam
-PLATE_UNDERSIDE_MM = bought.DECK_TOP_MM + bought.DOME_HEIGHT_MM + BEARING_MM[1]
+ABOVE_DECK_MM = bought.DOME_HEIGHT_MM + BEARING_MM[1]
+PLATE_UNDERSIDE_MM = USUAL_CELL.deck_mm + ABOVE_DECK_MM
 RIM_THICKNESS_MM = 5.0
 RIM_HEIGHT_MM = PLATE_THICKNESS_MM + 12
 RIM_LENGTH_MM = PLATE_MM + RIM_THICKNESS_MM
@@ -21,9 +23,10 @@ SPOTS_MM = marked_spots(_PLATE.size_mm)
 BASE_X_MM = (-320.0, 320.0)
 BASE_Y_MM = (-320.0, 380.0)  # the strip to the north keeps the radio away from the cells
 BASE_THICKNESS_MM = 12.0
-FEET_MM = ((-290.0, -290.0), (290.0, -290.0), (0.0, 290.0))
+# Outside the plate and its rim, so that no press on those can tip the base.
+FEET_MM = tuple((x, y) for y in (-306.0, 366.0) for x in (-306.0, 306.0))
 NODE_MM = (0.0, 348.0)
-NODE_SIZE_MM = (90.0, 50.0)
+NODE_SIZE_MM = (70.0, 50.0)
 CONVERTER_SIZE_MM = (31.0, 23.0)
 
 
@@ -43,7 +46,7 @@ class Station:
     @property
     def converter_mm(self) -> Point:
         x, y = self.at_mm
-        return x + (75 if self.turn_degrees else -75), y
+        return x + (85 if self.turn_degrees else -85), y
 
     @property
     def fixings_mm(self) -> list[Point]:

@@ -38,6 +38,13 @@ def header_pins(channel: int) -> dict[str, int]:
     return {"DAT": data, "CLK": clock, "GND": ground, "VDD": _pin("3V3"), "VCC": _pin("VBUS")}
 
 
+def panel_pins() -> dict[str, int]:
+    """The Pico pins of the optional button and buzzer, and the ground that they share."""
+    pins = firmware.module("pins")
+    button, buzzer = _pin(f"GP{pins.PICO_BUTTON}"), _pin(f"GP{pins.PICO_BUZZER}")
+    return {"GND": _HEADER.index("GND", button) + 1, "BUTTON": button, "BUZZER": buzzer}
+
+
 def _connector(kind: str, pins: Iterable[int | str], labels: Sequence[str] = ()) -> dict[str, Any]:
     return {"type": kind, "pins": list(pins), "pinlabels": list(labels), "show_pincount": False}
 

@@ -93,8 +93,8 @@ class Node:
             from .mqtt_link import MqttLink
 
             self._uplink.links.append(MqttLink(device, broker, self._wifi, health))
-        self._cells = self._start_cells(wiring) if wiring else None
         self._panel = None if panel == (None, None, None) else self._start_panel(*panel)
+        self._cells = self._start_cells(wiring) if wiring else None
         del reserved
         self._watchdog = machine.WDT(timeout=_WATCHDOG_MS)
 

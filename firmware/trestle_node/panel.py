@@ -1,5 +1,7 @@
 """What a node says and hears without a screen: a light, a buzzer and a button. All are optional."""
 
+from time import ticks_diff, ticks_ms
+
 from machine import PWM, Pin
 from micropython import const
 
@@ -14,7 +16,17 @@ _BUZZ_HZ = const(4000)
 _BEEP_MS = const(150)
 _BEEPS = const(3)
 _CLICK_MS = const(50)
+_SLOW_LIGHT_MS = const(20)
 _STEADY_STEPS = const(2)  # a contact bounces
+
+
+def _working_light(led: int | str) -> Pin | None:
+    """A Pico's is on the radio chip. If that is dead, each write blocks in trying to start it."""
+    light = Pin(led, Pin.OUT)
+    light.value(0)  # which may have to start a good chip too
+    before = ticks_ms()
+    light.value(0)
+    return light if ticks_diff(ticks_ms(), before) < _SLOW_LIGHT_MS else None
 
 
 class Panel:
@@ -24,7 +36,7 @@ class Panel:
         self.presses = 0
         self.pressed_ms = 0
         self._health = health
-        self._led = None if led is None else Pin(led, Pin.OUT)
+        self._led = None if led is None else _working_light(led)
         self._button = None if button is None else Pin(button, Pin.IN, Pin.PULL_UP)
         self._buzzer = None
         if buzzer is not None:

@@ -57,6 +57,15 @@ def test_it_flashes_five_times_without_bluetooth_and_six_without_settings(bench)
     assert flashes(bench, host) == 6
 
 
+def test_a_light_on_a_dead_radio_chip_is_left_alone_and_costs_no_sample(bench):
+    host = bench.add_node(cells=Ramps())
+    host.node.panel.write_s = 2
+    host.node.reflash(led="LED")
+    bench.wait(12)
+    assert (len(host.node.panel.light), host.node.watchdog_resets) == (2, 0)
+    assert (len(host.counts(0)) > 400, host.heartbeat["counters"]) == (True, {})
+
+
 def test_an_alarm_beeps_three_times_however_long_it_stands(bench):
     host = fitted(bench)
     for alarm in (True, False, True):

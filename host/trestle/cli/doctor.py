@@ -13,7 +13,6 @@ from trestle.cli.host_option import host_api, host_option
 from trestle.cli.options import data_option
 from trestle.devices.health.troubles import port_trouble
 from trestle.hosting.usb_node import UsbNode, usb_node
-from trestle.links.usb_finder import borrowed_ports
 from trestle.maker.doctor.examination import REST_S, Checklist, examine
 from trestle.maker.doctor.findings import Finding, failed, passed, skipped
 from trestle.maker.flash.ports import find_boards
@@ -71,7 +70,7 @@ def doctor(
             plan = replace(plan, rig=parse_rig(read_text(rig_path)))
     host = host_api(url, data_dir)
     levels = Counter[str]()
-    for finding in _on_usb(port, data_dir, host, plan) if port else _at_host(host, plan):
+    for finding in _on_usb(port, host, plan) if port else _at_host(host, plan):
         levels[finding.level] += 1
         click.echo(msgspec.json.encode(finding).decode() if as_json else _as_text(finding))
     if not as_json:
@@ -94,9 +93,9 @@ def _at_host(host: HostApi, plan: Checklist) -> Iterator[Finding]:
         yield failed("host", error.code, error.evidence, action)
 
 
-def _on_usb(port: str, data_dir: Path, host: HostApi, plan: Checklist) -> Iterator[Finding]:
+def _on_usb(port: str, host: HostApi, plan: Checklist) -> Iterator[Finding]:
     try:
-        with borrowed_ports(data_dir), usb_node(port) as node:
+        with usb_node(port) as node:
             plan.say(f"Listening on {port}.")
             node.wait(FIRST_WORD_S)
             heard = {each.id for each in node.survey().nodes}

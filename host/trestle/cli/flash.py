@@ -28,6 +28,7 @@ from trestle.store.database import StoreError
 from trestle.store.secrets import secret
 
 _MQTT_PORT = 1883
+_CELLS_ANSWER_MS = 700  # by when the firmware has named one that is absent
 _PIN_LIST = re.compile(r"[0-9]{1,2}:[0-9]{1,2}(,[0-9]{1,2}:[0-9]{1,2}){0,31}")
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -100,6 +101,9 @@ def _prove(port: Port, done: Installed, wait_s: int) -> None:
     with closing(heartbeats(port, settings["device"])) as heard, ExitStack() as opened:
         heartbeat, verdict = next(heard), proof.NOT_TRIED if settings["wifi"] else proof.ON_USB
         summarise(done, heartbeat.firmware)
+        judged_ms = heartbeat.t_ms + (_CELLS_ANSWER_MS if settings["cells"] else 0)
+        while heartbeat.t_ms < judged_ms:
+            heartbeat = next(heard)
         if settings["wifi"] and wait_s:
             click.echo(f"Waiting up to {wait_s} s for the node to reach the host.")
             broker, own = settings["broker"], own_interfaces()

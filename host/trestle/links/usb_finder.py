@@ -1,4 +1,4 @@
-"""Finds nodes on USB as they are plugged in, and lets go of them while a command needs one."""
+"""Finds nodes on USB as they are plugged in, and lets go of them while one is being flashed."""
 
 import logging
 import time

@@ -87,6 +87,7 @@ def test_a_new_board_gets_wifi_and_logs_in_to_a_venues_broker(new_board, flash, 
     assert_installed(new_board, files)
     assert heartbeat(new_board)["channels"] == 5
     assert "Copying lib/trestle_node/node.mpy" in result.output
+    assert "channel 4 has never answered" in result.output
     assert "Device id  table-7" in result.output
     assert "sésame" not in result.output
     assert BROKER_PASSWORD not in result.output

@@ -65,7 +65,7 @@ class VirtualNode:
         self.files = {"settings.json": settings_file(device, board, wiring, broker)}
         self.bank = ConverterBank(wiring, cells)
         self.converters = self.bank.chips
-        self.panel = VirtualPanel(lambda: self._scheduler.now_us / 1e6)
+        self.panel = VirtualPanel(lambda: self._scheduler.now_us / 1e6, self.stall)
         self.bluetooth_works = True
         self.errors: deque[BaseException] = deque(maxlen=16)  # that the firmware's tasks survived
         self.watchdog_resets = 0

@@ -89,6 +89,8 @@ def test_a_table_is_no_board_even_with_a_checked_cloth_or_corners_on_it():
     chequers = np.uint8((rows // 70 + columns // 70) % 2 * 150 + 50)
     assert code_for(chequers) == "no-board"
     assert code_for(chequers, corners=CORNERS) == "no-board"
+    squared_paper = np.where((rows % 60 < 2) | (columns % 60 < 2), 40, 200).astype(np.uint8)
+    assert code_for(squared_paper) == "no-board"
     assert code_for(np.full((1, 1), 200, np.uint8)) == "no-board"
 
 

@@ -5,7 +5,7 @@ from io import BytesIO
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from trestle.refusals import Refusal
 
@@ -34,8 +34,7 @@ def open_photo(data: bytes) -> Grey:
             image.draft("L", size)  # a JPEG then decodes straight to a smaller size
             image.load()
             grey = _grey(image).resize(size, Image.Resampling.BILINEAR, reducing_gap=1.5)
-            grey.info["exif"] = image.getexif().tobytes()
-            return np.asarray(ImageOps.exif_transpose(grey))
+            return np.asarray(_upright(grey, image.getexif().get(ExifTags.Base.Orientation)))
     except UnidentifiedImageError:
         raise Refusal("bad-photo", "That is not a JPEG, PNG, WebP or HEIC photo.") from None
     except Image.DecompressionBombError:
@@ -54,6 +53,14 @@ def _check_size(image: Image.Image) -> None:
 def _too_many(limit: int) -> Refusal:
     sentence = f"The photo is over the limit of {limit // 10**6} megapixels. Take a smaller one."
     return Refusal("too-large", sentence)
+
+
+def _upright(image: Image.Image, orientation: object) -> Image.Image:
+    """No other tag is passed on, since one that is damaged could not be written again."""
+    image.info = {}
+    if isinstance(orientation, int):
+        image.getexif()[ExifTags.Base.Orientation] = orientation
+    return ImageOps.exif_transpose(image)
 
 
 def _grey(image: Image.Image) -> Image.Image:

@@ -17,6 +17,7 @@ LEAST_NODES = 14  # fewer than this can line up by chance
 _REACH = 12  # a lattice is followed this many cells from its seed, each way
 _SLIP = 0.2  # how far a crossing may lie from its place, in cells
 _MOST_SEEDS = 60
+_MOST_BEYOND = 15  # score boxes and the card's edge can fall in line with the grid
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,6 @@ class Lattice:
 
     places: NDArray[np.int64]  # the column and the row of each
     points: Floats
-
-    def in_photo(self, places: NDArray[np.generic]) -> Floats:
-        warp, _ = cv2.findHomography(self.places.astype(np.float32), self.points)
-        return _warped(places, warp)
 
     def windows(self) -> list["Lattice"]:
         """The 8 by 8 parts that could be the board, each counted from its own corner."""
@@ -43,7 +40,10 @@ class Lattice:
 
     @property
     def corners(self) -> Floats:
-        return self.in_photo(SQUARE)
+        """Of its first 8 by 8. They fall together if the points fix no perspective."""
+        places = self.places.astype(np.float32)
+        warp = cv2.findHomography(places, self.points)[0] if len(places) >= 4 else None
+        return np.zeros_like(SQUARE) if warp is None else _warped(SQUARE, warp)
 
 
 def find_lattice(points: Floats) -> Lattice | None:
@@ -57,7 +57,9 @@ def find_lattice(points: Floats) -> Lattice | None:
                 taken[members] = True
                 found.append(Lattice(places, points[members]))
                 break
-    return max(found, key=_merit, default=None)
+    # A checked cloth or a tiled table has more crossings than any board, but they do not stop.
+    bounded = [each for each in found if len(each.points) - _on_board(each) <= _MOST_BEYOND]
+    return max(bounded, key=_merit, default=None)
 
 
 def snapped(corners: Floats, points: Floats) -> Floats:
@@ -72,11 +74,12 @@ def snapped(corners: Floats, points: Floats) -> Floats:
 
 
 def _merit(lattice: Lattice) -> float:
-    best = lattice.windows()[0]
-    # A checked cloth has more crossings than any board, but they do not stop at eight.
-    beyond = len(lattice.points) - len(best.points)
-    area = cv2.contourArea(cv2.convexHull(best.points))
-    return float(len(best.points) - beyond / 4 + 8 * np.log(area + 1))
+    area = cv2.contourArea(cv2.convexHull(lattice.points))
+    return float(_on_board(lattice) + 8 * np.log(area + 1))
+
+
+def _on_board(lattice: Lattice) -> int:
+    return len(lattice.windows()[0].points)
 
 
 def _warped(points: NDArray[np.generic], warp: NDArray[np.generic]) -> Floats:

@@ -20,6 +20,7 @@ from .network import Floats
 
 _BEAM = 300
 _FINALISTS = 60
+_CLOSE = 12.0  # a board that costs this much more than the best is not looked at again
 
 _NEVER = 1000.0
 _ROUTE = 1.0  # against an empty cell
@@ -167,7 +168,7 @@ def _search(
         counts = counts[parents] + _COUNTS[labels]
         boards[:, number] = labels
         settled[CELLS[number]] = number
-    finalists = np.argsort(totals)[:_FINALISTS]
+    finalists = np.argsort(totals)[: min(_FINALISTS, (totals < totals.min() + _CLOSE).sum())]
     return boards[finalists], totals[finalists]
 
 

@@ -38,7 +38,8 @@ def sight_board(photo: Grey, corners: Floats | None = None) -> FoundBoard:
         sight = look(photo, corners)
     hidden, blurred = (sight.hidden > 0.5).sum(), is_blurred(photo, corners)
     if _beyond_px(photo, corners) > 0.2 * _cell_px(corners):
-        raise refusal("cut-off")
+        is_board = (sight.hidden[_in_view(photo, corners)] > 0.5).sum() <= _MOST_HIDDEN
+        raise refusal("cut-off" if is_board else why_no_board(photo))
     if _cell_px(corners) < _LEAST_CELL_PX:
         raise refusal("too-far")
     if hidden > len(CELLS) / 2 or not has_lines(photo, corners):
@@ -94,5 +95,6 @@ def _beyond_px(photo: Grey, corners: Floats) -> float:
 
 
 def _in_view(photo: Grey, corners: Floats) -> list[int]:
-    inside = np.pad(np.full((photo.shape[0] - 2, photo.shape[1] - 2), 255, np.uint8), 1)
+    inside = np.zeros_like(photo)
+    inside[1:-1, 1:-1] = 255
     return [n for n, cell in enumerate(cut_out(inside, corners, 0)) if cell.mean() > 230]

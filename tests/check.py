@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.support import firmware_types, javascript, programs
 
 SCRIPTS = Path(sys.executable).parent
-CONDA_PROGRAMS = ("micropython", "mosquitto")
+CONDA_PROGRAMS = ("micropython", "mosquitto", "geckodriver")
 
 
 def install_programs():

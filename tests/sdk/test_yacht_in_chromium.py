@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from trestle_yacht import GAME
 
 from tests.support.browser import PHONE, TV, assert_accessible, assert_fits
+from tests.support.thumbs import Thumb, question
 
 
 def test_a_turn_from_a_phone_shows_on_the_tv(evening, browse):
@@ -30,3 +31,21 @@ def test_a_turn_from_a_phone_shows_on_the_tv(evening, browse):
     phone.get_by_role("button", name="Choice").click()
     expect(tv.get_by_role("row", name="Choice")).to_have_text(f"Choice{sum(second)}")
     expect(phone.get_by_role("button", name="Roll for us")).to_have_count(0)
+
+
+def test_it_gets_the_shells_care_for_taps(evening, browse):
+    evening.games = [GAME]
+    evening.restart_host()
+    ann, _ = evening.start("yacht", ["Ann", "Bo"])
+    evening.table.play(ann, {"type": "roll", "seat": 0, "faces": [1, 2, 2, 4, 6]})
+    phone = browse(f"{evening.serve()}/tables/1", token=ann.token)
+    thumb = Thumb(phone, evening)
+    thumb.double_tap("Die 1: 1")
+    assert evening.report["needed"] == [0]
+    thumb.double_tap("Yacht +0")
+    expect(question(phone)).to_have_text("That uses up Yacht for nothing, and you may still roll.")
+
+    evening.table.play(ann, {"type": "roll", "seat": 0, "faces": [6, 6, 6, 6, 2]})
+    thumb.tap("Go ahead")
+    expect(phone.locator("#toast")).to_contain_text("The game changed just before your tap")
+    assert evening.game.state.cards == ({}, {})

@@ -19,6 +19,12 @@ TARGET_PX = 44
 # faults of the page, which is tested for how it answers them.
 _REFUSED = re.compile(r"Failed to load resource: .* status of 4\d\d")
 _CUT_OFF = re.compile(r"Failed to load resource: net::ERR_(?!NAME|BLOCKED)")
+# A page ignores a second tap for a moment, which only a Thumb waits for.
+SECOND_TAP_MS = 500
+_NO_MOMENTS = f"""{{
+    const set = setTimeout;
+    window.setTimeout = (then, ms) => set(then, ms === {SECOND_TAP_MS} ? 0 : ms);
+}}"""
 
 
 class Browsing:
@@ -46,6 +52,7 @@ class Browsing:
         context.add_cookies(
             [{"name": name, "value": v, "url": origin} for name, v in cookies.items() if v]
         )
+        context.add_init_script(_NO_MOMENTS)
         context.on("console", self._hear)
         context.on("weberror", lambda error: self.problems.append(f"Uncaught: {error.error}"))
         context.on("request", lambda request: self._must_stay_at(origin, request.url))

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -37,30 +37,16 @@ def find(name):
 
 
 def how_to_get(name):
-    if name in ("micropython", "mosquitto"):
+    if name in ("micropython", "mosquitto", "geckodriver"):
         return f"No {name}. Install micromamba and run the tests again, or put {name} on PATH."
     return f"No {name}. Install it with your system's package manager and put it on PATH."
 
 
-_drivers = []
-
-
-@contextmanager
-def playwright_driver():
-    """A thread can run only one, so whoever comes second borrows the first."""
-    from playwright.sync_api import sync_playwright
-
-    with nullcontext(_drivers[0]) if _drivers else sync_playwright() as playwright:
-        _drivers.append(playwright)
-        try:
-            yield playwright
-        finally:
-            _drivers.pop()
-
-
 @contextmanager
 def launch_chromium(executable):
-    with playwright_driver() as playwright:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=executable, args=CHROMIUM_FLAGS)
         try:
             yield browser

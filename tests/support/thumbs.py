@@ -1,11 +1,20 @@
-"""Hurried thumbs. The page's timers stand still, so a busy machine cannot part a double tap."""
+"""Hurried thumbs. The test says when a moment is over, so a busy machine parts no double tap."""
 
 from playwright.sync_api import expect
 
-from tests.support.browser import settle
+from tests.support.browser import SECOND_TAP_MS, settle
 
 SMALL_PHONES = [(320, 568), (390, 664), (390, 720)]
-_A_MOMENT_MS = 600
+_HOLD_MOMENTS = """{
+    const { setTimeout: set, clearTimeout: clear } = window;
+    const held = new Map();
+    let id = 0;
+    window.setTimeout = (then, ms) =>
+        ms === SECOND_TAP_MS ? held.set(--id, then) && id : set(then, ms);
+    window.clearTimeout = (timer) => held.delete(timer) || clear(timer);
+    window.endMoment = () => [...held].forEach(([timer, then]) => held.delete(timer) && then());
+}""".replace("SECOND_TAP_MS", str(SECOND_TAP_MS))
+_NOT_SHIELDED = """() => (endMoment(), !document.querySelector(".tap-guard, [data-settling]"))"""
 # For three frames, since a dialog tells of its answer only after it has closed.
 _AT_REST = """() => {
     const { table, game } = document.body.dataset;
@@ -22,8 +31,8 @@ class Thumb:
         self.page, self.evening = page, evening
         self.sent = []  # each action's request
         page.on("request", lambda request: request.method != "GET" and self.sent.append(request))
-        page.clock.install(time=0)
-        page.clock.pause_at(3600)
+        page.add_init_script(_HOLD_MOMENTS)
+        page.evaluate(f"() => {_HOLD_MOMENTS}")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str)).first
@@ -55,7 +64,7 @@ class Thumb:
     def rest(self):
         """Until the page shows the table as it is, and then for longer than a double tap."""
         caught_up(self.page, self.evening)
-        self.page.clock.run_for(_A_MOMENT_MS)
+        self.page.wait_for_function(_NOT_SHIELDED)
 
 
 def caught_up(page, evening):

@@ -176,3 +176,16 @@ def test_any_body_gets_a_refusal_rather_than_a_crash(body, evening, owner):
     for path in (f"{TABLE}/game", f"{TABLE}/moves", f"{TABLE}/commands", "/api/v1/history"):
         assert refusal(owner.post(path, data=body))[0] in (400, 409)
     assert evening.game.moves == 0
+
+
+def test_a_warning_holds_back_only_a_move_that_asks_for_it(evening, owner):
+    evening.start(HIGHWAY, ["Ann", "Bo", "Cy", "Di"], entry="tally")
+    moves, retire = f"{TABLE}/moves", {"type": "retire", "player": 1}
+    for agreed in ("", "Something else."):
+        warned = owner.post(moves, json=retire, query_string={"agreed": agreed})
+        assert (refusal(warned), evening.game.moves) == ((409, "warning"), 0)
+    assert warned.json["sentence"] == "Bo retires and builds no more."
+    owner.post(moves, json=retire, query_string={"agreed": warned.json["sentence"]})
+    owner.post(moves, json=retire | {"player": 2})
+    assert evening.game.state.out == (1, 2)
+    assert owner.post(moves, json=retire).json["sentence"] == "Bo is already out."

@@ -251,3 +251,19 @@ def test_an_old_tv_gets_the_plain_page_and_other_pages_say_what_they_need(evenin
     expect(page.locator("footer")).to_contain_text("The full one needs Chrome 123")
     play_on(evening.table, 2)
     expect(page.locator("li")).to_have_text(["Ann1", "Bo1"])
+
+
+def test_a_game_that_was_left_gives_way_to_another_and_can_be_brought_back(evening, browse):
+    ann, _ = evening.start(HIGHWAY, ["Ann", "Bo"])
+    left = evening.game.id
+    anns = browse(f"{evening.serve()}/tables/1", token=ann.token)
+    guests = browse(evening.url)
+    evening.advance_until(lambda: evening.table.view.unattended, within_s=400)
+    guests.get_by_role("link", name="New game").click()
+    expect(guests.locator("main")).to_contain_text("A new game stops it")
+    guests.get_by_role("button", name="Start the game").click()
+    anns.wait_for_url("**/join")
+    live(anns).locator(".callout button").click()
+    anns.click("#confirm-yes")
+    anns.wait_for_url("**/seats/0")
+    assert evening.game.id == left

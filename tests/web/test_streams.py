@@ -227,3 +227,17 @@ def test_a_bug_in_a_games_pages_leaves_the_shell_working(evening, serve):
     evening.table.undo(ann)
     assert "stage-board" in phone.next()["regions"]
     assert evening.errors.pop().exc_info[0] is ZeroDivisionError
+
+
+def test_a_shared_stream_shows_each_page_only_as_its_own_stream_would(evening, serve):
+    ann, _ = evening.start(RAILROAD, ["Ann", "Bo"])
+    read = serve()
+    pages = ["/tables/1/seats/0", "/tables/1/seats/1", "/devices", "/settings", "/tables/9/tv"]
+    shared = read("/streams?" + "&".join(f"page={page}/stream" for page in pages), ann.token)
+    keys = {index: update["key"] for index, update in (shared.next() for _ in pages)}
+    assert keys == {0: evening.game.id, 1: "gone", 2: "gone", 3: "gone", 4: "gone"}
+    evening.table.rename(OWNER, 0, "Annie")
+    index, update = shared.next()
+    assert (index, "Annie" in update["regions"]["heading"]) == (0, True)
+    assert read("/streams?page=/api/v1/tables").response.status == 400
+    assert read("/streams?" + "page=/stream&" * 101).response.status == 400

@@ -39,7 +39,6 @@ def test_a_whole_game_takes_two_taps_a_turn_and_three_for_a_junction(evening, br
     thumb.tap(phone.get_by_text("Correct the cars on a road"))
     thumb.tap("One car more on Ben’s second road")
     table.expect_scores([3, 3])
-    phone.clock.resume()
     table.assert_usable()
     turn("Ben from the column of 1", "Up to 2", "0")
     turn("Aiko from the junction of 4", "Down to 3", "7")

@@ -58,18 +58,19 @@ def test_a_road_that_is_ruled_on_and_then_moved_keeps_no_car(sit):
 
 def test_a_table_with_no_rig_never_speaks_of_weight(sit, evening):
     table = sit(AIKOS, BENS)
-    table.undo()
-    evening.advance(10)
-    evening.table.rename(OWNER, 0, "Aya")
-    expect(table.phone.locator("h1")).to_have_text("Aya")
-    expect(table.phone.locator(".stage")).not_to_contain_text("plate", timeout=1)
+    for undone in ([], [{"type": "remove", "road": 2}]):
+        table.enter(*undone)
+        table.undo()
+        evening.advance(10)
+        table.catch_up()
+        assert table.phone.locator(".prompt").all_text_contents() == []
 
 
 def test_only_what_was_overruled_is_called_so(sit):
     table = sit(AIKOS, BENS, {"type": "road", "start": 2, "to_mm": [75, 150], "height": 3})
     table.enter({"type": "correct", "road": 2, "height": 5, "junction": True})
     expect(table.phone.locator(".story")).to_contain_text("comes a column of 4 or 6 discs")
-    expect(table.phone.locator(".story")).not_to_contain_text("Overruled", timeout=1)
+    assert "Overruled" not in table.phone.locator(".story").text_content()
 
 
 def test_the_penalty_form_offers_discs_that_the_payer_has(sit):
@@ -88,9 +89,12 @@ def test_the_penalty_form_offers_discs_that_the_payer_has(sit):
 def test_a_double_tap_on_something_else_retires_nobody(sit):
     table = sit(AIKOS, BENS)
     thumb = thumb_of(table)
-    thumb.double_tap("Something else…")
-    expect(table.phone.locator("#highway-drawer")).to_be_visible(timeout=1)
-    assert not thumb.sent
+    x, middle = thumb.spot("Something else…")
+    for y in (middle - 18, middle, middle + 18):
+        thumb.press(x, y)
+        thumb.press(x, y)
+        assert (table.phone.locator("#highway-drawer").is_visible(), thumb.sent) == (True, [])
+        thumb.tap("Close")
 
 
 def test_a_double_tap_builds_one_entrance(sit):

@@ -191,3 +191,12 @@ def test_the_attack_face_is_shown_among_the_dice(sit):
     night.roll(arcade=ATTACK)
     phone = night.open()
     assert out_of_view(phone, '.toolbox [aria-label="Arcade die: Attack"]') == []
+
+
+def test_a_sheet_for_fixing_a_die_closes_with_its_roll(sit):
+    night = sit(real_boards=True)
+    night.roll()
+    phone = night.open()
+    phone.click("text=Fix a die")
+    night.roll()
+    expect(phone.locator("#fix-die")).to_be_hidden()

@@ -139,7 +139,7 @@ class HighwayPages(Pages):
             "facts": view.facts(),
             "shapes": view.shapes(seat),
             "desk": view.desk(),
-            "fall": view.panel("phone/fall"),
+            "fall": _NOTHING if game.state.collapse else view.panel("phone/fall"),
             "supplies": view.panel("phone/supplies"),
             "story": view.panel("phone/story"),
             "missions": view.panel("phone/missions"),

@@ -95,7 +95,7 @@ async function deliver(tap) {
     const agreed = tap.agreed === undefined ? "" : `&agreed=${encodeURIComponent(tap.agreed)}`;
     const answer = await call("POST", tap.path + agreed, tap.body, tap.id);
     setOffline("taps", answer.code === "unreachable");
-    if (answer.code === "unreachable" || answer.code === "too-fast") {
+    if (["unreachable", "too-fast", "busy"].includes(answer.code)) {
       await pause();
     } else if (answer.code === "warning" && (await ask(answer.sentence, "Go ahead"))) {
       tap.agreed = answer.sentence;

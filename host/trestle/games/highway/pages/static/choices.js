@@ -43,8 +43,14 @@ export function offer(box, choices) {
     button.ariaLabel = choice.icon ? choice.label : null;
     button.ariaPressed = choice.pressed === undefined ? null : `${choice.pressed}`;
     if (!changed) return;
-    const token = choice.seat === undefined ? [] : [picture(`seat-${choice.seat}`)];
-    button.replaceChildren(...token, choice.icon ? picture(choice.icon) : choice.label);
+    if (choice.seat === undefined) {
+      button.replaceChildren(choice.icon ? picture(choice.icon) : choice.label);
+    } else {
+      const name = document.createElement("bdi");
+      name.className = "name";
+      name.textContent = choice.label;
+      button.replaceChildren(picture(`seat-${choice.seat}`), name);
+    }
   });
 }
 

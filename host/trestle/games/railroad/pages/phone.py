@@ -43,7 +43,7 @@ class _Phone:
             "show": (mine, lambda: snapshots.invitation(game, self.seat)),
             "board": (mine, self.board),
             "dice": ((mine, seats, state.wanted, self.report), self.dice),
-            "tools": (mine, self.tools),
+            "tools": ((mine, state.wanted), self.tools),
             "entry": ((mine, state.wanted, self.report.awaiting), self.entry),
             "pad": (mine, self.pad),
             "score": (mine, self.score),

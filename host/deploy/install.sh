@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs or upgrades Trestle as a service, from the checkout that holds this file.
-# For Raspberry Pi OS and other Debian systems; see README.md beside it.
+# For Raspberry Pi OS and other Debian systems; see docs/raspberry-pi.md.
 set -eu
 
 checkout=$(cd "$(dirname "$0")/../.." && pwd)

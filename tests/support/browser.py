@@ -3,11 +3,13 @@
 import re
 from contextlib import contextmanager
 from functools import cache
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.support import javascript
+from trestle.web import server
 from trestle.web.access import OWNER_COOKIE, TOKEN_COOKIE
 
 PHONE = (390, 844)
@@ -77,7 +79,9 @@ class Browsing:
 def browsing(chromium):
     pages = Browsing(chromium)
     try:
-        yield pages
+        # Starting a whole venue's threads would take a tenth of a short test's time.
+        with patch.dict(server._SETTINGS, threads=40):
+            yield pages
     finally:
         pages.close()
     assert not pages.problems, "\n".join(pages.problems)

@@ -58,7 +58,7 @@ class LiveGame:
         referee = game.referee if self.has_referee else Referee
         self._referee = referee(self.timeline.first_state, context)
         self._referee_failed = False
-        self._ended_s = 0.0
+        self._ended_s = self.log.active_s
         self._offer: MeasuredSet | None = None  # as logged
         self._told: dict[str, tuple[Notice, float]] = {}  # by code, with the time
         self._unannounced: list[News | None] = []
@@ -69,7 +69,7 @@ class LiveGame:
                 self.replay(entry)
             self.timeline.revision = sum(entry.kind in ("move", "strike") for entry in entries)
         for entry in entries:
-            if self.has_referee or entry.kind == "offer":
+            if self.has_referee or entry.kind in ("offer", "weight"):
                 self.replay(entry)
 
     @property
@@ -98,8 +98,9 @@ class LiveGame:
                 self._offer = msgspec.convert(body, MeasuredSet)
 
     def listening(self, now_s: float) -> bool:
+        """Even with no referee, since an undo would bring one that needs these signals."""
         lately = self.stored.ended_s is None or now_s - self._ended_s < LISTENS_AFTER_END_S
-        return self.has_referee and lately and not self.stored.stopped
+        return lately and not self.stored.stopped
 
     def play(self, move: Move, now_s: float, by_hand: bool) -> None:
         move = as_stored(move)

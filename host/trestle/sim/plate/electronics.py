@@ -9,7 +9,7 @@ from trestle.sensing.recording import Floats, Integers, Samples
 from trestle.sensing.recording_text import HIGHEST_COUNT, LOWEST_COUNT
 from trestle.sensing.rig import Rig
 from trestle.sim.plate.mechanics import Body
-from trestle.sim.plate.room import Clock, Draught, FilteredNoise, Room
+from trestle.sim.plate.room import Draught, FilteredNoise, Oscillator, Room
 
 FaultName = Literal["slow", "dead", "stuck", "silent", "reversed", "saturated", "drifting", "noisy"]
 
@@ -64,7 +64,7 @@ class Electronics:
         self._room = room
         self._corrupt_share = corrupt_share
         self._clocks = [
-            Clock(1 / hz, random.uniform(JITTER_S, 1 / hz))
+            Oscillator(1 / hz, random.uniform(JITTER_S, 1 / hz))
             for hz in random.uniform(*rates_hz, count)
         ]
         self._noises = [FilteredNoise(random) for _ in range(count)]

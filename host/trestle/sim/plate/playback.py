@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from trestle.sensing.recording import Samples, read_recording
-from trestle.sim.plate.room import ROOMS, Clock, FilteredNoise
+from trestle.sim.plate.room import ROOMS, FilteredNoise, Oscillator
 
 LEVEL_SAMPLES = 40
 NO_SAMPLES = Samples(np.empty(0), np.empty(0, np.int64), np.empty(0, np.int64))
@@ -89,7 +89,7 @@ class _IdleCell:
         self.period_s = max(0.005, float(np.diff(times_s).mean())) if len(times_s) > 1 else 0.0125
         self.edge_s = float(times_s[0 if leading else -1])
         first_s = self.edge_s % self.period_s if leading else self.edge_s + self.period_s
-        self._clock = Clock(self.period_s, first_s)
+        self._clock = Oscillator(self.period_s, first_s)
         self._cell = cell
         self._level = np.median(recorded.counts[recorded.cell == cell][end])
         self._noise = FilteredNoise(random.spawn(1)[0])

@@ -45,7 +45,7 @@ class FilteredNoise:
         return np.convolve(white, self._taps, "valid").astype(np.float64)
 
 
-class Clock:
+class Oscillator:
     """The times at which a free-running converter finishes."""
 
     def __init__(self, period_s: float, first_s: float) -> None:

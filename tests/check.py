@@ -56,7 +56,9 @@ def main(pytest_arguments):
         install_programs()
     with ThreadPoolExecutor(3) as pool:
         results = dict(zip(names, pool.map(lambda name: CHECKS[name](), names), strict=True))
-    results["pytest"] = passes(SCRIPTS / "pytest", "--numprocesses=auto", *pytest_arguments)
+    # One worker more than there are cores, since many tests wait for a browser or a process.
+    workers = f"--numprocesses={(os.cpu_count() or 1) + 1}", "--dist=worksteal"
+    results["pytest"] = passes(SCRIPTS / "pytest", *workers, *pytest_arguments)
     if failed := [name for name, passed in results.items() if not passed]:
         sys.exit(f"Failed: {', '.join(failed)}.")
     print("All checks passed.")

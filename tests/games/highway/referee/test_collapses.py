@@ -41,7 +41,7 @@ def test_a_fall_stops_play_and_one_tap_pays_the_proposed_penalty():
     scene = pinks_road_falls()
     alarm, before = scene.report["alarm"], scene.city.supplies
     assert marked(scene) == {"road-3", "car-3-0"}
-    assert (alarm["offender"], alarm["payments"]) == (BLUE, [{"to": PINK, "discs": 2}])
+    assert (alarm["offender"], alarm["payments"]) == (BLUE, [{"to": PINK, "discs": 2, "yellow": 0}])
     assert alarm["trace"]["weight_g"] == list(TRACE)
     assert alarm["trace"]["start_s"] == pytest.approx(-0.025)
     scene.wait(600)
@@ -70,7 +70,7 @@ def test_players_change_what_fell_and_who_did_it():
     scene = pinks_road_falls()
     car = next(piece for piece in scene.report["alarm"]["pieces"] if piece["id"] == "car-3-0")
     scene.command(car["command"])
-    assert scene.report["alarm"]["payments"] == [{"to": PINK, "discs": 1}]
+    assert scene.report["alarm"]["payments"] == [{"to": PINK, "discs": 1, "yellow": 0}]
     scene.press(scene.report["alarm"]["offenders"], "{1}")
     assert scene.report["alarm"]["payments"] == []
 

@@ -38,7 +38,8 @@ def fill(folder, games):
             INSERT INTO games SELECT n, printf('%016x', n), game, options, table_name,
                 started_s - n * 3600, ended_s - n * 3600, stopped, table_id, rights
                 FROM copies CROSS JOIN games WHERE number = 1;
-            INSERT INTO players SELECT n, seat, name || (n % 200), token_hash, score, won
+            INSERT INTO players (game_number, seat, name, token_hash, score, won)
+            SELECT n, seat, name || (n % 200), token_hash, score, won
                 FROM copies CROSS JOIN players WHERE game_number = 1;
             INSERT INTO entries SELECT n, seq, at_s - n * 3600, kind, body, origin, crc
                 FROM copies CROSS JOIN entries WHERE game_number = 1;

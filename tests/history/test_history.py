@@ -77,6 +77,9 @@ def test_an_export_opens_elsewhere_however_an_editor_saved_it(played, evening, e
         ({"version": 2, "moves": "new shape"}, "version 2 game file"),
         ({"format": "other"}, "not a game that Trestle exported"),
         ({"players": ["Ann"] * 7}, "1 to 6 players"),
+        ({"computers": [{"seat": 2, "level": "easy"}]}, "a seat that the game does not have"),
+        ({"computers": [{"seat": 1, "level": "=1+1"}]}, r"computers\[0\].level"),
+        ({"assisted": [{"seat": 0, "hints": -1}]}, r"assisted\[0\].hints"),
         ({"started_s": "noon"}, "started_s"),
         ({"moves": [{"at_s": 1, "by_hand": True, "move": ROLL}] * 2}, "Move 2 breaks the rules"),
         ({"table": "x" * 3_000_000}, "2,000,000 bytes"),
@@ -86,6 +89,16 @@ def test_a_bad_file_is_refused_with_its_cause_and_adds_nothing(played, evening, 
     with pytest.raises(Refusal, match=named):
         evening.history.import_game(json.dumps(json.loads(played.file) | change).encode())
     assert evening.history.page() == []
+
+
+def test_computers_and_hints_come_through_an_import_a_restart_and_an_export(played, evening):
+    marks = {"computers": [{"seat": 1, "level": "easy"}], "assisted": [{"seat": 0, "hints": 2}]}
+    file = json.loads(played.file) | marks
+    game_id = evening.history.import_game(json.dumps(file).encode())
+    evening.restart_host()
+    assert json.loads(evening.history.export(game_id)) == file
+    rows = csv.DictReader(io.StringIO("".join(evening.history.results_csv())))
+    assert [(row["computer"], row["hints"]) for row in rows] == [("", "2"), ("easy", "0")]
 
 
 def test_a_mangled_file_is_refused_or_replays(played, evening):

@@ -7,7 +7,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from trestle.refusals import Refusal
-from trestle.sdk.checks import as_stored, checked_name, checked_names, checked_options
+from trestle.sdk.checks import (
+    LEVEL_PATTERN,
+    as_stored,
+    checked_name,
+    checked_names,
+    checked_options,
+)
 from trestle.sdk.game import Catalogue, find_game
 from trestle.store.games import Entry, StoredGame, StoredPlayer
 from trestle.text import decode
@@ -32,7 +38,17 @@ class _ExportedMove(Struct):
     move: dict[str, Any]
 
 
-class _GameFile(Struct):
+class _ComputerSeat(Struct):
+    seat: int
+    level: Annotated[str, Meta(pattern=rf"\A{LEVEL_PATTERN}\Z")]
+
+
+class _AssistedSeat(Struct):
+    seat: int
+    hints: Annotated[int, Meta(ge=1, le=10**6)]
+
+
+class _GameFile(Struct, omit_defaults=True):
     format: str
     version: int
     id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
@@ -43,6 +59,8 @@ class _GameFile(Struct):
     options: dict[str, Any]
     players: list[str]
     moves: Annotated[list[_ExportedMove], Meta(max_length=MAX_MOVES)]
+    computers: list[_ComputerSeat] = []
+    assisted: list[_AssistedSeat] = []
 
 
 def write(game: StoredGame, moves: list[Entry]) -> bytes:
@@ -57,6 +75,8 @@ def write(game: StoredGame, moves: list[Entry]) -> bytes:
         dict(game.options),
         [player.name for player in game.players],
         [_ExportedMove(entry.at_s, entry.body["by_hand"], entry.body["move"]) for entry in moves],
+        [_ComputerSeat(seat, p.computer) for seat, p in enumerate(game.players) if p.computer],
+        [_AssistedSeat(seat, p.hints) for seat, p in enumerate(game.players) if p.hints],
     )
     return json.dumps(msgspec.to_builtins(file)).encode() + b"\n"
 
@@ -82,7 +102,7 @@ def read(data: bytes, catalogue: Catalogue) -> tuple[StoredGame, list[Entry]]:
         options=checked_options(rules, file.options),
         table_name=checked_name(file.table),
         started_s=file.started_s,
-        players=tuple(StoredPlayer(name) for name in checked_names(rules, file.players)),
+        players=_players(file, checked_names(rules, file.players)),
         ended_s=file.ended_s,
     )
     moves = [
@@ -90,6 +110,17 @@ def read(data: bytes, catalogue: Catalogue) -> tuple[StoredGame, list[Entry]]:
         for each in file.moves
     ]
     return game, moves
+
+
+def _players(file: _GameFile, names: list[str]) -> tuple[StoredPlayer, ...]:
+    levels = {each.seat: each.level for each in file.computers}
+    hints = {each.seat: each.hints for each in file.assisted}
+    if not (levels.keys() | hints.keys()) <= set(range(len(names))):
+        raise Refusal("bad-game", "This game file names a seat that the game does not have.")
+    return tuple(
+        StoredPlayer(name, computer=levels.get(seat), hints=hints.get(seat, 0))
+        for seat, name in enumerate(names)
+    )
 
 
 def _decoded(data: bytes, shape: type[Shape]) -> Shape:

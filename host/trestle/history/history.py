@@ -151,8 +151,8 @@ class History:
     def _summary(self, game: StoredGame) -> Summary:
         rules = (self._catalogue.get(game.game) or stand_in(game)).rules
         results = tuple(
-            Result(name, colour, player.score, player.won and len(game.players) > 1)
-            for name, colour, player in zip(
+            Result(name, colour, p.score, p.won and len(game.players) > 1, p.computer, p.hints)
+            for name, colour, p in zip(
                 shown_names(rules, game.players), rules.colours, game.players, strict=False
             )
         )

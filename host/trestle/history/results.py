@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 # The byte-order mark makes Excel read names as UTF-8.
-CSV_HEADER = "\ufeffgame_id,game,table,started,ended,stopped,seat,player,score,won\r\n"
+CSV_HEADER = (
+    "\ufeffgame_id,game,table,started,ended,stopped,seat,player,score,won,computer,hints\r\n"
+)
 _FORMULA_START = re.compile(r'(?:^|(?<=;))(?=[ "]*[-+=@\uff0b\uff0d\uff1d\uff20])')
 
 
@@ -18,6 +20,8 @@ class Result:
     colour: str
     score: int
     won: bool
+    computer: str | None  # its level
+    hints: int
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ def _rows(summary: Summary) -> Iterator[list[object]]:
     ]
     game = [summary.id, summary.game, _inert(summary.table_name), *times, int(summary.stopped)]
     for seat, player in enumerate(summary.players):
-        yield [*game, seat, _inert(player.name), player.score, int(player.won)]
+        result = [player.score, int(player.won), player.computer or "", player.hints]
+        yield [*game, seat, _inert(player.name), *result]
 
 
 def _inert(text: str) -> str:

@@ -10,6 +10,7 @@ from trestle.sdk.rules import Json, Option, Options, Rules
 
 MAX_NAME_CHARS = 60
 MAX_MOVE_BYTES = 16_000
+LEVEL_PATTERN = "[a-z][a-z0-9-]{0,19}"  # a computer's
 
 
 def checked_name(name: object) -> str:

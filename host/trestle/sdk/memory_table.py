@@ -20,6 +20,8 @@ _FIVE_DICE = Sensors(tuple(DieStatus(slot, True, None) for slot in range(DICE_SL
 class _Guest:
     name: str = ""
     claimed: bool = True
+    computer: str | None = None
+    hints: int = 0
 
 
 class MemoryTable:

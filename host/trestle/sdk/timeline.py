@@ -21,6 +21,12 @@ class Seated(Protocol):
     @property
     def claimed(self) -> bool: ...
 
+    @property
+    def computer(self) -> str | None: ...
+
+    @property
+    def hints(self) -> int: ...
+
 
 @dataclass
 class PlayedMove:
@@ -117,8 +123,10 @@ class Timeline(Generic[State]):
             rules=self.rules,
             options=self.options,
             players=tuple(
-                Player(seat, names[seat], self.rules.colours[seat], score, seated[seat].claimed)
-                for seat, score in enumerate(self.rules.scores(state))
+                Player(seat, names[seat], colour, score, each.claimed, each.computer, each.hints)
+                for seat, (each, colour, score) in enumerate(
+                    zip(seated, self.rules.colours, self.rules.scores(state), strict=False)
+                )
             ),
             state=state,
             moves=moves,

@@ -21,6 +21,8 @@ class Player:
     colour: str
     score: int
     claimed: bool  # a phone holds this seat
+    computer: str | None = None  # its level; None for a person
+    hints: int = 0  # taken so far
 
 
 @dataclass(frozen=True)

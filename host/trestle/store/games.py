@@ -30,6 +30,8 @@ class StoredPlayer:
     token_hash: str | None = None
     score: int = 0  # with `won`, a copy of the log's result that lists read without a replay
     won: bool = False
+    computer: str | None = None  # its level; None for a person
+    hints: int = 0  # taken in this game, which any of them makes an assisted one for this seat
 
     @property
     def claimed(self) -> bool:
@@ -81,6 +83,7 @@ _GAME = (
     "SELECT number, id, game, options, table_name, started_s, ended_s, stopped,"
     " CAST(table_id AS TEXT), rights FROM games"
 )
+_PLAYER = ("name", "token_hash", "score", "won", "computer", "hints")  # as StoredPlayer has them
 _NUMBER = "(SELECT number FROM games WHERE id = ?)"
 
 
@@ -103,8 +106,9 @@ class StoredGames:
         )
         for seat, player in enumerate(game.players):
             self._sql(
-                f"INSERT OR REPLACE INTO players VALUES ({_NUMBER}, ?, ?, ?, ?, ?)",
-                (game.id, seat, player.name, player.token_hash, player.score, player.won),
+                f"INSERT OR REPLACE INTO players (game_number, seat, {', '.join(_PLAYER)})"
+                f" VALUES ({_NUMBER}, ?{', ?' * len(_PLAYER)})",
+                (game.id, seat, *(getattr(player, column) for column in _PLAYER)),
             )
 
     def append(self, game_id: str, seq: int, entry: Entry) -> None:
@@ -166,12 +170,12 @@ class StoredGames:
     def _game(self, row: Sequence[Any]) -> StoredGame:
         number, game_id, game, options, table_name, started_s, ended_s, stopped, table, rights = row
         seats = self._sql(
-            "SELECT name, token_hash, score, won FROM players WHERE game_number = ? ORDER BY seat",
+            f"SELECT {', '.join(_PLAYER)} FROM players WHERE game_number = ? ORDER BY seat",
             (number,),
         )
         players = tuple(
-            StoredPlayer(name, token_hash, score, bool(won))
-            for name, token_hash, score, won in seats
+            StoredPlayer(name, token_hash, score, bool(won), *rest)
+            for name, token_hash, score, won, *rest in seats
         )
         stored = StoredGame(
             game_id, game, {}, table_name, started_s, players, ended_s, bool(stopped), table

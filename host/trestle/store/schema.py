@@ -111,4 +111,8 @@ MIGRATIONS = (
         SELECT 'clock_s', coalesce(max(at_s), 0) FROM games JOIN entries ON number = game_number
         WHERE games.id IN (SELECT game_id FROM tables);
     """,
+    """
+    ALTER TABLE players ADD COLUMN computer TEXT; -- its level; null for a person
+    ALTER TABLE players ADD COLUMN hints INTEGER NOT NULL DEFAULT 0;
+    """,
 )

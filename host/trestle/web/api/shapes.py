@@ -73,6 +73,8 @@ def _game(game: GameView) -> Json:
                 "score": player.score,
                 "claimed": player.claimed,
                 "won": player.seat in game.winners,
+                "computer": player.computer,
+                "hints": player.hints,
             }
             for player in game.players
         ],

@@ -53,3 +53,13 @@ def test_the_straights():
     little, big = (5, 1, 2, 3, 4), (2, 3, 4, 5, 6)
     assert [points("little-straight", faces) for faces in (little, big)] == [30, 0]
     assert [points("big-straight", faces) for faces in (little, big)] == [0, 30]
+
+
+def test_the_turn_goes_round_until_every_box_is_filled():
+    table = MemoryTable(GAME, players=2)
+    for box in BOXES:
+        for seat in (0, 1):
+            assert GAME.rules.whose_turn(table.state) == seat
+            table.command({"type": "roll"})
+            table.play({"type": "score", "seat": seat, "box": box})
+    assert GAME.rules.whose_turn(table.state) is None

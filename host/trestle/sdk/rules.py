@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 import msgspec
 from typing_extensions import TypeVar
@@ -88,6 +88,14 @@ class Rules(ABC, Generic[State]):
         """The seats that won; empty until the game is finished."""
         scores = self.scores(state) if self.finished(state) else ()
         return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+
+    def whose_turn(self, state: State) -> int | None:
+        """The seat that is to play. None if several may, if play has stopped, and at the end."""
+        return None
+
+    def collapse_stage(self, state: State) -> Literal["alarm", "rebuild"] | None:
+        """While a collapse stops play: "alarm" until the players confirm it, then "rebuild"."""
+        return None
 
     def news(self, before: State, move: Move, after: State) -> News | None:
         """None for a move too small to announce."""

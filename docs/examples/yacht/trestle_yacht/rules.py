@@ -72,6 +72,9 @@ class Yacht(Rules[State]):
             return "Game over"
         return f"Round {len(state.cards[-1]) + 1} of {len(BOXES)}: {{{state.turn}}} to play"
 
+    def whose_turn(self, state: State) -> int | None:
+        return None if state.over else state.turn
+
     def news(self, before: State, move: Move, after: State) -> News | None:
         if move["type"] != "score":
             return None

@@ -257,3 +257,12 @@ def test_the_game_is_for_one_to_six(players):
 def test_a_roll_needs_a_face_for_each_die():
     with refused("wrong-dice"):
         Table().play("roll", faces=[1, 2, 3, 4, 5])
+
+
+def test_only_someone_who_plays_alone_has_turns():
+    alone, together = Table(), Table(2)
+    assert (RULES.whose_turn(alone.state), RULES.whose_turn(together.state)) == (0, None)
+    for _ in range(7):
+        alone.roll()
+        alone.pass_turn()
+    assert RULES.whose_turn(alone.state) is None

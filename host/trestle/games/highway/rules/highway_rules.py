@@ -1,5 +1,7 @@
 """Tokyo Highway, as the rest of Trestle sees any game."""
 
+from typing import Literal
+
 from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules, to_json
 
 from . import news, play, tally, turns, warnings
@@ -44,6 +46,12 @@ class HighwayRules(Rules[City]):
 
     def status(self, state: City) -> str:
         return news.status(state)
+
+    def whose_turn(self, state: City) -> int | None:
+        return state.builders[0] if len(state.builders) == 1 and not state.collapse else None
+
+    def collapse_stage(self, state: City) -> Literal["alarm", "rebuild"] | None:
+        return state.collapse.stage if state.collapse else None
 
     def news(self, before: City, move: Move, after: City) -> News | None:
         return news.announce(before, move, after)

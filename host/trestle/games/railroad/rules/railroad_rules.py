@@ -73,6 +73,10 @@ class RailroadInk(Rules[State]):
             return "Ready to roll" if state.wanted else "Setting up"
         return f"Round {state.round} of {state.rounds}"
 
+    def whose_turn(self, state: State) -> int | None:
+        """Everyone draws at once, so only someone who plays alone has turns."""
+        return 0 if len(state.sheets) == 1 and not self.finished(state) else None
+
     def news(self, before: State, move: Move, after: State) -> News | None:
         if winners := self.winners(after):
             verb = "wins with" if len(winners) == 1 else "share the win on"

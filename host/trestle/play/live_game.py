@@ -50,6 +50,7 @@ class LiveGame:
         self, game: Game, stored: StoredGame, entries: Sequence[Entry], context: RefereeContext
     ) -> None:
         self.rules, self.senses, self.context = game.rules, game.senses, context
+        context.computers = frozenset(n for n, each in enumerate(stored.players) if each.computer)
         self.log = GameLog(stored, entries)
         self.timeline = Timeline(game.rules, len(stored.players), stored.options, STATES_KEPT)
         self.last_weighed: dict[str, Observation] = {}  # by surface

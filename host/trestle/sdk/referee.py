@@ -55,6 +55,7 @@ class RefereeContext:
 
     sensors: Sensors = field(default_factory=Sensors)
     random: Random = field(default_factory=Random)
+    computers: frozenset[int] = frozenset()  # the seats with no person in them
 
 
 class Referee(Generic[State]):

@@ -46,6 +46,7 @@ class DiceReport(Report, frozen=True):
     text: str = ""
     dice: tuple[DieReport, ...] = ()
     some: bool = False
+    by_itself: bool = False  # the awaited roll needs nobody
 
 
 class DiceReferee(Referee[State], ABC):

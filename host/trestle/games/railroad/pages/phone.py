@@ -44,7 +44,7 @@ class _Phone:
             "board": (mine, self.board),
             "dice": ((mine, seats, state.wanted, self.report), self.dice),
             "tools": ((mine, state.wanted), self.tools),
-            "entry": ((mine, state.wanted, self.report.awaiting), self.entry),
+            "entry": ((mine, state.wanted, self._may_type_dice()), self.entry),
             "pad": (mine, self.pad),
             "score": (mine, self.score),
             "more": ((table, state.sheets if game.finished else ()), self.more),
@@ -118,7 +118,7 @@ class _Phone:
 
     def entry(self) -> Markup:
         """Apart from `dice`, since its many faces stay the same while dice land."""
-        wanted = self.state.wanted if self.report.awaiting and not self.game.finished else ()
+        wanted = self.state.wanted if self._may_type_dice() else ()
         dice = [ShownDie(slot, self.state.dice[slot], None, "") for slot in wanted]
         return self._render("entry", dice=dice)
 
@@ -160,6 +160,9 @@ class _Phone:
     def _fixable(self) -> list[ShownDie]:
         dice = standing_dice(self.state, self.report)
         return [die for die in dice if die.slot in self.state.correctable]
+
+    def _may_type_dice(self) -> bool:
+        return self.report.awaiting and not (self.report.by_itself or self.game.finished)
 
     def _drawing(self) -> bool:
         return not self.game.finished and self.view().status in ("drawing", "scoring")

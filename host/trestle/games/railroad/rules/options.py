@@ -36,6 +36,13 @@ OPTIONS = (
         False,
     ),
     Option(
+        "auto_roll",
+        "Roll by itself when I play alone",
+        "Also against computers. Turn it off to type in real dice. A table with electronic dice "
+        "waits for them.",
+        False,
+    ),
+    Option(
         "ruleset",
         "Arcade rules",
         "By the leaflet, Pluck-Man is compulsory, Tetromino is optional, the Invaders die comes "
@@ -75,4 +82,5 @@ def setup_from(options: Options) -> Setup:
     if any(card and cards.count(card) > 1 for card in cards):
         raise IllegalMove("same-goal", "Pick three different goals.")
     expansion = EXPANSIONS[chosen["expansion"]](leaflet=chosen["ruleset"] == "leaflet")
-    return Setup(expansion, challenge, chosen["loops"], tuple(cards))
+    auto_roll = bool(options.get("auto_roll"))
+    return Setup(expansion, challenge, chosen["loops"], tuple(cards), auto_roll)

@@ -34,6 +34,7 @@ class Setup:
     challenge: bool
     loops: str
     cards: tuple[str | None, ...] = ()  # the goals; None is dealt with the first roll
+    auto_roll: bool = False
 
     @property
     def leaflet(self) -> bool:

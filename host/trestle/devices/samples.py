@@ -1,13 +1,16 @@
 """Raw load-cell conversions, from the bytes that carry them to arrays."""
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
+from struct import Struct
 
 import numpy as np
 
-from trestle.sensing.recording import Samples
+from trestle.sensing.recording import Sample, Samples
 from trestle.store.spool import SpooledBatch
 
 RECORD = np.dtype([("channel", "u1"), ("after", "<u2"), ("low", "<u2"), ("high", "i1")])
+_RECORD = Struct("<BHHb")
 _TICK_S = 0.0001
 LONGEST_BATCH_S = 2**16 * _TICK_S
 
@@ -26,6 +29,16 @@ def unpack(batches: Sequence[SpooledBatch]) -> Samples:
         records["channel"].astype(np.int64),
         records["high"].astype(np.int64) * 65536 + records["low"],
     )
+
+
+def in_order(batches: Sequence[SpooledBatch], cells: Sequence[int]) -> list[Sample]:
+    """By the cell on each channel. For a batch or two, arrays are slower."""
+    unsorted = [
+        (start_s + after * _TICK_S, cells[channel], high * 65536 + low)
+        for start_s, records in ((batch.at_s, batch.records) for batch in batches)
+        for channel, after, low, high in _RECORD.iter_unpack(records)
+    ]
+    return sorted(unsorted, key=itemgetter(0))  # the protocol sets no order
 
 
 def by_cell(heard: Mapping[str, Samples], sockets: Mapping[int, Socket]) -> Samples:

@@ -5,16 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from math import inf
 
-import numpy as np
-from numpy.typing import NDArray
-
-from trestle.devices.samples import LONGEST_BATCH_S, unpack
+from trestle.devices.samples import LONGEST_BATCH_S, in_order
 from trestle.devices.tape import UNWIRED, Tape
 from trestle.sensing.detector import Detector
 from trestle.sensing.falls import Jolt
 from trestle.sensing.health import Health
 from trestle.sensing.observation import Observation
-from trestle.sensing.recording import Samples
 from trestle.sensing.rig import Rig, channel_of
 from trestle.store.spool import SpooledBatch
 
@@ -40,7 +36,7 @@ class Scale:
         self._detector = Detector(rig)
         self._unsaid: list[Observation] = []
         self._fed: dict[str, tuple[float, float]] = {}  # each node's last batch: its end and span
-        self._cell_maps: dict[tuple[str, bool], NDArray[np.int64]] = {}
+        self._cell_maps: dict[tuple[str, bool], list[int]] = {}
         self._replayed_s = -inf
 
     @property
@@ -58,18 +54,16 @@ class Scale:
 
     def feed(self, batches: Sequence[SpooledBatch], usual_node: str | None) -> list[Observation]:
         """`batches` are one node's, in order. `usual_node` serves the cells that name none."""
-        node_id, samples = batches[-1].node_id, unpack(batches)
-        if not len(samples.time_s):
+        node_id = batches[-1].node_id
+        cells = self._cell_map(node_id, node_id == usual_node)
+        if not (samples := in_order(batches, cells)):
             return []
-        if (samples.time_s[1:] < samples.time_s[:-1]).any():  # the protocol sets no order
-            samples = Samples.joined([samples])
-        end_s = float(samples.time_s[-1])
+        end_s = samples[-1][0]
         if end_s < self._fed.get(node_id, (end_s,))[0] - LONGEST_BATCH_S:  # its clock went back
             self._replayed_s = -inf
         self._fed[node_id] = end_s, end_s - batches[-1].at_s
-        cells = self._cell_map(node_id, node_id == usual_node)
         self.tape.add(batches, cells)
-        found = self._unsaid + self._detector.feed(*samples._replace(cell=cells[samples.cell]))
+        found = self._unsaid + self._detector.take(samples)
         self._unsaid = []
         if found:
             said = {each.surface: each for each in self.recent}
@@ -101,9 +95,9 @@ class Scale:
         span_s = max((span_s for _, span_s in self._fed.values()), default=0.0)
         return self._detector.health(now_s - IN_TRANSIT_S - span_s)
 
-    def _cell_map(self, node_id: str, is_usual: bool) -> NDArray[np.int64]:
+    def _cell_map(self, node_id: str, is_usual: bool) -> list[int]:
         if (node_id, is_usual) not in self._cell_maps:
-            cells = self._cell_maps[node_id, is_usual] = np.full(256, UNWIRED, np.int64)
+            cells = self._cell_maps[node_id, is_usual] = [UNWIRED] * 256
             for cell in self.rig.cells:
                 here = cell.node == node_id or (is_usual and cell.node is None)
                 if here and channel_of(cell) < len(cells):

@@ -9,7 +9,7 @@ from math import inf
 import numpy as np
 
 from trestle.devices.samples import LONGEST_BATCH_S, RECORD, unpack
-from trestle.sensing.recording import Integers, Samples
+from trestle.sensing.recording import Samples
 from trestle.store.spool import SpooledBatch
 
 TAPE_S = 70.0
@@ -23,7 +23,7 @@ class Tape:
     """Holds batches as they came, which costs nothing until somebody asks for them."""
 
     def __init__(self) -> None:
-        self._batches: deque[tuple[SpooledBatch, Integers]] = deque()
+        self._batches: deque[tuple[SpooledBatch, Sequence[int]]] = deque()
         self._newest_s: dict[str, float] = {}
         self._bytes = 0
 
@@ -31,7 +31,7 @@ class Tape:
     def newest_s(self) -> float:
         return max(self._newest_s.values(), default=-inf)
 
-    def add(self, batches: Sequence[SpooledBatch], cells: Integers) -> None:
+    def add(self, batches: Sequence[SpooledBatch], cells: Sequence[int]) -> None:
         """`cells` gives the cell on each channel of the batches' node."""
         held = self._batches
         for batch in batches:
@@ -52,7 +52,7 @@ class Tape:
         for _, run in groupby(near, key=lambda each: id(each[1])):
             batches, cell_maps = zip(*run, strict=True)
             time_s, channel, counts = unpack(batches)
-            parts.append(Samples(time_s, cell_maps[0][channel], counts))
+            parts.append(Samples(time_s, np.array(cell_maps[0], np.int64)[channel], counts))
         samples = Samples.joined(parts).between(from_s, until_s)
         return samples.where(samples.cell != UNWIRED)
 

@@ -1,9 +1,11 @@
 """One converter's samples: dropping the corrupt ones, and judging the cell from the rest."""
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import islice
 from math import inf
+from operator import sub
 from statistics import median
 
 import numpy as np
@@ -64,7 +66,8 @@ class Converter:
         self._symptom: CellCode | None = None
         self._periods_s: deque[float] = deque(maxlen=8)
         self._noises_g: deque[float] = deque(maxlen=20)
-        self._levels_g: deque[TimedLoad] = deque(maxlen=120)
+        self._level: TimedLoad | None = None  # at the last review
+        self._slopes: deque[float] = deque(maxlen=119)  # from each review to the next, in g/s
 
     def subscribe(self) -> deque[TimedLoad]:
         """A queue that receives every good load."""
@@ -77,7 +80,7 @@ class Converter:
 
     @property
     def drift_g_per_s(self) -> float | None:
-        return median(self._slopes()) if len(self._levels_g) > DRIFT_REVIEWS else None
+        return median(self._slopes) if len(self._slopes) >= DRIFT_REVIEWS else None
 
     def take(self, at_s: float, sample: int) -> None:
         interval_s = at_s - self.newest_s
@@ -100,7 +103,8 @@ class Converter:
         else:
             self._sample, self._repeats = sample, 0
 
-        steady = bool(self._passed) and abs(sample - self._passed[-1]) <= self._jump
+        passed = self._passed
+        steady = passed and abs(sample - passed[-1]) <= self._jump
         if steady and not self._held:
             self._pass(at_s, sample)
         elif sample in FAILURE_CODES and not steady:
@@ -148,7 +152,7 @@ class Converter:
                 self._review(at_s)
             return
         self._passed.clear()
-        self._levels_g.clear()
+        self._forget_levels()
         self._intervals_s.clear()
         self._tally = _Rejects()
         self._review_s = at_s + REVIEW_S
@@ -157,7 +161,8 @@ class Converter:
     def _review(self, at_s: float) -> None:
         samples = len(self._intervals_s)
         typical_s = median(self._intervals_s)
-        regular_s = [span for span in self._intervals_s if span < LATE_PERIODS * typical_s]
+        late_s = LATE_PERIODS * typical_s
+        regular_s = [span for span in self._intervals_s if span < late_s]
         self._periods_s.append(sum(regular_s) / len(regular_s))
         self.period_s = median(self._periods_s)
         self._late_s = min(LATE_PERIODS * self.period_s, REVIEW_S)
@@ -172,7 +177,7 @@ class Converter:
             self.failed_s = at_s
         if self.code in ("dead", "saturated"):
             self._passed.clear()  # it may come back at any level
-            self._levels_g.clear()
+            self._forget_levels()
 
         self._symptom, self._tally = symptom, _Rejects()
         self._review_s = at_s + REVIEW_S
@@ -182,8 +187,11 @@ class Converter:
     def _measure(self, at_s: float, samples: list[int]) -> None:
         if len(samples) < 4:
             return
-        self._levels_g.append((at_s, median(samples) / self.counts_per_g))
-        jump = median([abs(later - sample) for sample, later in pairwise(samples)])
+        level_g = median(samples) / self.counts_per_g
+        if self._level:
+            self._slopes.append((level_g - self._level[1]) / (at_s - self._level[0]))
+        self._level = at_s, level_g
+        jump = median(map(abs, map(sub, samples[1:], samples)))
         noise_g = NOISE_PER_MEDIAN_JUMP * max(jump, 1) / abs(self.counts_per_g)
         if noise_g > 1.5 * self.noise_g and _is_smooth(samples, jump):
             return
@@ -192,9 +200,9 @@ class Converter:
         self.noise_g = sorted(self._noises_g)[len(self._noises_g) * 2 // 5]
         self._jump = max(JUMP_G, 8 * min(self.noise_g, NOISY_G)) * abs(self.counts_per_g)
 
-    def _slopes(self, count: int = 0) -> list[float]:
-        levels = list(islice(reversed(self._levels_g), count or None))
-        return [(g1 - g0) / (s1 - s0) for (s0, g0), (s1, g1) in pairwise(levels)]
+    def _forget_levels(self) -> None:
+        self._level = None
+        self._slopes.clear()
 
     def _condition(self) -> CellCode:
         fast = self.period_s < 1 / MIN_FALL_RATE_HZ
@@ -202,9 +210,9 @@ class Converter:
         if len(self._noises_g) > 5 and (self.noise_g if fast else min(self._noises_g)) > NOISY_G:
             return "noisy"
         # Pieces arrive in jumps with flat stretches between; drift never pauses.
-        slopes = self._slopes(DRIFT_REVIEWS + 1)
-        rising = sum(slope > DRIFT_G_PER_S for slope in slopes)
-        sinking = sum(slope < -DRIFT_G_PER_S for slope in slopes)
+        slopes = sorted(islice(reversed(self._slopes), DRIFT_REVIEWS))
+        rising = len(slopes) - bisect_right(slopes, DRIFT_G_PER_S)
+        sinking = bisect_left(slopes, -DRIFT_G_PER_S)
         if max(rising, sinking) >= DRIFT_REVIEWS * (0.6 if self.code == "drifting" else 0.9):
             return "drifting"
         return "ok" if fast else "slow"
@@ -226,8 +234,8 @@ class _Rejects:
 
 def _is_smooth(samples: list[int], jump: float) -> bool:
     """Whether the samples follow a hand. Noise jolts by 0.7 of its median jump."""
-    jolts = np.convolve(samples, JOLT_TAPS, "valid")
-    return len(samples) > 20 and bool(np.median(np.abs(jolts)) < 0.35 * jump)
+    jolts = np.abs(np.convolve(samples, JOLT_TAPS, "valid"))
+    return len(samples) > 20 and bool(median(jolts.tolist()) < 0.35 * jump)
 
 
 def _stands_alone(history: Sequence[int], sample: int, after: Sequence[int], jump: float) -> bool:

@@ -1,6 +1,6 @@
 """Raw counts in, observations out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import inf, sqrt
 
 import numpy as np
@@ -10,6 +10,7 @@ from trestle.sensing.converter import CLOCK_JUMP_S, Converter
 from trestle.sensing.falls import Jolt
 from trestle.sensing.health import CellCode, CellHealth, Health, Problem, describe
 from trestle.sensing.observation import Observation
+from trestle.sensing.recording import Sample
 from trestle.sensing.recording_text import MAX_TIME_S
 from trestle.sensing.rig import Rig
 from trestle.sensing.watch import Watch
@@ -49,20 +50,26 @@ class Detector:
         """Take conversions, and return what they settle. Each cell's must come in time order."""
         times_s = np.asarray(time_s, np.float64)
         order = np.argsort(times_s, kind="stable")
-        order = order[np.abs(times_s[order]) < MAX_TIME_S]
-        if len(order):
-            self._first_s = min(self._first_s, float(times_s[order[0]]))
         columns = (np.asarray(column)[order].tolist() for column in (times_s, cell, counts))
+        return self.take(zip(*columns, strict=True))
+
+    def take(self, samples: Iterable[Sample]) -> list[Observation]:
+        """As `feed`, of samples that are all in time order."""
         found: list[Observation] = []
-        for at_s, number, sample in zip(*columns, strict=True):
-            converter = self._converters.get(number)
+        converters, watching = self._converters, self._watching
+        for at_s, number, sample in samples:
+            if not -MAX_TIME_S < at_s < MAX_TIME_S:
+                continue
+            if at_s < self._first_s:
+                self._first_s = at_s
+            converter = converters.get(number)
             if converter is None:
                 self.unknown_samples += 1
                 continue
             if at_s <= converter.newest_s - CLOCK_JUMP_S:
                 self._restart(converter)
             converter.take(at_s, sample)
-            for watch in self._watching[number]:
+            for watch in watching[number]:
                 if at_s >= watch.resampler.due_s:
                     watch.advance(at_s, found)
         return found

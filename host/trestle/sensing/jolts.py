@@ -9,7 +9,7 @@ import numpy as np
 from trestle.sensing.features import Features, Footprint, LoadVector, Surroundings, measure
 from trestle.sensing.frames import Frame
 from trestle.sensing.noise import JOLT_TAPS
-from trestle.sensing.transient import PAST
+from trestle.sensing.transient import PAST, shapes_for
 
 EARLY, LATE = 9, 26  # frames that are heard after a jolt, at its first and second look
 JOLT_SIGMAS = 2.0
@@ -45,6 +45,8 @@ class Finder:
         self._waiting: dict[int, Surroundings] = {}  # by the count at which each is due
         self._spells: deque[tuple[float, float]] = deque(maxlen=RECENT_SPELLS)  # jolt, weight
         self._beats_g: deque[float] = deque([0.0] * ROOM_BEATS, maxlen=ROOM_BEATS)
+        for frames in (EARLY, LATE):  # or the first fall would wait for them
+            shapes_for(frames)
 
     def forget(self) -> None:
         self._frames.clear()

@@ -21,6 +21,7 @@ BATCH_ROWS = 4096
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Sample = tuple[float, int, int]  # time_s, cell, counts
 
 
 class Samples(NamedTuple):

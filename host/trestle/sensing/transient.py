@@ -84,12 +84,12 @@ class _Shapes:
         self.any_cause = self.causes @ self.causes.T + 3 * np.outer(blow, blow)
 
 
-_shapes = cache(_Shapes)
+shapes_for = cache(_Shapes)
 
 
 def take_apart(loads: Floats, table_g: Floats, noise_g: float) -> JoltFit:
     """`loads` has a row for each frame, with the jolt in row `PAST`."""
-    shapes = _shapes(len(loads) - PAST - 1)
+    shapes = shapes_for(len(loads) - PAST - 1)
     weight_g = loads[:, 0]
     jolts_g = np.convolve(weight_g, JOLT_TAPS, "valid")
     size = float((jolts_g[PAST - 3 : PAST + 3] ** 2).max())
@@ -172,10 +172,11 @@ def _plates() -> list[tuple[float, ...]]:
 
 def _blow(at: Floats, hz: float, damping: float, peak_frames: float, blur_frames: float) -> Floats:
     """A blow of unit momentum, as a plate that rings at `hz` reports it."""
-    since = np.arange(0, 2 * at[-1] + 80, 0.25)
+    since = np.arange(0, at[-1] + 16, 0.25)
     radians = 2 * np.pi * hz * FRAME_S * since
     ringing = np.exp(-damping * radians) * np.sin(radians) * 2 * np.pi * hz * FRAME_S * 0.25
     struck = peak_frames - 1 / (4 * hz * FRAME_S)
-    blur = np.exp(-(((at[:, None] - struck - since) / blur_frames) ** 2) / 2)
+    # Capped, because exp is very slow where it underflows.
+    blur = np.exp(-np.minimum(((at[:, None] - struck - since) / blur_frames) ** 2 / 2, 100))
     seen = blur @ ringing / (blur_frames * np.sqrt(2 * np.pi))
     return np.asarray(seen)

@@ -226,6 +226,8 @@ class Intake:
             if each.at_s >= table.started_s and not hardware.scale.is_repeat(each, last):
                 last[each.surface] = each
                 fresh.append(each)
+                if each.kind == "fall":
+                    table.forewarn()
 
         def with_the_commit() -> None:
             # An observation and the samples behind it reach the disk together.

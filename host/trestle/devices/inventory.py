@@ -64,6 +64,9 @@ class Recipient(Protocol):
     @property
     def halted(self) -> bool: ...
 
+    def forewarn(self) -> None:
+        """A fall is about to be observed."""
+
     def observe(self, signal: Signal, origin: str | None = None) -> None: ...
 
     def observe_aside(

@@ -70,6 +70,7 @@ class TableServices:
     random: Random
     watchers_may_start: Callable[[], bool]
     announce: Watcher
+    on_fall: Callable[[str], object]
     on_free_table: Callable[[], object]
     # These run jobs without the venue's lock. Apart, so that no weight waits for a replay.
     run_aside: Runner
@@ -160,6 +161,9 @@ class Tabletop:
     def started_s(self) -> float:
         """What a sensor saw before this is no part of the game."""
         return self.game.log.began_s if self.game else 0.0
+
+    def forewarn(self) -> None:
+        self._services.on_fall(self.id)
 
     def observe(self, signal: Signal, origin: str | None = None) -> None:
         with self.changing() as game:

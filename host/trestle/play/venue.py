@@ -4,7 +4,7 @@ import hmac
 import logging
 import operator
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -53,6 +53,8 @@ class Venue:
         self.clock = clock
         self.owner_token = secret(store.folder, "owner-token")
         self.notices: tuple[Notice, ...] = ()  # shown at every table
+        # Given the table's id as soon as a fall is heard, before any of it is stored.
+        self.on_fall: Callable[[str], object] = lambda _: None
         self._store = store
         self.transactions = Transactions(store, clock)
         self._watchers: tuple[Watcher, ...] = ()
@@ -65,6 +67,7 @@ class Venue:
             random or Random(),
             lambda: self.watchers_may_start,
             self._announce,
+            lambda table_id: self.on_fall(table_id),
             lambda: self.devices.on_free_table(),
             run_aside,
             replay_aside,

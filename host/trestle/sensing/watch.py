@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import inf, prod, sqrt
 from statistics import fmean
 
@@ -195,7 +196,8 @@ class Watch:
             found.append(self._announce(alarm, disturbance, now_s))
 
     def _trace(self, at_s: float) -> Trace | None:
-        frames = [f for f in self._history if -TRACE_BEFORE_S <= f.at_s - at_s <= TRACE_AFTER_S]
+        since = takewhile(lambda f: f.at_s - at_s >= -TRACE_BEFORE_S, reversed(self._history))
+        frames = [f for f in since if f.at_s - at_s <= TRACE_AFTER_S][::-1]
         if not frames:
             return None
         weight_g = fmean(frame.weight_g for frame in frames[:BLOCK_FRAMES])

@@ -28,6 +28,7 @@ OWN_STREAMS = 3
 # In a request's environment: the list that takes a page's feed, in place of a stream of its own.
 FEEDS = "trestle.feeds"
 _BEAT = b"event: beat\ndata: {}\n\n"
+_FALL = b"event: fall\ndata: {}\n\n"
 
 
 @dataclass(eq=False)
@@ -36,6 +37,8 @@ class Listener:
     lag_s: float = 0  # waited after a change, so that others go first and a burst is sent once
     patience_s: float = HEARTBEAT_S  # the longest time between two looks
     news: deque[tuple[TableView, News]] | None = None  # collected only if given
+    is_tv: bool = False
+    forewarned: bool = False  # of a fall, which it has yet to pass on
     woken: Event = field(default_factory=Event)
     browser: tuple[str | None, str | None] | None = None  # a page's address and token
     has_left: Callable[[], bool] = lambda: False
@@ -63,6 +66,13 @@ class Streams:
             if listener.news is not None:
                 listener.news.extend((view, item) for item in news)
             listener.woken.set()
+
+    def forewarn(self, table_id: str) -> None:
+        """A TV raises the alarm at once, and waits for neither the referee nor the disk."""
+        for listener in self._listeners.get(table_id, ()):
+            if listener.is_tv:
+                listener.forewarned = True
+                listener.woken.set()
 
     def wake_all(self) -> None:
         """For a change to the venue that no table announces."""
@@ -112,6 +122,9 @@ class Streams:
             listener.woken.clear()
             if self._closed.is_set() or listener.has_left():
                 return
+            if listener.forewarned:
+                listener.forewarned = False
+                yield _FALL
             with self._in_turn if listener.lag_s else nullcontext():
                 chunk = changes()
             if chunk or monotonic() >= beat_due_s:

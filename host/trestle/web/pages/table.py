@@ -77,7 +77,7 @@ def tv(table_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/tv/stream")
 def tv_stream(table_id: str) -> ResponseReturnValue:
-    return _stream(table_id, site().screens.tv, lag_s=0)
+    return _stream(table_id, site().screens.tv, is_tv=True)
 
 
 @blueprint.get("/tv/plain")
@@ -147,9 +147,7 @@ def _page(
     )
 
 
-def _stream(
-    table_id: str, frame_of: FrameOf, lag_s: float = _AFTER_THE_TV_S
-) -> ResponseReturnValue:
+def _stream(table_id: str, frame_of: FrameOf, is_tv: bool = False) -> ResponseReturnValue:
     venue = site().venue
 
     def current() -> PageFrame:
@@ -158,4 +156,5 @@ def _stream(
         except NotFound:
             return GONE
 
-    return site().streams.page(Listener(table_id, lag_s), current)
+    lag_s = 0 if is_tv else _AFTER_THE_TV_S
+    return site().streams.page(Listener(table_id, lag_s, is_tv=is_tv), current)

@@ -17,6 +17,7 @@ const SILENCE_MS = 12_000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const CATCH_UP_MS = 8000;
+const UNCONFIRMED_MS = 2000;
 
 const { stream: address, key: pageKey } = document.body.dataset;
 /** @type {{close: () => void} | undefined} */
@@ -116,8 +117,18 @@ function ownStream(address) {
   const stream = new EventSource(address);
   stream.addEventListener("message", ({ data }) => receive(JSON.parse(data)));
   stream.addEventListener("beat", expectMore);
+  stream.addEventListener("fall", raiseAlarm);
   stream.addEventListener("error", retry);
   return stream;
+}
+
+// Word of a fall comes ahead of its update, which replaces what the stage kept ready for it.
+function raiseAlarm() {
+  for (const ready of document.querySelectorAll("template[data-on-fall]")) {
+    const alarm = /** @type {HTMLTemplateElement} */ (ready).content.children[0].cloneNode(true);
+    ready.after(alarm);
+    setTimeout(() => alarm.parentNode?.removeChild(alarm), UNCONFIRMED_MS);
+  }
 }
 
 /** @param {string} address */

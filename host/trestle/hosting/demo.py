@@ -1,60 +1,77 @@
 """The demo's room: a table of each game, with virtual hardware and people to play on it."""
 
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
-from secrets import token_hex
+from random import Random
 
-from trestle.hosting.tablet import Tablet
+from trestle.hosting.demo_table import DemoTable
+from trestle.hosting.host import TICK_S, Host, HostSettings, history_of, running_host
 from trestle.play.access import OWNER, Caller
-from trestle.play.table import Table
-from trestle.play.venue import Venue
-from trestle.sdk.demo import Demo
+from trestle.play.seats import seats_of
+from trestle.play.table import PATIENCE_S
+from trestle.refusals import Refusal
 from trestle.sensing.rig_file import default_rig
 from trestle.sensing.sensors import DICE_SLOTS
 from trestle.sim.board import Broker, VirtualNode, VirtualRadio
 from trestle.sim.plate import VirtualPlate
+from trestle.store.clock import Clock
+from trestle.web.pages.sandbox import add_sandboxes
 
 DICE_NODE, PLATE_NODE = "virtual-dice", "virtual-plate"
 TABLE_NAMES = ("Simulated dice", "Simulated plate", "Your table")
 BEHIND_S = 0.7
+REST_S = 45.0  # of real time, so that a program sees each game finished at any speed
+HURRY = 20.0
+GAMES_KEPT = 20
+_GAMES_SEARCHED = 200
+_YIELD_S = 0.002
 
 
-@dataclass
-class _Regulars:
-    """They play one game by themselves, and then any rematch that a visitor asks of them."""
+class RoomClock(Clock):
+    """Host and room share one time, so that both run fast together. Dates follow it too."""
 
-    table: Table
-    caller: Caller
-    game_id: str
-    demo: Demo
-    pieces: object  # the virtual dice, or the plate
-    seed: int
-    playing: tuple[str, Tablet] | None = None
+    def __init__(self) -> None:
+        self.elapsed_s = 0.0
+        super().__init__(lambda: self.elapsed_s)
+        self.date = self
 
-    def sit_down(self) -> None:
-        game = self.table.view.game
-        if game is None or game.finished:
-            self.table.start(OWNER, self.game_id, [""] * self.demo.players, self.demo.options)
-            for seat in range(self.demo.players):
-                self.table.claim(self.caller, seat)
 
-    def act(self, now_s: float) -> None:
-        game = self.table.view.game
-        if game is None or not self.table.seats_of(self.caller):
-            return
-        if self.playing is None or self.playing[0] != game.id:
-            self.seed += self.playing is not None
-            party = self.demo.gather(self.pieces, game, self.seed)
-            self.playing = game.id, Tablet(party, self.caller, token_hex())
-        self.playing[1].act(now_s, self.table)
+@contextmanager
+def running_demo(
+    settings: HostSettings,
+    folder: Path,
+    seed: int,
+    real_clock: Callable[[], float] = time.monotonic,
+) -> Iterator["DemoRoom"]:
+    """Time passes only with each `step`. `real_clock` times visits, and rests between games."""
+    clock, sandboxes = RoomClock(), list[DemoTable]()
+    add_pages = partial(add_sandboxes, tables=sandboxes)
+    with running_host(settings, folder, clock, Random(seed), add_pages) as host:
+        host.venue.wait_until_open(PATIENCE_S)
+        with closing(DemoRoom(host, clock, sandboxes, seed, real_clock)) as room:
+            yield room
 
 
 class DemoRoom:
     """Its nodes reach the host through the broker, as real ones do."""
 
-    def __init__(self, venue: Venue, broker: Broker, seed: int) -> None:
-        self._venue = venue
+    def __init__(
+        self,
+        host: Host,
+        clock: RoomClock,
+        tables: list[DemoTable],
+        seed: int,
+        real_clock: Callable[[], float],
+    ) -> None:
+        """It keeps `tables` filled."""
+        self.host, self.clock, self.tables = host, clock, tables
+        self._venue = venue = host.venue
         self._devices = venue.devices
+        self._real_clock = real_clock
         for name in TABLE_NAMES[len(venue.tables()) :]:
             venue.add_table(OWNER, name)
         self._tables = dice_table, plate_table = venue.tables()[:2]
@@ -64,33 +81,43 @@ class DemoRoom:
         self._dice = dice = [radio.add_pixels(face=slot + 1) for slot in range(DICE_SLOTS)]
         plate = VirtualPlate(rig, seed)
         self._devices.set_rig(plate_table.id, rig)
+        broker = Broker(host.broker.host, host.broker.port, host.broker.password or "")
         boot_seed = int(venue.clock())  # a kept demo has seen the boot ids of its earlier runs
         self._nodes = (
             VirtualNode(DICE_NODE, radio=radio, broker=broker, seed=boot_seed),
             VirtualNode(PLATE_NODE, cells=plate, broker=broker, seed=boot_seed),
         )
-        people = Caller(f"regulars of {venue.owner_token}")
-        self._regulars = []
-        for sense, table, pieces in (("dice", dice_table, dice), ("weight", plate_table, plate)):
-            shown = [(g.rules.id, g.demo) for g in venue.games.values() if g.senses == sense]
-            self._regulars += [
-                _Regulars(table, people, game_id, resolve_name(demo), pieces, seed)
-                for game_id, demo in shown
-                if demo
-            ][:1]
-        for regulars in self._regulars:
-            regulars.sit_down()
-        self._set_up = False
+        self._players = players = Caller(f"regulars of {venue.owner_token}")
+        for sense, table, pieces in (("weight", plate_table, plate), ("dice", dice_table, dice)):
+            shown = [(g, g.demo) for g in venue.games.values() if g.senses == sense and g.demo]
+            self.tables += [
+                DemoTable(table, players, game, resolve_name(demo), pieces, seed, real_clock)
+                for game, demo in shown[:1]
+            ]
+        self._set_up = self._opened = False
+        self._resting_s = real_clock()
+        self._games: list[str] = []
 
-    def run_until(self, now_s: float) -> None:
+    def step(self) -> None:
+        self.clock.elapsed_s += TICK_S
         for node in self._nodes:
-            node.run_until(now_s)
+            node.run_until(self.clock.elapsed_s)
         self._set_up = self._set_up or self._set_up_hardware()
         if self._set_up:
-            for regulars in self._regulars:
-                regulars.act(now_s)
+            self._play()
+        self.host.tick()
+        life_s = time.monotonic() + TICK_S  # never slower than life, whatever the host does
+        while self._host_is_behind() and time.monotonic() < life_s:
+            time.sleep(_YIELD_S)
 
-    def host_is_behind(self) -> bool:
+    def speed(self, usual: float) -> float:
+        """A visitor gets real time, and never waits for virtual players to finish something."""
+        visited = [table for table in self.tables if table.visited]
+        if not (self._opened and all(table.ready for table in visited)):
+            return max(usual, HURRY)
+        return min(usual, 1.0) if visited else usual
+
+    def _host_is_behind(self) -> bool:
         """At speed, the room waits for its messages to be taken rather than bury the host."""
         if not self._set_up:
             return True
@@ -101,6 +128,37 @@ class DemoRoom:
     def close(self) -> None:
         for node in self._nodes:
             node.close()
+
+    def _play(self) -> None:
+        present = self._venue.tables()  # the owner may have removed one
+        self.tables[:] = [each for each in self.tables if each.table in present]
+        for table in self.tables:
+            table.act(self.clock.elapsed_s)
+        self._opened = self._opened or all(table.ready for table in self.tables)
+        self._play_on()
+        games = [game.id for table in self._tables if (game := table.view.game)]
+        if games != self._games:
+            self._games = games
+            self._forget_old_games()
+
+    def _play_on(self) -> None:
+        """The tables rest together, so that there is a time when every game is finished."""
+        left_alone = [table for table in self.tables if not table.visited]
+        over = [table for table in left_alone if table.is_over]
+        if not over or any(table.is_playing for table in left_alone):
+            self._resting_s = self._real_clock()
+        elif self._real_clock() - self._resting_s >= REST_S:
+            for table in over:
+                table.play_on()
+
+    def _forget_old_games(self) -> None:
+        """Only the virtual players' own."""
+        with self._venue.transactions.store.past_games() as games:
+            ended = games.ended(None, _GAMES_SEARCHED)
+        history = history_of(self._venue)
+        for game in [game for game in ended if seats_of(game, self._players)][GAMES_KEPT:]:
+            with suppress(Refusal):
+                history.delete(game.id)
 
     def _set_up_hardware(self) -> bool:
         """Do on the devices page what an owner would. Returns whether all is ready."""

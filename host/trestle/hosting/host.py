@@ -3,13 +3,15 @@
 import errno
 import logging
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from threading import Thread
+
+from flask import Flask
 
 from trestle.devices.health.condition import Notice
 from trestle.devices.health.troubles import port_trouble
@@ -81,6 +83,7 @@ def running_host(
     data_dir: Path,
     clock: Clock | None = None,
     random: Random | None = None,
+    add_pages: Callable[[Flask], None] = lambda _: None,
 ) -> Iterator[Host]:
     with ExitStack() as opened:
         try:
@@ -105,9 +108,9 @@ def running_host(
         announcer = Announcer(mqtt.publish)
         venue.watch(announcer.watch)
         url = _url(settings, web.port)
-        web.start(
-            create_app(venue, history_of(venue), base_url=url, host_names=_host_names(settings))
-        )
+        app = create_app(venue, history_of(venue), base_url=url, host_names=_host_names(settings))
+        add_pages(app)
+        web.start(app)
         # Reading every page takes longer with each game stored, so play does not wait for it.
         Thread(target=_check, args=(store, venue), name="database check", daemon=True).start()
         yield Host(venue, exchange, announcer, (samples, mqtt), broker, url)

@@ -12,4 +12,4 @@ def _referee(city: City, context: RefereeContext) -> Referee[City]:
     return (HighwayReferee if city.settings.has_map else Referee)(city, context)
 
 
-GAME = Game(RULES, HighwayPages(), _referee, "weight", demo=f"{__package__}.sim.party:DEMO")
+GAME = Game(RULES, HighwayPages(), _referee, "weight", demo=f"{__package__}.sandbox:DEMO")

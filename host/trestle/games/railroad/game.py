@@ -23,6 +23,6 @@ GAME = Game(
     RailroadReferee,
     senses="dice",
     stickers=tuple(map(_stickers, DICE.values())),
-    demo=f"{__package__}.sim.party:DEMO",
+    demo=f"{__package__}.sandbox:DEMO",
     read_photo=read_seats_photo,
 )

@@ -33,18 +33,21 @@ class Camera:
     lift: float
 
     def __call__(self, place: Anchor) -> Markup:
+        return Markup(f'transform="{self.transform(place)}"')
+
+    def transform(self, place: Anchor) -> str:
+        """With a heading, a style sheet can use it too."""
         x, y, z, heading, slope = place
         cos, sin = math.cos(self.turn), math.sin(self.turn)
         left, top = x * cos - y * sin, -(x * sin + y * cos) * self.tilt - z * self.lift
         if heading is None:
-            return Markup(f'transform="translate({left:.1f} {top:.1f})"')
+            return f"translate({left:.1f} {top:.1f})"
         cos, sin = math.cos(heading + self.turn), math.sin(heading + self.turn)
         if slope is not None:
             axes = (cos, -sin * self.tilt - slope * self.lift, sin, cos * self.tilt)
         else:
             axes = (cos, -sin * self.tilt, 0, self.lift) if cos > 0 else (0, 0, 0, 0)
-        matrix = " ".join(f"{part:.3f}" for part in axes)
-        return Markup(f'transform="matrix({matrix} {left:.1f} {top:.1f})"')
+        return f"matrix({','.join(f'{part:.3f}' for part in axes)},{left:.1f},{top:.1f})"
 
 
 def turntable(place: Anchor) -> Markup:

@@ -5,7 +5,7 @@ from the ground up therefore hide each other correctly however the city is turne
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..rules import CityObject, Piece, Road, open_ends
@@ -31,10 +31,10 @@ class Slice(NamedTuple):
 
 def slices(layout: Layout) -> list[Slice]:
     city = layout.city
-    found = [part for thing in city.objects for part in _object(layout, thing)]
+    found = [part for thing in city.objects for part in object_slices(layout, thing)]
     found += plots(layout)
     for road in city.roads:
-        found += [*_stick(layout, road), *_column(layout, road)]
+        found += _road(layout, road)
     if city.turn is not None:
         for seat in set(range(city.players)) - set(city.out):
             for end in open_ends(city, seat):
@@ -50,31 +50,46 @@ def plots(layout: Layout) -> Iterator[Slice]:
         yield Slice(-1, "plot", place, Piece("road", -1), seat, layout.city.sizes.stick_mm)
 
 
-def _stick(layout: Layout, road: Road) -> Iterator[Slice]:
-    piece, seat = Piece("road", road.id), road.player
-    thick_mm = layout.city.sizes.stick_height_mm
-    spans = min(max(_SPANS_PER_DISC * abs(road.to_height - road.from_height), 1), _MOST_SPANS)
-    span_mm = road.length_mm / spans
+def _road(layout: Layout, road: Road) -> Iterator[Slice]:
+    piece, parking = Piece("road", road.id), layout.parking[road.id]
     shadow = "glow" if road is layout.newest else "shadow"
     ground = layout.along_ground(road.from_mm, road.to_mm)
-    yield Slice(-1, shadow, ground, piece, seat, road.length_mm)
+    yield Slice(-1, shadow, ground, piece, road.player, road.length_mm)
+    yield from stick_slices(layout, road, (parking.sign, *parking.free))
+    for bay in parking.cars:
+        yield from car_slices(layout, road, bay)
+    yield from column_slices(layout, road)
+
+
+def stick_slices(layout: Layout, road: Road, markings: Iterable[float]) -> Iterator[Slice]:
+    piece, seat, spans = Piece("road", road.id), road.player, _spans(road)
+    thick_mm = layout.city.sizes.stick_height_mm
     for span in range(spans):
         for shape, above_mm in (("girder", 0.0), ("deck", thick_mm)):
             place = layout.on_road(road, (span + 0.5) / spans, above_mm)
-            yield Slice(place.z, shape, place, piece, seat, span_mm)
-    parking = layout.parking[road.id]
-    # Whatever lies on a span is drawn after both it and its higher neighbour.
-    over_mm = abs(road.to_height - road.from_height) * layout.city.sizes.disc_height_mm / spans
-    for bay in (parking.sign, *parking.free):
+            yield Slice(place.z, shape, place, piece, seat, road.length_mm / spans)
+    for bay in markings:
         place = layout.on_road(road, bay, thick_mm)
-        yield Slice(place.z + over_mm, "marking", place, piece, seat)
-    for bay in parking.cars:
-        for level, layer in enumerate(_CAR_LAYERS):
-            place = layout.on_road(road, bay, thick_mm + level * _CAR_LAYER_MM)
-            yield Slice(place.z + over_mm, layer, place, Piece("car", road.id), seat)
+        yield Slice(place.z + _over_mm(layout, road), "marking", place, piece, seat)
 
 
-def _column(layout: Layout, road: Road) -> Iterator[Slice]:
+def car_slices(layout: Layout, road: Road, bay: float) -> Iterator[Slice]:
+    piece, thick_mm = Piece("car", road.id), layout.city.sizes.stick_height_mm
+    for level, layer in enumerate(_CAR_LAYERS):
+        place = layout.on_road(road, bay, thick_mm + level * _CAR_LAYER_MM)
+        yield Slice(place.z + _over_mm(layout, road), layer, place, piece, road.player)
+
+
+def _spans(road: Road) -> int:
+    return min(max(_SPANS_PER_DISC * abs(road.to_height - road.from_height), 1), _MOST_SPANS)
+
+
+def _over_mm(layout: Layout, road: Road) -> float:
+    """Whatever lies on a span is drawn after both it and its higher neighbour."""
+    return abs(road.to_height - road.from_height) * layout.city.sizes.disc_height_mm / _spans(road)
+
+
+def column_slices(layout: Layout, road: Road) -> Iterator[Slice]:
     disc_mm = layout.city.sizes.disc_height_mm
     for level in range(road.to_height):
         yellow = road.junction and level == road.to_height - 1
@@ -83,7 +98,7 @@ def _column(layout: Layout, road: Road) -> Iterator[Slice]:
         yield Slice(place.z + disc_mm / 2, shape, place, Piece("column", road.id))
 
 
-def _object(layout: Layout, thing: CityObject) -> Iterator[Slice]:
+def object_slices(layout: Layout, thing: CityObject) -> Iterator[Slice]:
     piece, size, (x, y) = Piece("object", thing.id), thing.size_mm, thing.at_mm
     floor_mm, heading = layout.city.sizes.disc_height_mm, math.radians(thing.angle_deg)
     if thing.kind == "building":

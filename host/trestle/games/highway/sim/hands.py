@@ -1,6 +1,6 @@
 """People who build a planned game, watch the screen, and tap when it needs them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from random import Random
 
@@ -11,26 +11,20 @@ from trestle.sdk.demo import Tap
 from trestle.sim.plate import VirtualPlate
 
 from ..referee.report import HighwayReport
-from ..rules import RULES, City, Piece
+from ..rules import RULES, City
 from ..rules.moves import Penalty
 from .accidents import Accident, choose_accident, pay
 from .builder import Builder
 from .habits import POLITE, Habits
 from .plan import Plan, has_pads
-from .proofreading import Screen, agrees, answer, correction, numbers_on
-
-# A script pauses until the next `act` with None, and sends a tap by yielding it.
-Script = Iterator[Tap | None]
+from .proofreading import agrees
+from .watchers import PATIENCE_S, ScreenWatchers, Script
 
 _LONGEST_PAUSE_S = 15.0
-_PATIENCE_S = 8.0  # with a screen that is following, before doing its job by hand
-_GLANCE_S = 0.5
-_READS_S = 1.5  # a question, before answering it
 _STARES_S = 4.0
-_MOST_TAPS = 80  # for one turn; somebody else may be tapping against them
 
 
-class Hands:
+class Hands(ScreenWatchers):
     def __init__(
         self,
         plan: Plan,
@@ -49,19 +43,16 @@ class Hands:
         self.done = False
         self.accidents: list[Accident] = []
         self._plan = plan
-        self._truth = plan.start
         # A fall here has a penalty to pay, so it is not left to the builder.
         steady = replace(habits, collapses=0.0, mid_turn_falls=0.0)
         self._builder = Builder(plate, seed, _LONGEST_PAUSE_S, steady)
+        super().__init__(plan.start, self._builder.pad_of)
         self._fall_chance = habits.collapses + habits.mid_turn_falls
         self._plays_on = habits != POLITE and not has_pads(plate.rig)
         self._due_s: list[float] = []  # when each road should be on the screen at the latest
-        self._reading: tuple[Tap | None, float] = None, 0.0  # an answer, and since when
         self._random = Random(seed)
         self._collapses = set(collapses)
         self._clumsy = False
-        self._now_s = self._watched_s = 0.0
-        self._screen = Screen(plan.start, HighwayReport())
         self._script = self._play()
 
     def knock_down(self) -> None:
@@ -70,9 +61,7 @@ class Hands:
 
     def act(self, now_s: float, state: City, report: HighwayReport) -> list[Tap]:
         """Call it a few times in each virtual second, and send the taps that it returns."""
-        # Time in which the screen was dark tries nobody's patience.
-        self._watched_s += min(now_s - self._now_s, 1.0)
-        self._now_s, self._screen = now_s, Screen(state, report)
+        self._look(now_s, state, report)
         builder = self._builder
         builder.time_s = max(builder.time_s, now_s, builder.plate.now_s)
         tap = next(self._script, None)
@@ -133,7 +122,7 @@ class Hands:
         yield from self._finish_handling()
         # Only the first round shows a plate whose entrance is whose, and which way it points.
         if len(truth.roads) >= 2 * truth.players or not self._screen.report.following:
-            self._due_s += [self._watched_s + _PATIENCE_S] * (len(truth.roads) - len(self._due_s))
+            self._due_s += [self._watched_s + PATIENCE_S] * (len(truth.roads) - len(self._due_s))
         overdue = sum(due_s < self._watched_s for due_s in self._due_s)
         if not agrees(self._screen.city, truth, overdue):
             yield from self._pause_for_the_screen()
@@ -142,7 +131,7 @@ class Hands:
         if self._plays_on:
             self._builder.finish()
             yield from self._finish_handling()
-            yield from self._proofread(_PATIENCE_S)
+            yield from self._proofread(PATIENCE_S)
 
     def _make(self, move: Move) -> Script:
         yield from self._pause_for_the_screen()
@@ -152,12 +141,12 @@ class Hands:
             yield Tap("play", move)
         elif move["type"] in ("entrance", "road"):
             self._builder.build(truth.roads[-1])
-            patience_s = _PATIENCE_S
+            patience_s = PATIENCE_S
         elif move["type"] == "object":
             if truth.settings.missions:  # only the map can be told what it is
                 yield from self._proofread(0.0)
             self._builder.put_object(truth.objects[-1])
-            patience_s = 0.0 if self._builder.pad_of else _PATIENCE_S
+            patience_s = 0.0 if self._builder.pad_of else PATIENCE_S
         yield from self._finish_handling()
         yield from self._proofread(patience_s)
 
@@ -165,39 +154,6 @@ class Hands:
         """Meanwhile, among people who play on, somebody with a free hand answers the referee."""
         while self._now_s < self._builder.time_s:
             yield self._once_read(self._answer()) if self._plays_on else None
-
-    def _answer(self) -> Tap | None:
-        return answer(self._screen, self._truth, self._builder.pad_of)
-
-    def _once_read(self, tap: Tap | None) -> Tap | None:
-        if tap != self._reading[0]:
-            self._reading = tap, self._watched_s
-        if self._watched_s < self._reading[1] + _READS_S:
-            return None
-        self._reading = None, self._watched_s
-        return tap
-
-    def _wait(self, seconds: float) -> Script:
-        until_s = self._watched_s + seconds
-        while self._watched_s < until_s:
-            yield None
-
-    def _proofread(self, patience_s: float) -> Script:
-        """Answer the referee, give it time to catch up, and then put right what is wrong."""
-        until_s, taps = self._watched_s + patience_s, 0
-        while taps < _MOST_TAPS:
-            if tap := self._answer():
-                tap = self._once_read(tap)
-            else:
-                tap = correction(self._screen, self._truth)
-                if tap is None:
-                    return
-                if self._screen.report.following and self._watched_s < until_s:
-                    tap = None
-            if tap:
-                taps += 1
-                yield tap
-            yield from self._wait(_GLANCE_S)
 
     def _have_accident(self, rest: list[Move]) -> Script:
         yield from self._pause_for_the_screen()
@@ -207,36 +163,12 @@ class Hands:
         yield from self._wait(2.5)
         fallen = self._builder.knock_down(accident.pieces)
         yield from self._wait(_STARES_S)
-        for _ in range(_MOST_TAPS):
-            if (tap := self._towards_penalty(accident)) is None:
-                break
-            yield tap
-            yield from self._wait(2 * _GLANCE_S)
+        yield from self._settle(accident.offender, accident.pieces)
         self._builder.rebuild(self._truth, fallen)
         while self._now_s < self._builder.time_s:
             yield from self._wait(_STARES_S)
             if guide := self._screen.report.rebuild:
                 yield from (Tap("command", b.command) for b in guide.buttons if b.label == "Next")
-        until_s = self._watched_s + _PATIENCE_S
-        while self._screen.city.collapse and self._watched_s < until_s:
-            yield None  # a rig notices for itself that the city is whole again
+        yield from self._await_resumption()
         self._truth = accident.after
         yield from self._proofread(0.0)
-
-    def _towards_penalty(self, accident: Accident) -> Tap | None:
-        collapse, report = self._screen.city.collapse, self._screen.report
-        if collapse is None:
-            sensed = report.check
-            return Tap("command", {"type": "fell"}) if sensed else Tap("play", {"type": "collapse"})
-        if collapse.stage == "rebuild":
-            return None
-        if collapse.player != accident.offender:
-            return Tap("command", {"type": "blame", "player": accident.offender})
-        ids = numbers_on(self._screen.city, self._truth)
-        fell = [Piece(piece.kind, ids[piece.id]) for piece in accident.pieces]
-        for entry in report.alarm.pieces if report.alarm else ():
-            times = fell.count(Piece(entry.kind, entry.road))
-            index = int(entry.id.split("-")[2]) if entry.kind == "car" else 0
-            if entry.fell != (index < times):
-                return Tap("command", entry.command)
-        return Tap("command", {"type": "penalty"})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from trestle.sdk import GameView
-from trestle.sdk.demo import Demo, Tap
+from trestle.sdk.demo import Tap
 from trestle.sensing.rig import Rig
 from trestle.sim.plate import VirtualPlate
 
@@ -40,9 +40,3 @@ class HighwayParty:
         taps = self._hands.act(now_s, game.state, game.report or HighwayReport())
         self.entered_by_hand += sum(tap.body.get("type") in _ROAD_TAPS for tap in taps)
         return taps
-
-
-_HABITS = ("brisk", "overlap", "any_seat", "steadying")
-DEMO = Demo(
-    3, {}, lambda plate, game, seed: HighwayParty(plate, plate.rig, game, seed, [7], _HABITS)
-)

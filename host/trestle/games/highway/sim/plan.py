@@ -28,7 +28,7 @@ from .habits import POLITE, Habits
 
 _ENOUGH_CHOICES, _MOST_TRIES = 12, 150
 _TALLEST_JUNCTION = 6
-_RIM_MM = 20
+RIM_MM = 20
 _MISSION_OBJECTS: tuple[tuple[ObjectKind, ...], ...] = (
     ("development", "building"),
     ("development", "tower"),
@@ -54,7 +54,7 @@ def plan_game(
     seed: int, players: int, options: Options, rig: Rig, habits: Habits = POLITE, first: int = 0
 ) -> Plan:
     """Seat `first` begins. On pads, players retire when there is no pad left for a column."""
-    planner = _Planner(Random(seed), RULES.start(players, options), rig)
+    planner = Planner(Random(seed), RULES.start(players, options), rig)
     start = planner.city
     if sizes := sizes_move(start, rig):
         planner.play(sizes)
@@ -69,7 +69,14 @@ def has_pads(rig: Rig) -> bool:
     return len(rig.surfaces[0].cells) == 1
 
 
-class _Planner:
+def on_table(city: City, at: complex, margin_mm: float) -> bool:
+    width_mm, depth_mm = city.sizes.table_mm
+    return abs(at.real) < width_mm / 2 - margin_mm and abs(at.imag) < depth_mm / 2 - margin_mm
+
+
+class Planner:
+    """Plays on from `city`, and keeps its `moves`."""
+
     def __init__(self, random: Random, city: City, rig: Rig) -> None:
         self.random, self.city = random, city
         self.moves: list[Move] = []
@@ -104,7 +111,7 @@ class _Planner:
     def take_turn(self, seat: int) -> None:
         choices = []
         for move, road in self._tries(seat):
-            if not road.faults and self._on_table(complex(*road.to_mm), _RIM_MM):
+            if not road.faults and on_table(self.city, complex(*road.to_mm), RIM_MM):
                 choices.append((self._appeal(road), move))
                 if len(choices) == _ENOUGH_CHOICES:
                     break
@@ -140,10 +147,6 @@ class _Planner:
             appeal -= 3 if len(open_ends(self.city, road.player)) == 1 else 0.8
         return appeal - abs(complex(*road.to_mm)) / self.city.sizes.stick_mm / 3
 
-    def _on_table(self, at: complex, margin_mm: float) -> bool:
-        width_mm, depth_mm = self.city.sizes.table_mm
-        return abs(at.real) < width_mm / 2 - margin_mm and abs(at.imag) < depth_mm / 2 - margin_mm
-
     def _free_ground(self, size_mm: float) -> complex | None:
         city, random = self.city, self.random
         room_mm = size_mm / 2 + 1.5 * city.sizes.disc_mm
@@ -152,7 +155,7 @@ class _Planner:
             at = cmath.rect(radius_mm, random.uniform(0, math.tau))
             gaps_mm = [distance_to_line((at.real, at.imag), r.from_mm, r.to_mm) for r in city.roads]
             gaps_mm += [abs(at - complex(*t.at_mm)) - t.size_mm / 2 for t in city.objects]
-            if min(gaps_mm) > room_mm and self._on_table(at, room_mm):
+            if min(gaps_mm) > room_mm and on_table(self.city, at, room_mm):
                 return at
         return None
 

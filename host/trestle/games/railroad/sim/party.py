@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from trestle.sdk import DiceReport, GameView
-from trestle.sdk.demo import Demo, Tap
+from trestle.sdk.demo import Tap
 from trestle.sim.board import VirtualDie
 
 from ..rules import State
@@ -66,10 +66,3 @@ class RailroadParty:
                 if move := player.next_move(state):
                     return [Tap("play", move)]
         return []
-
-
-DEMO = Demo(
-    3,
-    {"expansion": "pluck-man"},
-    lambda dice, game, seed: RailroadParty(dice, len(game.players), seed),
-)

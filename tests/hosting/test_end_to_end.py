@@ -63,7 +63,7 @@ def test_a_die_shows_its_face_and_a_falling_road_raises_the_alarm(kit, browse, d
     for move in ENTRANCES:
         host.ask("POST", "/tables/1/moves", move)
     expect(tv.locator(".stage.highway")).to_be_visible()
-    alarm = tv.get_by_role("alert").filter(has_text="Collapse!")
+    alarm = tv.get_by_role("heading", name="Collapse!")
     expect(alarm).to_have_count(0)
     episodes = data_dir / "plate" / "episodes"
     truths = map(json.loads, (episodes / "truth.jsonl").read_text().splitlines())

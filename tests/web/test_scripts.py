@@ -98,7 +98,7 @@ def test_a_stream_that_falls_silent_is_opened_again(phone):
         phone.clock.run_for(14_000)
 
 
-def test_the_tv_says_what_changed_and_sounds_a_collapse_once(evening, browse):
+def test_the_tv_shows_what_changed(evening, browse):
     evening.start(HIGHWAY, ["Ann", "Bo"])
     tv = browse(f"{evening.serve()}/tables/1/tv", TV, reduced_motion="no-preference")
     tv.clock.install()
@@ -107,24 +107,6 @@ def test_the_tv_says_what_changed_and_sounds_a_collapse_once(evening, browse):
     expect(tv.locator('[data-local-change="+1"]')).to_have_text("1")
     tv.clock.run_for(4000)
     expect(tv.locator("[data-local-change]")).to_have_count(0)
-
-    tv.evaluate(
-        """() => {
-            window.sirenNotes = 0;
-            const { start } = OscillatorNode.prototype;
-            OscillatorNode.prototype.start = function (at) {
-                sirenNotes += this.type === "square";
-                start.call(this, at);
-            };
-        }"""
-    )
-    tv.get_by_role("button", name="Sound").click()
-    expect(tv.get_by_role("button", name="Sound")).to_have_attribute("aria-pressed", "true")
-    play_on(evening.table, 3)
-    evening.table.play(OWNER, {"type": "collapse"})
-    evening.table.rename(OWNER, 0, "Annie")
-    expect(tv.locator(".scores")).to_contain_text("Annie")
-    assert tv.evaluate("sirenNotes") == 4
 
 
 def test_the_chosen_theme_outlasts_a_reload(evening, browse):

@@ -29,6 +29,7 @@ from trestle.sdk import (
     to_json,
 )
 from trestle.sdk.checks import as_stored
+from trestle.sdk.commentary import Commentary
 from trestle.sdk.timeline import NEWS_SHOWN, Timeline, shown_names, with_names
 from trestle.store.games import Entry, StoredGame, standing_moves
 
@@ -53,6 +54,7 @@ class LiveGame:
         context.computers = frozenset(n for n, each in enumerate(stored.players) if each.computer)
         self.log = GameLog(stored, entries)
         self.timeline = Timeline(game.rules, len(stored.players), stored.options, STATES_KEPT)
+        self._commentary = Commentary(self.timeline)
         self.last_weighed: dict[str, Observation] = {}  # by surface
         # Replaying a referee takes seconds, and a game that has ended needs none.
         self.has_referee = stored.ended_s is None
@@ -83,10 +85,12 @@ class LiveGame:
         match entry.kind:
             case "move":
                 self.timeline.play(body["move"], body["by_hand"], at_s)
+                self._comment()
                 self._guarded(self._referee.played, None, body["move"], body["by_hand"], at_s)
             case "strike":
-                move = self.timeline.strike().move
-                self._guarded(self._referee.taken_back, None, move, body["by_hand"], at_s)
+                struck = self.timeline.strike()
+                self._commentary.struck(struck, body["by_hand"], at_s)
+                self._guarded(self._referee.taken_back, None, struck.move, body["by_hand"], at_s)
             case "command":
                 self._guarded(self._referee.command, _NO_CALLS, body, at_s)
             case "die":
@@ -111,6 +115,7 @@ class LiveGame:
         played = self.timeline.play(move, by_hand, now_s)
         self.log.add(now_s, "move", {"move": move, "by_hand": by_hand})
         self._unannounced.append(played.announced)
+        self._comment()
         self._undone = ()
         self._guarded(self._referee.played, None, move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)
@@ -121,6 +126,7 @@ class LiveGame:
         self.log.add(now_s, "strike", {"by_hand": by_hand})
         played = self.timeline.strike()
         del self._unannounced[-1:]
+        self._commentary.struck(played, by_hand, now_s)
         if by_hand:
             self._undone = (News("undo", f"Undone: {played.text}"),)
             self._unannounced += self._undone
@@ -177,7 +183,9 @@ class LiveGame:
         game, moves = self.stored, len(self.timeline.moves)
         view = self.timeline.view(game.id, game.players, game.started_s, game.stopped, moves)
         news = (*view.news, *self._named(self._undone))[-NEWS_SHOWN:]
-        return replace(view, report=self.report(now_s), news=news)
+        return replace(
+            view, report=self.report(now_s), news=news, move_cues=self._commentary.latest
+        )
 
     def take_news(self) -> tuple[News, ...]:
         """What was played since the last call and still stands."""
@@ -187,6 +195,12 @@ class LiveGame:
     def _named(self, news: Sequence[News | None]) -> tuple[News, ...]:
         names = shown_names(self.rules, self.stored.players) if news else []
         return tuple(with_names(each, names) for each in news if each)
+
+    def _comment(self) -> None:
+        try:
+            self._commentary.played()
+        except Exception:  # a move must not be lost for want of words
+            log.exception("A move of game %s has no cue.", self.stored.id)
 
     def _hear(self, signal: Signal, now_s: float) -> Sequence[Call]:
         if isinstance(signal, Observation):

@@ -2,6 +2,7 @@
 
 from trestle.refusals import IllegalMove
 from trestle.sdk.cache import remembered
+from trestle.sdk.cues import Cue, Sound
 from trestle.sdk.dice.referee import DiceReferee, DiceReport, Throw
 from trestle.sdk.dice.tray import dice_tray
 from trestle.sdk.game import Game, Photo, Sticker, StickerSet
@@ -19,6 +20,7 @@ __all__ = [
     "AlarmStage",
     "Call",
     "Choice",
+    "Cue",
     "DiceReferee",
     "DiceReport",
     "DieSignal",
@@ -48,6 +50,7 @@ __all__ = [
     "Sense",
     "Sensors",
     "Signal",
+    "Sound",
     "Sticker",
     "StickerSet",
     "Templates",

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from trestle.sdk.checks import as_stored, checked_names
+from trestle.sdk.commentary import Commentary
 from trestle.sdk.game import Game
 from trestle.sdk.referee import Call, Play, RefereeContext
 from trestle.sdk.rules import Json, Move, Options
@@ -37,6 +38,7 @@ class MemoryTable:
     ) -> None:
         self._guests = [_Guest(name) for name in checked_names(game.rules, [""] * players)]
         self._timeline = Timeline(game.rules, players, options or {})
+        self._commentary = Commentary(self._timeline)
         self.context = RefereeContext(sensors, Random(seed))
         self.referee = game.referee(self.state, self.context)
         self.now_s = 0.0
@@ -57,14 +59,16 @@ class MemoryTable:
     def view(self) -> GameView:
         """What the game's pages are given."""
         view = self._timeline.view(f"{id(self):x}", self._guests, 0, False, len(self.moves))
-        return replace(view, report=self.report)
+        return replace(view, report=self.report, move_cues=self._commentary.latest)
 
     def play(self, move: Move, by_hand: bool = True) -> None:
         played = self._timeline.play(as_stored(move), by_hand, self.now_s)
+        self._commentary.played()
         self.referee.played(self.state, played.move, by_hand, self.now_s)
 
     def undo(self, by_hand: bool = True) -> None:
         struck = self._timeline.strike()
+        self._commentary.struck(struck, by_hand, self.now_s)
         self.referee.taken_back(self.state, struck.move, by_hand, self.now_s)
 
     def command(self, command: Json) -> None:

@@ -1,11 +1,13 @@
 """What a game supplies so that the shared pages can show it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from markupsafe import Markup
 
+from trestle.sdk.cues import Cue, result_cue
+from trestle.sdk.dice.referee import DiceReport
 from trestle.sdk.templates import render
 from trestle.sdk.views import GameView
 
@@ -38,6 +40,24 @@ class Pages(ABC):
         """A word such as "Out" beside the name, on phones, of a player who has no more turns."""
         return ""
 
+    def cues(self, game: GameView) -> Iterable[Cue]:
+        """What the caller says of the game as it stands. Each is said once, when it appears."""
+        if game.finished:
+            return [result_cue([player.score for player in game.players], game.winners)]
+        seat = game.rules.whose_turn(game.state) if len(game.players) > 1 else None
+        turn = [] if seat is None else [Cue(f"{{{seat}}} to play.", sound="turn")]
+        return turn + _dice_trouble(game.report)
+
     def picture(self, game: GameView) -> str:
         """A complete SVG document of the position, with its styles inside."""
         return render("trestle/scores.svg", game=game)
+
+
+def _dice_trouble(report: object) -> list[Cue]:
+    if not (isinstance(report, DiceReport) and (report.trouble or report.late)):
+        return []
+    statuses = {die.status for die in report.dice}
+    if "moving" in statuses:
+        return []
+    # A die that is not answering may only be waking up.
+    return [Cue(report.text, sound="attention", patient="missing" in statuses)]

@@ -9,6 +9,7 @@ import msgspec
 from typing_extensions import TypeVar
 
 from trestle.refusals import IllegalMove
+from trestle.sdk.cues import Cue
 from trestle.sdk.seats import COLOURS
 
 Json = dict[str, Any]
@@ -47,7 +48,7 @@ Options = Mapping[str, bool | int | str]
 class News:
     """What a move changed, for the screen and for other programs."""
 
-    kind: str  # "collapse" is published on MQTT and can sound
+    kind: str  # "collapse" is published on MQTT, and the caller cuts in with it
     text: str  # "{0}", "{1}" and so on stand for the players' names
     player: int | None = None
 
@@ -99,6 +100,10 @@ class Rules(ABC, Generic[State]):
 
     def news(self, before: State, move: Move, after: State) -> News | None:
         """None for a move too small to announce."""
+        return None
+
+    def cue(self, before: State, move: Move, after: State) -> Cue | None:
+        """What the caller says of a move. None leaves it to the news, and `Cue("")` is silence."""
         return None
 
     def move_text(self, before: State, move: Move, after: State) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any, Generic
 from typing_extensions import TypeVar
 
 from trestle.refusals import IllegalMove
+from trestle.sdk.cues import Cue
 from trestle.sdk.rules import News, Options, Rules, State
 
 Shown = TypeVar("Shown", default=Any)
@@ -52,6 +53,7 @@ class GameView(Generic[State, Shown]):
     report: Shown | None = None  # the referee's; None in a replay, or if the referee has failed
     revision: int = 0  # rises whenever a move is played or struck
     last_move: LastMove | None = None
+    move_cues: tuple[tuple[int, Cue], ...] = ()  # of the latest moves, each with its revision
 
     @property
     def status(self) -> str:

@@ -12,6 +12,7 @@ from trestle.play.table import Table
 from trestle.play.tabletop import TableView
 from trestle.sdk import GameView, Pages, Regions, remembered
 from trestle.sdk.game import Catalogue
+from trestle.web.cues import cue_sheet
 from trestle.web.frames import GONE, PageFrame
 from trestle.web.markup import render
 
@@ -80,9 +81,11 @@ class Screens:
             return PageFrame("idle", regions)
         free = not all(player.claimed for player in game.players)
         invitation = _part("invitation", finished=game.finished, free=free)
+        pages = self.of(game)
+        cues = cue_sheet(game, _unless_broken(lambda: list(pages.cues(game))) or ())
         # A reload would leave full screen, so a rematch needs none.
         return PageFrame(
-            game.rules.id, {**regions, **stage(game, self.of(game)), "invitation": invitation}
+            game.rules.id, {**regions, **stage(game, pages), "invitation": invitation, "cues": cues}
         )
 
     def _overlay(self, view: TableView) -> PageFrame:

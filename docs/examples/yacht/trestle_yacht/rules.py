@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from trestle.sdk import IllegalMove, Move, News, Options, Rules, decoder
+from trestle.sdk import Cue, IllegalMove, Move, News, Options, Rules, decoder
 
 from .scoring import BOXES, label, points
 
@@ -80,6 +80,17 @@ class Yacht(Rules[State]):
             return None
         seat, box = move["seat"], move["box"]
         return News("score", f"{{{seat}}} takes {after.cards[seat][box]} for {label(box)}", seat)
+
+    def cue(self, before: State, move: Move, after: State) -> Cue | None:
+        if move["type"] != "roll":
+            return None
+        if points("yacht", after.faces):
+            return Cue("Yacht!", sound="win")
+        dice = ", ".join(map(str, sorted(after.faces)))
+        return Cue(f"{dice}." if after.rolls_left else f"{dice}. Choose a box.", f"{dice}.", "dice")
+
+    def move_text(self, before: State, move: Move, after: State) -> str | None:
+        return f"{{{move['seat']}}}’s roll" if move["type"] == "roll" else None
 
     def warning(self, before: State, move: Move, after: State) -> str | None:
         if move["type"] == "score" and before.rolls_left and not points(move["box"], before.faces):

@@ -89,7 +89,7 @@ def test_a_whole_game_by_hand_with_corrections_and_a_collapse(evening, browse):
     table.tap("Exit")
     table.agree("That leaves Ben no open end to build on, so Ben will be out.")
     table.build((225, 150), "Down to 2")
-    expect(table.tv.get_by_role("status").first).to_have_text("Aiko wins")
+    expect(table.tv.locator(".banner .status")).to_have_text("Aiko wins")
     table.expect_scores([1, 3])
 
 

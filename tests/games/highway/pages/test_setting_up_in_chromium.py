@@ -58,7 +58,7 @@ def test_fix_changes_whose_entrance_is_whose_and_who_began(evening, browse):
     fix(0, "Whose is it?", "Cleo")
     assert owners(table) == [GREEN, PINK, BLUE]
     fix(0, "Who begins?", "Ben")
-    expect(table.tv.get_by_role("status").first).to_have_text("Ben begins")
+    expect(table.tv.locator(".banner .status")).to_have_text("Ben begins")
     expect(table.tv.locator(".plan .halo")).to_have_count(1)
 
     roads = [(1, (110, -110)), (0, (-75, 150))]
@@ -67,4 +67,4 @@ def test_fix_changes_whose_entrance_is_whose_and_who_began(evening, browse):
     assert owners(table) == [PINK, BLUE, GREEN, BLUE, PINK]
     assert (table.city.first, table.city.turn) == (BLUE, GREEN)
     assert not any(road.faults for road in table.city.roads)
-    expect(table.tv.get_by_role("log")).to_contain_text("Aiko, Ben and Cleo change highways")
+    expect(table.tv.locator(".news")).to_contain_text("Aiko, Ben and Cleo change highways")

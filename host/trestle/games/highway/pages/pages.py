@@ -4,17 +4,18 @@ A fall must reach the screen at once, so everything that it leaves unchanged com
 and the alarm is a small region of its own that lies over the rest.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from markupsafe import Markup
 
-from trestle.sdk import GameView, Json, Pages, Regions, Templates, remembered, to_json
+from trestle.sdk import Cue, GameView, Json, Pages, Regions, Templates, remembered, to_json
 
 from .. import rules
 from ..referee.report import HighwayReport
 from ..rules import City
 from . import camera, desk, diorama, marks, plan, tally, trace
+from .cues import standing_cues
 from .layout import Layout
 
 _FOLDER = Path(__file__).parent
@@ -151,6 +152,9 @@ class HighwayPages(Pages):
 
     def absence(self, game: GameView, seat: int) -> str:
         return _absence(game.state, seat)
+
+    def cues(self, game: GameView) -> Iterable[Cue]:
+        return standing_cues(game)
 
     def picture(self, game: GameView) -> str:
         if not game.state.settings.has_map:

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules, to_json
+from trestle.sdk import Cue, IllegalMove, Json, Move, News, Options, Rules, to_json
 
-from . import news, play, tally, turns, warnings
+from . import cues, news, play, tally, turns, warnings
 from .building import open_ends
 from .city import City
 from .crossings import open_sides
@@ -55,6 +55,9 @@ class HighwayRules(Rules[City]):
 
     def news(self, before: City, move: Move, after: City) -> News | None:
         return news.announce(before, move, after)
+
+    def cue(self, before: City, move: Move, after: City) -> Cue | None:
+        return cues.move_cue(before, move, after)
 
     def move_text(self, before: City, move: Move, after: City) -> str | None:
         return news.move_text(move, after)

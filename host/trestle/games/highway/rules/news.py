@@ -1,9 +1,9 @@
 """One line about each move, for the screen."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from trestle.sdk import Move, News
+from trestle.sdk.cues import seats_listed
 
 from .city import City
 from .collapses import propose_penalty
@@ -32,12 +32,7 @@ def _awaited_entrances(city: City) -> str:
     if not city.roads:
         return "Everyone builds an entrance"
     seats = city.builders
-    return f"{_listed(seats)} {'build their entrances' if seats[1:] else 'builds an entrance'}"
-
-
-def _listed(seats: Sequence[int]) -> str:
-    *others, last = map(who, seats)
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{seats_listed(seats)} {'build their entrances' if seats[1:] else 'builds an entrance'}"
 
 
 def payment_text(player: int, payments: tuple[Payment, ...]) -> str:
@@ -58,13 +53,22 @@ def proposal_text(city: City) -> str:
     return payment_text(player, tuple(Payment(**payment) for payment in payments))
 
 
-def announce(before: City, move: Move, after: City) -> News | None:
+def announce(before: City, move: Move, after: City, aloud: bool = False) -> News | None:
     headline = _headline(before, move, after)
     if headline is None:
         return None
-    sentences = [headline.text]
+    sentences = [headline.text, *consequences(before, move, after, aloud)]
+    return News(headline.kind, ". ".join(sentences) + ".", headline.player)
+
+
+def consequences(before: City, move: Move, after: City, aloud: bool) -> list[str]:
+    """The missions that a move completed, and whom it put out."""
+    sentences = []
     if move["type"] != "seating":  # that only hands missions on
-        sentences += _missions_gained(before, after)
+        sentences += [
+            f"{label}: {count(points, 'point') if aloud else f'+{points}'} for {who(player)}"
+            for player, label, points in _missions_gained(before, after)
+        ]
     if gone := [who(seat) for seat in after.just_out if seat not in before.out]:
         if not after.settings.missions:
             sentences.append(
@@ -72,7 +76,7 @@ def announce(before: City, move: Move, after: City) -> News | None:
             )
         elif not after.finished:
             sentences.append(f"{' and '.join(gone)} can build no more")
-    return News(headline.kind, ". ".join(sentences) + ".", headline.player)
+    return sentences
 
 
 def move_text(move: Move, after: City) -> str | None:
@@ -141,7 +145,7 @@ def _seating_news(before: City, after: City) -> News | None:
         return None
     pairs = zip(before.roads[: before.players], after.roads, strict=False)
     if moved := sorted(now.player for was, now in pairs if was.player != now.player):
-        return News("correction", f"Corrected: {_listed(moved)} change highways")
+        return News("correction", f"Corrected: {seats_listed(moved)} change highways")
     if after.first != before.first:
         return News("correction", f"Corrected: {who(after.first)} began", after.first)
     return None
@@ -163,7 +167,7 @@ def _road_news(city: City) -> News:
     return News("road", f"{name} builds to a {noun} of {road.to_height}", road.player)
 
 
-def _missions_gained(before: City, after: City) -> list[str]:
+def _missions_gained(before: City, after: City) -> list[tuple[int, str, int]]:
     def tally(city: City) -> Counter[tuple[int, str, int]]:
         return Counter(
             (claim.player, claim.label, claim.points)
@@ -171,5 +175,4 @@ def _missions_gained(before: City, after: City) -> list[str]:
             if claim.mission not in ("car", "award")
         )
 
-    gained = (tally(after) - tally(before)).elements()
-    return [f"{label}: +{points} for {who(player)}" for player, label, points in gained]
+    return list((tally(after) - tally(before)).elements())

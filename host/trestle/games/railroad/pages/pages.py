@@ -1,14 +1,17 @@
 """What the shared pages ask of Railroad Ink."""
 
+from collections.abc import Iterable
+
 from markupsafe import Markup
 
-from trestle.sdk import GameView, Pages, Regions
+from trestle.sdk import Cue, GameView, Pages, Regions
 from trestle.sdk.seats import SEAT_SHAPES, seat_fill
 
 from ..rules import State
 from . import FOLDER, phone, render, tv
 from .art.palette import INK
 from .art.picture import Panel, picture
+from .cues import standing_cues
 from .handbook import handbook
 from .sheets import activity, unseen
 
@@ -36,6 +39,9 @@ class RailroadPages(Pages):
 
     def absence(self, game: GameView, seat: int) -> str:
         return "Skipped" if game.state.sheets[seat].skipped else ""
+
+    def cues(self, game: GameView) -> Iterable[Cue]:
+        return (*(() if game.finished else standing_cues(game)), *super().cues(game))
 
     def picture(self, game: GameView) -> str:
         state: State = game.state

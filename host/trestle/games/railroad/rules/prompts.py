@@ -2,29 +2,32 @@
 
 from dataclasses import replace
 
+from trestle.sdk.cues import seats_listed
+
 from .expansion import LEFT, Task
 from .offers import Offer, offers, owed
 from .state import State
 
 
 def named(*seats: int) -> str:
-    names = [f"{{{seat}}}" for seat in seats]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return seats_listed(seats)
 
 
 def table_prompt(state: State) -> str:
     """What the expansion does and asks in this turn."""
+    return _joined(_announcement(state), table_task(state))
+
+
+def table_task(state: State) -> str:
     task, solo = state.task, len(state.sheets) == 1
     if task is None or _is_answered(state):
-        return _announcement(state)
+        return ""
     if not task.towards:
-        ask = _ask("You" if solo else "Everyone", task, "your board" if solo else "their board")
-    elif solo:
-        ask = _by_chance(state, task)
-    else:
-        side = "left" if task.towards == LEFT else "right"
-        ask = _ask("Everyone", task, f"the board on their {side}")
-    return _joined(_announcement(state), ask)
+        return _ask("You" if solo else "Everyone", task, "your board" if solo else "their board")
+    if solo:
+        return _by_chance(state, task)
+    side = "left" if task.towards == LEFT else "right"
+    return _ask("Everyone", task, f"the board on their {side}")
 
 
 def _is_answered(state: State) -> bool:

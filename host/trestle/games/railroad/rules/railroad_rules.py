@@ -2,9 +2,9 @@
 
 from typing import assert_never
 
-from trestle.sdk import IllegalMove, Json, Move, News, Options, Rules
+from trestle.sdk import Cue, IllegalMove, Json, Move, News, Options, Rules
 
-from . import moves, seats, snapshots, strokes, turns, warnings
+from . import cues, moves, seats, snapshots, strokes, turns, warnings
 from .describe import describe
 from .options import OPTIONS, setup_from
 from .pad import Pad
@@ -84,6 +84,9 @@ class RailroadInk(Rules[State]):
             alone = winners[0] if len(winners) == 1 else None
             return News("game-over", f"{named(*winners)} {verb} {points}", alone)
         return _news(before, moves.parse(move), after)
+
+    def cue(self, before: State, move: Move, after: State) -> Cue | None:
+        return cues.move_cue(before, moves.parse(move), after)
 
     def move_text(self, before: State, move: Move, after: State) -> str | None:
         parsed = moves.parse(move)

@@ -1,10 +1,13 @@
-"""The pages of the whole venue: the lobby, the wall, the rules and the owner's settings."""
+"""The pages of the whole venue: the lobby, the wall, the rules, cards and the owner's settings."""
 
 from collections import Counter
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, abort, render_template
 
 from trestle.play.access import Caller
+from trestle.play.table import Table
 from trestle.sdk.seats import colours_css
 from trestle.web.access import caller, require_owner
 from trestle.web.frames import PageFrame
@@ -47,6 +50,16 @@ def rules(game: str | None = None) -> str:
     return render_template("shell/rules.html", rules=chosen.rules, pages=chosen.pages)
 
 
+@blueprint.get("/cards")
+def every_card() -> str:
+    return _cards(site().venue.tables(), every=True)
+
+
+@blueprint.get("/tables/<table_id>/card")
+def card(table_id: str) -> str:
+    return _cards([site().venue.table(table_id)], every=False)
+
+
 @blueprint.get("/settings")
 def settings() -> str:
     live = {"frame": _settings(), "stream": "/settings/stream"} if caller().owner else {}
@@ -62,6 +75,16 @@ def settings_stream() -> Response:
 @blueprint.get("/colours.css")
 def colours() -> Response:
     return Response(colours_css(), mimetype="text/css", headers={"Cache-Control": "max-age=3600"})
+
+
+def _cards(tables: list[Table], every: bool) -> str:
+    host = urlsplit(site().address()).hostname or ""
+    try:
+        reach = "loopback" if ip_address(host).is_loopback else "number"
+    except ValueError:
+        reach = "loopback" if host == "localhost" else "name"
+    views = [table.view for table in tables]
+    return render_template("shell/table-cards.html", tables=views, every=every, reach=reach)
 
 
 def _lobby(asking: Caller) -> PageFrame:

@@ -1,9 +1,19 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from queue import Queue
 
 import pytest
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
+
+from trestle.links.broker import EmbeddedBroker
+
+
+@pytest.fixture
+def broker():
+    refused = []
+    with closing(EmbeddedBroker("127.0.0.1", 0, "sesame", refused.append)) as broker:
+        broker.refused = refused
+        yield broker
 
 
 @pytest.fixture

@@ -1,18 +1,10 @@
 import socket
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 
 from tests.support.processes import Mosquitto, wait_for
-from trestle.links.broker import MAX_AT_THE_DOOR, EmbeddedBroker
-
-
-@pytest.fixture
-def broker():
-    refused = []
-    with closing(EmbeddedBroker("127.0.0.1", 0, "sesame", refused.append)) as broker:
-        broker.refused = refused
-        yield broker
+from trestle.links.broker import MAX_AT_THE_DOOR
 
 
 def hung_up(connection):

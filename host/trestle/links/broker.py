@@ -17,6 +17,7 @@ from amqtt.mqtt.connack import NOT_AUTHORIZED, ConnackPacket
 from amqtt.mqtt.connect import ConnectPacket
 
 from trestle.links.mqtt import HOST_USER
+from trestle.links.mqtt5 import Mqtt5Translator, is_version_5
 from trestle.protocol.wire import BURST, MAX_MESSAGE_BYTES, MESSAGES_PER_S
 from trestle.rate_limit import TokenBucket
 
@@ -79,15 +80,13 @@ class EmbeddedBroker:
 
     async def _admit(self, stream: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            if packets := await self._checked_connect(stream, writer):
+            if adapters := await self._checked_connect(stream, writer):
                 self._inside.add(writer)
                 # asyncio sets this only on sockets that it made itself.
                 writer.get_extra_info("socket").setsockopt(
                     socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
                 )
-                await self._broker.external_connected(
-                    packets, StreamWriterAdapter(writer), "default"
-                )
+                await self._broker.external_connected(*adapters, "default")
         except OSError:
             pass  # it hung up
         finally:
@@ -96,22 +95,25 @@ class EmbeddedBroker:
 
     async def _checked_connect(
         self, stream: asyncio.StreamReader, writer: asyncio.StreamWriter
-    ) -> ReaderAdapter | None:
+    ) -> tuple[ReaderAdapter, StreamWriterAdapter] | None:
         self._at_the_door[writer] = None
         if len(self._at_the_door) > MAX_AT_THE_DOOR:
             self._at_the_door.popitem(last=False)[0].transport.abort()
         try:
             connect = await _read_packet(stream, MAX_CONNECT_BYTES, CONNECT_WITHIN_S)
+            translator = Mqtt5Translator(MAX_PACKET_BYTES) if is_version_5(connect) else None
+            connect = translator.connect(connect) if translator else connect
             packet = await ConnectPacket.from_stream(BufferReader(connect))
         except Exception:  # amqtt's parser has no one error for "this is not MQTT"
             return None
         finally:
             self._at_the_door.pop(writer, None)
+        replies = _Replies(writer, translator)
         if hmac.compare_digest((packet.password or "").encode(), self._password):
             clock = None if packet.username == HOST_USER else self._clock
-            return _WholePackets(stream, connect, clock)
+            return _WholePackets(stream, connect, clock, translator), replies
         self._on_refusal(packet.username or "")
-        writer.write(ConnackPacket.build(0, NOT_AUTHORIZED).to_bytes())
+        replies.write(ConnackPacket.build(0, NOT_AUTHORIZED).to_bytes())
         return None
 
 
@@ -119,26 +121,42 @@ class _WholePackets(ReaderAdapter):  # type: ignore[misc]
     """Gives amqtt only packets within the limits. It would buffer any size and any number."""
 
     def __init__(
-        self, stream: asyncio.StreamReader, first_packet: bytes, clock: Callable[[], float] | None
+        self,
+        stream: asyncio.StreamReader,
+        first_packet: bytes,
+        clock: Callable[[], float] | None,
+        translator: Mqtt5Translator | None,
     ) -> None:
         """Without a `clock`, there is no limit on the rate."""
         self._clock = clock
         self._bucket = TokenBucket(MESSAGES_PER_S, BURST)
         self._stream = stream
         self._unread = first_packet
+        self._translator = translator
 
     async def read(self, n: int = -1) -> bytes:
         if n and not self._unread:
             while self._clock and not self._bucket.spend(self._clock()):
                 await asyncio.sleep(0.05)  # TCP then holds the sender back
             with suppress(TimeoutError, EOFError):  # nothing read is a hang-up
-                self._unread = await _read_packet(self._stream, MAX_PACKET_BYTES, SILENCE_S)
+                packet = await _read_packet(self._stream, MAX_PACKET_BYTES, SILENCE_S)
+                self._unread = self._translator.from_client(packet) if self._translator else packet
         data = self._unread if n < 0 else self._unread[:n]
         self._unread = self._unread[len(data) :]
         return data
 
     def feed_eof(self) -> None:
         self._stream.feed_eof()
+
+
+class _Replies(StreamWriterAdapter):  # type: ignore[misc]
+    def __init__(self, writer: asyncio.StreamWriter, translator: Mqtt5Translator | None) -> None:
+        super().__init__(writer)
+        self._translator = translator
+
+    def write(self, data: bytes) -> None:
+        """amqtt writes each packet whole."""
+        super().write(self._translator.to_client(data) if self._translator else data)
 
 
 async def _read_packet(stream: asyncio.StreamReader, max_bytes: int, within_s: float) -> bytes:

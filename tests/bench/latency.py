@@ -5,7 +5,7 @@ The floor runs beside the host, on a node and a page of its own.
 
 import sys
 from contextlib import ExitStack, closing, contextmanager
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -109,13 +109,14 @@ def railroad(chromium, seconds):
             slot, face = slots[each.said["die"]], str(each.said["face"])
             shown_s = (at_s for at_s, faces in on_tv if faces.split(",")[slot] == face)
             latencies_s.append(next(at_s for at_s in shown_s if at_s > each.at_s) - each.at_s)
-    return latencies_s, floor_latencies_s(on_floor, sent)
+    return latencies_s, floor_latencies_s(on_floor, sent), {}
 
 
 def highway(chromium, seconds):
     plates = {name: VirtualPlate(default_rig(), 1, room="calm") for name in ("host", "floor")}
     hardware = {name: ({"cells": plate}, []) for name, plate in plates.items()}
-    alarm = "document.querySelector('.stage [data-alarm]') !== null"
+    # 1 with the alarm alone, and 2 once the penalty and the pieces are shown too.
+    alarm = "['.alarm', '.danger'].filter((s) => document.querySelector(`.stage ${s}`)).length"
     opening = highway_opening(players=4, roads=16, seed=1)
     with side_by_side(chromium, "tokyo-highway", opening, alarm, hardware) as running:
         host, room, sent, changes = running
@@ -134,19 +135,23 @@ def highway(chromium, seconds):
             )
     falls = [each.body for each in entries if each.kind == "weight" and each.body["kind"] == "fall"]
     batches = [each for each in sent.values() if (each.device, each.kind) == ("host", "samples")]
-    latencies_s = []
-    for fall, shown_s in zip(falls, (at_s for at_s, shown in on_tv if shown), strict=True):
+    raised_s = [at_s for (_, was), (at_s, _) in pairwise([(0, 0), *on_tv]) if not was]
+    whole_s = [at_s for at_s, shown in on_tv if shown == 2]
+    latencies_s, penalties_s = [], []
+    for fall, shown_s, penalty_s in zip(falls, raised_s, whole_s, strict=True):
         decided_ms = 1000 * (fall["decided_s"] - boot.offset_s)
         # The host's log is only used to tell which batch it was; the times are ours.
-        deciding = [each for each in batches if each.said["t_ms"] <= decided_ms][-1]
-        latencies_s.append(shown_s - deciding.at_s)
+        sent_s = max(b.at_s for b in batches if b.said["t_ms"] <= decided_ms and b.at_s < shown_s)
+        latencies_s.append(shown_s - sent_s)
+        penalties_s.append(penalty_s - sent_s)
 
     def tv_is_still(at_s):
         """A flashing alarm takes the processor from the floor too, which would flatter us."""
         since_s, shown = next((each for each in reversed(on_tv) if each[0] < at_s), (0, False))
         return not shown and at_s > since_s + 0.3
 
-    return latencies_s, floor_latencies_s([each for each in on_floor if tv_is_still(each[0])], sent)
+    floor_s = floor_latencies_s([each for each in on_floor if tv_is_still(each[0])], sent)
+    return latencies_s, floor_s, {"penalty_p50_ms": percentile_ms(penalties_s, 50)}
 
 
 @click.command(help=__doc__)
@@ -157,7 +162,7 @@ def bench(seconds, as_json):
     games = (("railroad-ink", railroad, 0.25), ("tokyo-highway", highway, 0.75))
     with programs.launch_chromium(executable) as chromium:
         for game, measure, share in games:
-            latencies_s, floor_s = measure(chromium, seconds * share)
+            latencies_s, floor_s, more = measure(chromium, seconds * share)
             p50_ms, floor_p50_ms = percentile_ms(latencies_s, 50), percentile_ms(floor_s, 50)
             figures = {
                 "game": game,
@@ -168,4 +173,4 @@ def bench(seconds, as_json):
                 "floor_p99_ms": percentile_ms(floor_s, 99),
                 "ratio": round(p50_ms / floor_p50_ms, 2),
             }
-            report(figures, as_json)
+            report(figures | more, as_json)

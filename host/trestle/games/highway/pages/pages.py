@@ -68,6 +68,10 @@ class _View:
     def desk(self) -> Markup:
         return self._kept("phone/desk", None)
 
+    def forewarning(self) -> Markup:
+        deaf = self.city.collapse or self.game.finished
+        return _NOTHING if deaf else self._kept("tv/forewarning", None)
+
     def shapes(self, seat: int) -> Markup:
         cars = desk.untyped_cars(self.game, seat)
         return _render("phone/shapes.html", game=self.game, cars=cars) if cars else _NOTHING
@@ -126,6 +130,7 @@ class HighwayPages(Pages):
             "story": view.panel("tv/story"),
             "missions": view.panel("tv/missions"),
             "referee": view.referee("tv"),
+            "forewarning": view.forewarning(),
         }
 
     def phone(self, game: GameView, seat: int) -> Regions:

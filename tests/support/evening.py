@@ -12,6 +12,7 @@ from trestle.hosting.plugins import installed_games
 from trestle.links.exchange import Exchange
 from trestle.play.access import OWNER, Caller
 from trestle.play.venue import Venue
+from trestle.play.workers import think_here
 from trestle.protocol.framing import Deframer, frame
 from trestle.sdk import to_json
 from trestle.sensing.rig_file import default_rig
@@ -61,6 +62,7 @@ class Evening:
         self.now_s = 0.0  # the nodes' and plates' time; the host's clock adds EPOCH_S
         self.date_ahead_s = 0.0
         self.run_aside = self.replay_aside = lambda job: job()
+        self.think = think_here
         self.cables = {}
         self.url = None
         self.store = self.venue = self.exchange = self._web = None
@@ -92,13 +94,14 @@ class Evening:
     def notices(self):
         return [notice.code for notice in self.table.view.notices]
 
-    def start(self, game, names, table_id="1", **options):
-        """Start a game, and return each player's phone, already seated."""
-        table = self.venue.table(table_id)
-        table.start(OWNER, game, names, options)
+    def start(self, game, names, table_id="1", computers=None, **options):
+        """Start a game, and return each player's phone, already seated. `computers` is by seat."""
+        table, computers = self.venue.table(table_id), computers or {}
+        table.start(OWNER, game, names, options, computers=list(computers.items()))
         phones = [Caller(f"phone-{seat}-of-table-{table_id}") for seat in range(len(names))]
         for seat, phone in enumerate(phones):
-            table.claim(phone, seat)
+            if seat not in computers:
+                table.claim(phone, seat)
         return phones
 
     def add_node(self, name, table_id="1", **hardware):
@@ -173,6 +176,7 @@ class Evening:
             self._random,
             self.run_aside,
             self.replay_aside,
+            lambda job: self.think(job),
         )
         self.history = history_of(self.venue)
         self.exchange = Exchange(self.venue.devices)

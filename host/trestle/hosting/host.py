@@ -25,6 +25,7 @@ from trestle.links.exchange import Exchange
 from trestle.links.mqtt import HOST_USER, BrokerAddress, MqttLink
 from trestle.links.serial_port import SerialLink
 from trestle.play.venue import Venue
+from trestle.play.workers import Workers
 from trestle.store.clock import Clock
 from trestle.store.database import StoreError
 from trestle.store.secrets import secret
@@ -91,7 +92,9 @@ def running_host(
             pools = [ThreadPoolExecutor(JOBS_AT_ONCE, name) for name in ("referee", "replay")]
             for pool in pools:
                 opened.callback(pool.shutdown, cancel_futures=True)
-            venue = Venue(store, installed_games(), clock, random, *(p.submit for p in pools))
+            think = opened.enter_context(closing(Workers())).submit
+            run_aside, replay_aside = (pool.submit for pool in pools)
+            venue = Venue(store, installed_games(), clock, random, run_aside, replay_aside, think)
             password = secret(data_dir, "broker-password")
         except StoreError as error:
             raise CannotStart(str(error)) from error

@@ -15,6 +15,7 @@ from trestle.sdk import (
     DieSignal,
     Game,
     GameView,
+    Hint,
     IllegalMove,
     Json,
     MeasuredSet,
@@ -52,6 +53,8 @@ class LiveGame:
     ) -> None:
         self.rules, self.senses, self.context = game.rules, game.senses, context
         context.computers = frozenset(n for n, each in enumerate(stored.players) if each.computer)
+        self.computer = game.computer
+        self.hints: dict[int, Hint] = {}  # by seat
         self.log = GameLog(stored, entries)
         self.timeline = Timeline(game.rules, len(stored.players), stored.options, STATES_KEPT)
         self._commentary = Commentary(self.timeline)
@@ -107,11 +110,14 @@ class LiveGame:
         lately = self.stored.ended_s is None or now_s - self._ended_s < LISTENS_AFTER_END_S
         return lately and not self.stored.stopped
 
+    def must_have_room(self, moves: int) -> None:
+        self.log.must_have_room()
+        if len(self.timeline.moves) + moves > MAX_MOVES:
+            raise Refusal("log-full", f"A game can have up to {MAX_MOVES:,} moves.")
+
     def play(self, move: Move, now_s: float, by_hand: bool) -> None:
         move = as_stored(move)
-        self.log.must_have_room()
-        if len(self.timeline.moves) >= MAX_MOVES:
-            raise Refusal("log-full", f"A game can have up to {MAX_MOVES:,} moves.")
+        self.must_have_room(1)
         played = self.timeline.play(move, by_hand, now_s)
         self.log.add(now_s, "move", {"move": move, "by_hand": by_hand})
         self._unannounced.append(played.announced)
@@ -119,6 +125,17 @@ class LiveGame:
         self._undone = ()
         self._guarded(self._referee.played, None, move, by_hand, now_s)
         self._store_result(now_s, self.stored.stopped)
+
+    def undo(self, now_s: float, must_own: Callable[[Move], None]) -> None:
+        """A player's. What computers have played since that move goes with it."""
+        moves = self.timeline.moves
+        left = self.timeline.without_computers_last(self.stored.players, len(moves))
+        if not left:
+            raise Refusal("nothing-to-undo", "There is no move to undo.")
+        if self.stored.ended_s is None:  # whoever ended the game did so for everyone
+            must_own(moves[left - 1].move)
+        while len(moves) >= left:
+            self.strike(now_s, by_hand=len(moves) == left)
 
     def strike(self, now_s: float, by_hand: bool) -> None:
         if not self.timeline.moves:
@@ -184,7 +201,11 @@ class LiveGame:
         view = self.timeline.view(game.id, game.players, game.started_s, game.stopped, moves)
         news = (*view.news, *self._named(self._undone))[-NEWS_SHOWN:]
         return replace(
-            view, report=self.report(now_s), news=news, move_cues=self._commentary.latest
+            view,
+            report=self.report(now_s),
+            hints=dict(self.hints),
+            news=news,
+            move_cues=self._commentary.latest,
         )
 
     def take_news(self) -> tuple[News, ...]:

@@ -4,10 +4,12 @@ Anyone may take an open seat, and any seat may free another, since phones die. S
 seat may take it back, unless the owner or the game's starter freed it.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from trestle.play.access import Caller
 from trestle.refusals import Forbidden, NotFound, Refusal
+from trestle.sdk import Game
 from trestle.sdk.checks import checked_name
 from trestle.store.games import LostSeat, StoredGame, StoredPlayer
 
@@ -37,12 +39,15 @@ def must_be_seated(game: StoredGame, caller: Caller) -> None:
 
 
 def must_hold(game: StoredGame, caller: Caller, seat: int | None) -> None:
+    if seat is not None and 0 <= seat < len(game.players):
+        _must_be_for_a_person(game.players[seat])
     if seat is not None and not caller.owner and seat not in seats_of(game, caller):
         raise Forbidden("not-your-seat", "That belongs to another player. Ask them to do it.")
 
 
 def claim(game: StoredGame, caller: Caller, seat: int, name: object = None) -> StoredGame:
-    player = _player(game, seat)
+    player = player_in(game, seat)
+    _must_be_for_a_person(player)
     if caller.token_hash is None:
         raise Forbidden("no-token", "Taking a seat needs cookies, or a bearer token.")
     own = [lost for lost in lost_by(game, caller) if lost.seat == seat]
@@ -61,7 +66,7 @@ def claim(game: StoredGame, caller: Caller, seat: int, name: object = None) -> S
         named = given
     others = tuple(lost for lost in game.rights.lost_seats if lost not in own)
     game = replace(game, rights=replace(game.rights, lost_seats=others))
-    return _seated(game, seat, replace(player, name=named, token_hash=caller.token_hash))
+    return seated(game, seat, replace(player, name=named, token_hash=caller.token_hash))
 
 
 def reclaim(game: StoredGame, caller: Caller) -> StoredGame:
@@ -73,34 +78,59 @@ def reclaim(game: StoredGame, caller: Caller) -> StoredGame:
 
 def release(game: StoredGame, caller: Caller, seat: int) -> StoredGame:
     must_be_seated(game, caller)
+    _must_be_for_a_person(player_in(game, seat))
     return _vacated(game, caller, seat)
 
 
 def rename(game: StoredGame, caller: Caller, seat: int, name: object) -> StoredGame:
     must_be_seated(game, caller)
-    player = _player(game, seat)
+    player = player_in(game, seat)
     if player.token_hash is not None:
         must_hold(game, caller, seat)
     if game.ended_s is not None and not game.stopped:
         raise Refusal("game-ended", "This game is in the records, so its names stay as they are.")
-    return _seated(game, seat, replace(player, name=checked_name(name)))
+    return seated(game, seat, replace(player, name=checked_name(name)))
+
+
+def with_computers(
+    game: Game, players: Sequence[StoredPlayer], computers: Sequence[tuple[int, str]]
+) -> list[StoredPlayer]:
+    """`computers` holds seats and their levels."""
+    if computers and not game.levels:
+        raise Refusal("bad-computer", f"{game.rules.title} has no computer players.")
+    filled = list(players)
+    for seat, level in computers:
+        if not 0 <= seat < len(filled):
+            raise Refusal("bad-computer", f"A computer's seat must be from 0 to {len(filled) - 1}.")
+        if level not in game.levels:
+            levels = ", ".join(game.levels)
+            raise Refusal("bad-computer", f"A computer's level must be one of {levels}.")
+        if filled[seat].computer:
+            raise Refusal("bad-computer", f"Seat {seat} is given to two computers.")
+        filled[seat] = replace(filled[seat], computer=level)
+    return filled
+
+
+def _must_be_for_a_person(player: StoredPlayer) -> None:
+    if player.computer:
+        raise Forbidden("computer-seat", "A computer plays that seat.")
 
 
 def _vacated(game: StoredGame, caller: Caller, seat: int) -> StoredGame:
-    player, lost = _player(game, seat), game.rights.lost_seats
+    player, lost = player_in(game, seat), game.rights.lost_seats
     if player.token_hash not in (None, caller.token_hash):
         holder = player.token_hash or ""
         lost += (LostSeat(seat, holder, player.name, not has_the_last_word(game, caller)),)
     # The earliest stay, so that a guest with many tokens cannot push a player's claim out.
     game = replace(game, rights=replace(game.rights, lost_seats=lost[:MOST_LOST_SEATS]))
-    return _seated(game, seat, replace(player, token_hash=None))
+    return seated(game, seat, replace(player, token_hash=None))
 
 
-def _player(game: StoredGame, seat: int) -> StoredPlayer:
+def player_in(game: StoredGame, seat: int) -> StoredPlayer:
     if not 0 <= seat < len(game.players):
         raise NotFound("no-such-seat", f"This game has seats 0 to {len(game.players) - 1}.")
     return game.players[seat]
 
 
-def _seated(game: StoredGame, seat: int, player: StoredPlayer) -> StoredGame:
+def seated(game: StoredGame, seat: int, player: StoredPlayer) -> StoredGame:
     return replace(game, players=(*game.players[:seat], player, *game.players[seat + 1 :]))

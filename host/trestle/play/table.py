@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from secrets import token_hex
 
-from trestle.play import seats
+from trestle.play import hints, seats
 from trestle.play.access import Caller
+from trestle.play.computer_table import ComputerTable
 from trestle.play.live_game import LiveGame
-from trestle.play.tabletop import Tabletop
 from trestle.refusals import Busy, Forbidden, Refusal
 from trestle.sdk import Json, Move
 from trestle.sdk.checks import as_stored, checked_names, checked_options
@@ -34,7 +34,7 @@ class Seen:
 ANYTHING = Seen()
 
 
-class Table(Tabletop):
+class Table(ComputerTable):
     """An action may carry a `tap`, the key by which it counts once. Call it without the lock."""
 
     # Starting and ending
@@ -47,10 +47,13 @@ class Table(Tabletop):
         options: Mapping[str, object],
         tap: str | None = None,
         own_seats: Sequence[int] = (),
+        computers: Sequence[tuple[int, str]] = (),
     ) -> None:
         def begin() -> None:
-            rules = find_game(self._services.catalogue, game_id).rules
+            game = find_game(self._services.catalogue, game_id)
+            rules = game.rules
             players = [StoredPlayer(name) for name in checked_names(rules, names)]
+            players = seats.with_computers(game, players, computers)
             if not all(0 <= seat < len(players) for seat in own_seats):
                 raise Refusal("malformed", "Each of seats must be a player's place, from 0.")
             new = self._new_game(
@@ -68,7 +71,10 @@ class Table(Tabletop):
         def begin() -> None:
             last = self._current().stored
             same = caller.owner or bool(self.seats_of(caller))
-            players = [StoredPlayer(p.name, p.token_hash if same else None) for p in last.players]
+            players = [
+                StoredPlayer(p.name, p.token_hash if same else None, computer=p.computer)
+                for p in last.players
+            ]
             stayed = any(p.token_hash and p.token_hash == last.rights.starter for p in players)
             starter = last.rights.starter if stayed else caller.token_hash
             self._begin(caller, self._new_game(last.game, last.options, players, starter))
@@ -77,7 +83,9 @@ class Table(Tabletop):
 
     def stop(self, caller: Caller, tap: str | None = None, seen: Seen = ANYTHING) -> None:
         def stop(game: LiveGame) -> None:
-            seats.must_be_seated(game.stored, caller)
+            no_people = all(player.computer for player in game.stored.players)
+            if not (no_people and seats.has_the_last_word(game.stored, caller)):
+                seats.must_be_seated(game.stored, caller)
             if game.stored.ended_s is None:
                 self._stop(game, None if seats.has_the_last_word(game.stored, caller) else caller)
 
@@ -94,6 +102,7 @@ class Table(Tabletop):
                 with self.changing():
                     self._stop(game, None if final else caller)
             back = replace(seats.reclaim(earlier, caller), ended_s=None, stopped=False)
+            back = hints.reopened(back, self._services.was_reviewed)
             games = self._store.games
             games.update(back)
             games.append(back.id, games.length(back.id), Entry(self._clock(), "resume", {}))
@@ -175,13 +184,22 @@ class Table(Tabletop):
             seats.must_be_seated(game.stored, caller)
             if game.stored.stopped:
                 game.set_stopped(False, self._clock())
-                return
-            # Whoever ended the game did so for everyone.
-            if (moves := game.timeline.moves) and game.stored.ended_s is None:
-                _must_own(game, caller, moves[-1].move)
-            game.strike(self._clock(), by_hand=True)
+            else:
+                game.undo(self._clock(), partial(_must_own, game, caller))
+            game.log.stored = hints.reopened(game.stored, self._services.was_reviewed)
 
         self._act(caller, tap, seen, undo)
+
+    def ask_for_hint(
+        self, caller: Caller, seat: int, tap: str | None = None, seen: Seen = ANYTHING
+    ) -> None:
+        """The answer comes in a later view."""
+
+        def ask(game: LiveGame) -> None:
+            _must_be_in_play(game, caller)
+            hints.ask(game, caller, seat, self._hint_allowance, self._clock())
+
+        self._act(caller, tap, seen, ask)
 
     # One tap at a time, and each once
 
@@ -278,6 +296,7 @@ class Table(Tabletop):
         self._notices = tuple(notice for notice in self._notices if not notice.once)
         with self.changing():
             game.log.add(self._clock(), "start", {})
+            self._seat_computers(game)
 
 
 def _must_own(game: LiveGame, caller: Caller, move: Move) -> None:

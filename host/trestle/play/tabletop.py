@@ -13,6 +13,7 @@ from trestle.devices.health.condition import Notice
 from trestle.devices.inventory import Scene, halting
 from trestle.play.access import Caller
 from trestle.play.live_game import LiveGame
+from trestle.play.workers import Think
 from trestle.refusals import Refusal
 from trestle.sdk import (
     DieStatus,
@@ -75,6 +76,8 @@ class TableServices:
     # These run jobs without the venue's lock. Apart, so that no weight waits for a replay.
     run_aside: Runner
     replay_aside: Runner
+    think: Think  # for computers
+    was_reviewed: Callable[[str, int], bool]  # given a game's id and a seat
 
 
 class Tabletop:
@@ -178,6 +181,14 @@ class Tabletop:
         def think() -> None:
             for observation in observations:
                 game.observe(observation, now_s, None)
+
+        self._change_aside(think, with_the_commit)
+
+    def _change_aside(
+        self, think: Callable[[], None], with_the_commit: Callable[[], None] = lambda: None
+    ) -> None:
+        """Inside a transaction, after which `think` changes the game on another thread."""
+        game = self._current()
 
         def work() -> None:
             failure = self._attempt(game, think)

@@ -16,8 +16,10 @@ from trestle.devices.health.condition import Notice, assess
 from trestle.devices.inventory import halting
 from trestle.play.access import Caller, digest
 from trestle.play.date_watch import DateWatch
+from trestle.play.reviews import Reviews
 from trestle.play.table import Table
 from trestle.play.tabletop import Runner, TableServices, TableView, Watcher
+from trestle.play.workers import Think, think_here
 from trestle.refusals import Refusal, StorageFailed
 from trestle.sdk import DieStatus, Game, News, Sensors
 from trestle.sdk.checks import checked_name
@@ -46,6 +48,7 @@ class Venue:
         random: Random | None = None,
         run_aside: Runner = operator.call,
         replay_aside: Runner = operator.call,
+        think: Think = think_here,
     ) -> None:
         """By default nothing runs on another thread, so games are open when this returns."""
         clock = clock or Clock()
@@ -61,6 +64,7 @@ class Venue:
         self._tables: dict[str, Table] = {}
         self._assessed_s = clock()
         self._date_watch = DateWatch(clock, self.transactions.stored_date_ahead_s)
+        self.reviews = Reviews(self.games, think, clock)
         self._services = TableServices(
             self.transactions,
             self.games,
@@ -71,6 +75,8 @@ class Venue:
             lambda: self.devices.on_free_table(),
             run_aside,
             replay_aside,
+            think,
+            self.reviews.was_read,
         )
         with store.transaction():
             self.watchers_may_start = store.settings.get("watchers_may_start", True)

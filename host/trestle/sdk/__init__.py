@@ -2,6 +2,7 @@
 
 from trestle.refusals import IllegalMove
 from trestle.sdk.cache import remembered
+from trestle.sdk.computer import HINTS_OPTION, Assessment, Coach, Computer, Hint, PastTurn
 from trestle.sdk.cues import Cue, Sound
 from trestle.sdk.dice.referee import DiceReferee, DiceReport, Throw
 from trestle.sdk.dice.tray import dice_tray
@@ -17,9 +18,13 @@ from trestle.sensing.rig import Rig
 from trestle.sensing.sensors import AlarmStage, DieSignal, DieStatus, Sense, Sensors, Signal
 
 __all__ = [
+    "HINTS_OPTION",
     "AlarmStage",
+    "Assessment",
     "Call",
     "Choice",
+    "Coach",
+    "Computer",
     "Cue",
     "DiceReferee",
     "DiceReport",
@@ -27,6 +32,7 @@ __all__ = [
     "DieStatus",
     "Game",
     "GameView",
+    "Hint",
     "IllegalMove",
     "Json",
     "MeasuredSet",
@@ -37,6 +43,7 @@ __all__ = [
     "Option",
     "Options",
     "Pages",
+    "PastTurn",
     "Photo",
     "Play",
     "Player",

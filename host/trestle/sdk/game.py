@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from trestle.refusals import Refusal
+from trestle.sdk.checks import LEVEL_PATTERN
+from trestle.sdk.computer import Coach, Computer
 from trestle.sdk.pages import Pages
 from trestle.sdk.referee import Referee, RefereeContext
 from trestle.sdk.rules import Json, Rules
@@ -47,6 +49,8 @@ class Game:
     stickers: tuple[StickerSet, ...] = ()
     demo: str | None = None  # not public: "module:name" of its table in `trestle demo`
     read_photo: Callable[[Any, int, Photo], Json] | None = None  # given the state and the seat
+    computer: Computer | None = None
+    coach: Coach | None = None
 
     def __post_init__(self) -> None:
         rules = self.rules
@@ -56,6 +60,14 @@ class Game:
         most = min(MAX_PLAYERS, len(rules.colours))
         if not 1 <= rules.min_players <= rules.max_players <= most:
             raise ValueError(f"{rules.title} has colours and shapes for 1 to {most} players")
+        if self.computer and not (
+            self.levels and all(re.fullmatch(LEVEL_PATTERN, level) for level in self.levels)
+        ):
+            raise ValueError("a computer needs levels, each of up to 20 of a-z, 0-9 and -")
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return self.computer.levels if self.computer else ()
 
 
 Catalogue = Mapping[str, Game]

@@ -101,6 +101,13 @@ class Timeline(Generic[State]):
             if len(self._checkpoints) > MOST_CHECKPOINTS:
                 self._checkpoints.pop(0).state = None
 
+    def without_computers_last(self, seated: Sequence[Seated], moves: int) -> int:
+        """Of the first so many moves, how many are left without the computers' at their end."""
+        computers = {seat for seat, each in enumerate(seated) if each.computer}
+        while moves and computers and self.rules.owner(self.moves[moves - 1].move) in computers:
+            moves -= 1
+        return moves
+
     def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The present scores and winners."""
         return self.rules.scores(self.state), self.rules.winners(self.state)
@@ -110,10 +117,10 @@ class Timeline(Generic[State]):
     ) -> GameView[State]:
         """The game after its first so many moves."""
         state = self.moves[moves - 1].state if moves else self.first_state
-        names, news, last = shown_names(self.rules, seated), tuple[News, ...](), None
-        if moves:
-            played = self.moves[moves - 1]
-            news = played.news
+        names, last = shown_names(self.rules, seated), None
+        news = self.moves[moves - 1].news if moves else ()
+        if undoable := self.without_computers_last(seated, moves):
+            played = self.moves[undoable - 1]
             last = LastMove(
                 played.id, fill_names(played.text, names), self.rules.owner(played.move)
             )

@@ -1,13 +1,14 @@
 """Immutable pictures of a game, safe to read from any thread."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
 from trestle.refusals import IllegalMove
+from trestle.sdk.computer import Hint
 from trestle.sdk.cues import Cue
 from trestle.sdk.rules import News, Options, Rules, State
 
@@ -24,6 +25,11 @@ class Player:
     claimed: bool  # a phone holds this seat
     computer: str | None = None  # its level; None for a person
     hints: int = 0  # taken so far
+
+    @property
+    def open(self) -> bool:
+        """A phone may take this seat."""
+        return not (self.claimed or self.computer)
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class GameView(Generic[State, Shown]):
     report: Shown | None = None  # the referee's; None in a replay, or if the referee has failed
     revision: int = 0  # rises whenever a move is played or struck
     last_move: LastMove | None = None
+    hints: Mapping[int, Hint] = field(default_factory=dict)  # by seat, and for its eyes only
     move_cues: tuple[tuple[int, Cue], ...] = ()  # of the latest moves, each with its revision
 
     @property

@@ -12,6 +12,7 @@ from trestle.play.table import PATIENCE_S
 from trestle.play.venue import Venue
 from trestle.refusals import NotFound, Refusal
 from trestle.web import access
+from trestle.web.api import coach as coach_api
 from trestle.web.api import history as history_api
 from trestle.web.api import photos as photos_api
 from trestle.web.api import tables as tables_api
@@ -26,6 +27,7 @@ from trestle.web.guards import install_guards
 from trestle.web.limits import MAX_BODY_BYTES, Limits
 from trestle.web.markup import TEMPLATES
 from trestle.web.pages import history as history_pages
+from trestle.web.pages import review as review_pages
 from trestle.web.pages import shared_stream
 from trestle.web.pages import table as table_pages
 from trestle.web.pages import venue as venue_pages
@@ -40,11 +42,13 @@ _BLUEPRINTS = (
     venue_pages.blueprint,
     table_pages.blueprint,
     history_pages.blueprint,
+    review_pages.blueprint,
     shared_stream.blueprint,
     venue_api.blueprint,
     tables_api.blueprint,
     photos_api.blueprint,
     history_api.blueprint,
+    coach_api.blueprint,
     devices_pages.blueprint,
     devices_api.blueprint,
     alarms_api.blueprint,

@@ -15,7 +15,13 @@ class HttpRefusal(Refusal):
 
 
 _STATUS_OF_KIND: dict[type, int] = {NotFound: 404, Forbidden: 403, Busy: 503, StorageFailed: 503}
-_STATUS_OF_CODE = {"malformed": 400, "player-count": 400, "unknown-game": 400, "too-large": 413}
+_STATUS_OF_CODE = {
+    "malformed": 400,
+    "player-count": 400,
+    "unknown-game": 400,
+    "too-large": 413,
+    "too-fast": 429,
+}
 _HTTP_ERRORS = {
     404: ("not-found", "There is nothing at this address."),
     405: ("wrong-method", "This address does not take that method."),

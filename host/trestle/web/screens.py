@@ -79,7 +79,7 @@ class Screens:
         }
         if game is None:
             return PageFrame("idle", regions)
-        free = not all(player.claimed for player in game.players)
+        free = any(player.open for player in game.players)
         invitation = _part("invitation", finished=game.finished, free=free)
         pages = self.of(game)
         cues = cue_sheet(game, _unless_broken(lambda: list(pages.cues(game))) or ())
@@ -101,9 +101,10 @@ class Screens:
             return GONE
         players, ending = game.players, (game.finished, game.stopped)
         # Without the scores, which change more often and which the menu does not show.
-        roster = tuple((each.seat, each.name, each.colour, each.claimed) for each in players)
+        roster = tuple((p.seat, p.name, p.colour, p.claimed, p.computer) for p in players)
         pages = self.of(game)
         absences = _unless_broken(lambda: tuple(pages.absence(game, p.seat) for p in players))
+        coached = self._games[game.rules.id].coach is not None
         at = {"table_id": view.id, "game_id": game.id, "seat": seat}
         regions = {
             "title": _title(f"{players[seat].name} at {view.name}"),
@@ -113,7 +114,14 @@ class Screens:
             "undo": _undo(game, seats),
             "scores": _part("strip", **at, players=players, seats=seats, absences=absences),
             "notices": _part("notices", notices=view.notices),
-            "result": _part("result", **at, ending=ending, players=players, winners=game.winners),
+            "result": _part(
+                "result",
+                **at,
+                ending=ending,
+                players=players,
+                winners=game.winners,
+                coached=coached,
+            ),
             **_staged(lambda: pages.phone(game, seat)),
             "news": _news(game),
             "vacancy": _part("vacancy", roster=roster, finished=game.finished),

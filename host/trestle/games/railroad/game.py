@@ -2,6 +2,8 @@
 
 from trestle.sdk import Game, Sticker, StickerSet
 
+from .coach import RailroadCoach
+from .opponent import RailroadComputer
 from .pages.art.dice import face_svg
 from .pages.pages import RailroadPages
 from .photos.hook import read_seats_photo
@@ -25,4 +27,6 @@ GAME = Game(
     stickers=tuple(map(_stickers, DICE.values())),
     demo=f"{__package__}.sandbox:DEMO",
     read_photo=read_seats_photo,
+    computer=RailroadComputer(),
+    coach=RailroadCoach(),
 )

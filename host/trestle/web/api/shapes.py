@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from trestle.play.tabletop import TableView
-from trestle.sdk import GameView, Json, Option, Rules, to_json
+from trestle.sdk import Game, GameView, Json, Option, to_json
 
 
 def table_json(view: TableView) -> Json:
@@ -31,7 +31,8 @@ def game_in_full(game: GameView) -> Json:
     return {**_game(game), **_position(game)}
 
 
-def rules_json(rules: Rules) -> Json:
+def rules_json(game: Game) -> Json:
+    rules = game.rules
     return {
         "id": rules.id,
         "title": rules.title,
@@ -39,6 +40,7 @@ def rules_json(rules: Rules) -> Json:
         "max_players": rules.max_players,
         "colours": rules.colours,
         "options": [_option(option) for option in rules.options],
+        "levels": game.levels,
     }
 
 

@@ -18,11 +18,17 @@ from trestle.web.site import site
 blueprint = Blueprint("tables_api", __name__, url_prefix="/api/v1/tables/<table_id>")
 
 
+class NewComputer(Struct, forbid_unknown_fields=True):
+    seat: int
+    level: str
+
+
 class NewGame(Struct, forbid_unknown_fields=True):
     game: str
     players: list[str]
     options: dict[str, Any] = {}
     seats: list[int] = []
+    computers: list[NewComputer] = []
 
 
 class TakeSeat(Struct, forbid_unknown_fields=True):
@@ -50,7 +56,8 @@ def picture(table_id: str) -> Response:
 @blueprint.post("/game")
 def start(table_id: str) -> Json:
     table, new = site().venue.table(table_id), read(NewGame)
-    table.start(caller(), new.game, new.players, new.options, tap_id(), new.seats)
+    computers = [(each.seat, each.level) for each in new.computers]
+    table.start(caller(), new.game, new.players, new.options, tap_id(), new.seats, computers)
     return table_json(table.view)
 
 
@@ -84,6 +91,11 @@ def rename(table_id: str, seat: int) -> Json:
 @blueprint.delete("/seats/<int:seat>")
 def release(table_id: str, seat: int) -> Json:
     return _act(table_id, Table.release, seat)
+
+
+@blueprint.post("/seats/<int:seat>/hint")
+def ask_for_hint(table_id: str, seat: int) -> Json:
+    return _act(table_id, Table.ask_for_hint, seat)
 
 
 @blueprint.post("/moves")

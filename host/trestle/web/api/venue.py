@@ -24,7 +24,7 @@ class VenueSettings(Struct, forbid_unknown_fields=True):
 
 @blueprint.get("/games")
 def games() -> list[Json]:
-    return [rules_json(game.rules) for game in site().venue.games.values()]
+    return [rules_json(game) for game in site().venue.games.values()]
 
 
 @blueprint.get("/tables")

@@ -44,6 +44,8 @@ def replay(game_id: str) -> str:
         frame=_frame(past, step),
         # A player who gave no name goes by their colour, and stays unnamed in a rematch.
         names=["" if each.name == each.colour else each.name for each in final.players],
+        computers=[{"seat": p.seat, "level": p.computer} for p in final.players if p.computer],
+        coached=final.rules.id in venue.games and venue.games[final.rules.id].coach is not None,
         step=step,
         steps=past.moves,
         chart=score_chart(past.scores),

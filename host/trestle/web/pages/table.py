@@ -45,6 +45,7 @@ def new_game(table_id: str) -> ResponseReturnValue:
         "shell/new-game.html",
         table=view,
         rules=chosen.rules,
+        levels=chosen.levels,
         may_resume=table.game_to_resume(asking) is not None,
         may_start=asking.owner or venue.watchers_may_start or bool(table.seats_of(asking)),
     )
@@ -123,7 +124,9 @@ def _phone_frames(seat: int) -> FrameOf:
 
 def _playable(table: Table, asking: Caller) -> frozenset[int]:
     game = table.view.game
-    return frozenset(range(len(game.players))) if game and asking.owner else table.seats_of(asking)
+    if game and asking.owner:
+        return frozenset(player.seat for player in game.players if not player.computer)
+    return table.seats_of(asking)
 
 
 def _page(

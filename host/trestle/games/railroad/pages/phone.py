@@ -5,12 +5,13 @@ from functools import cache
 
 from markupsafe import Markup
 
-from trestle.sdk import DiceReport, GameView, Regions, remembered
+from trestle.sdk import HINTS_OPTION, DiceReport, GameView, Regions, remembered
 
 from ..rules import BUILDINGS, CELLS, EXITS, GOALS, NETWORK_POINTS, State, seat_view
 from ..rules.dice import ARCADE_SLOT
 from ..rules.snapshots import seen_round
 from . import render, snapshots, tools
+from .advice import shown_hint
 from .art.lights import signed
 from .sheets import board_svg, fresh_cells, part_glyph, sheet_figure, unseen
 from .speech import cell_in_words
@@ -29,13 +30,15 @@ class _Phone:
         self.state: State = game.state
         self.sheet = self.state.sheets[seat]
         self.view = cache(lambda: seat_view(game.state, seat))  # no `self`, so no cycle to collect
+        self.shown_hint = cache(lambda: shown_hint(game, seat))
 
     def regions(self) -> Regions:
         state, game = self.state, self.game
         # Other players' strokes change neither this seat's boards nor what it may do.
         boards = [state.sheets[on] for on in (self.seat, *state.boards_of(self.seat))]
         names = [player.name for player in game.players]
-        mine = (boards, state.step, state.faces, game.finished, names)
+        hint = (game.hints.get(self.seat), game.players[self.seat].hints)
+        mine = (boards, state.step, state.faces, game.finished, names, hint)
         seats = [(sheet.real, sheet.skipped) for sheet in state.sheets]
         table = (mine, seats, state.waiting_for, game.winners)
         regions: dict[str, tuple[object, Callable[[], Markup]]] = {
@@ -44,6 +47,7 @@ class _Phone:
             "board": (mine, self.board),
             "dice": ((mine, seats, state.wanted, self.report), self.dice),
             "tools": ((mine, state.wanted), self.tools),
+            "hint": (mine, lambda: self._render("hint", shown=self.shown_hint())),
             "entry": ((mine, state.wanted, self._may_type_dice()), self.entry),
             "pad": (mine, self.pad),
             "score": (mine, self.score),
@@ -62,11 +66,12 @@ class _Phone:
     def prompt(self) -> Markup:
         text = "" if self.game.finished else self.game.with_names(self.view().prompt)
         hint = tools.hint(self.state, self.view()) if self._drawing() else ""
-        return self._render("prompt", text=text, hint=hint)
+        shown = self.shown_hint()
+        return self._render("prompt", text=text, hint=shown.sentence if shown else hint)
 
     def board(self) -> Markup:
         state, sheet, challenge = self.state, self.sheet, self.state.setup.challenge
-        drawing = self._drawing()
+        drawing, hint = self._drawing(), self.shown_hint()
         if unseen(sheet) and not drawing and (self.game.finished or not sheet.board.marks):
             return Markup()
         seats = dict.fromkeys(action.on for action in self.view().actions) if drawing else {}
@@ -78,8 +83,13 @@ class _Phone:
                     challenge,
                     () if self.game.finished else fresh_cells(other),
                     other.score if on == self.seat else None,
+                    hint.art(on) if hint else "",
                 ),
-                "pictured": {*other.board.marks, *(BUILDINGS if challenge else ())},
+                "pictured": {
+                    *other.board.marks,
+                    *(BUILDINGS if challenge else ()),
+                    *(hint.cells(on) if hint else ()),
+                },
                 "cells": {cell: cell_in_words(other.board, cell, challenge) for cell in CELLS},
             }
             for on in seats or [self.seat]
@@ -113,6 +123,7 @@ class _Phone:
             tools=tools.tools(self.state, view) if drawing else [],
             event=self._arcade_event() if drawing else None,
             suggested=tools.suggested_use(view),
+            may_ask=self.game.options.get(HINTS_OPTION.key) and not self.sheet.real,
             last=tools.last_stroke(view) if drawing else None,
         )
 

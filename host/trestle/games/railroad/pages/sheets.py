@@ -16,12 +16,16 @@ from .art.routes import CELL
 
 
 def board_svg(
-    board: Board, challenge: bool, fresh: Iterable[str] = (), lit: Score | None = None
+    board: Board,
+    challenge: bool,
+    fresh: Iterable[str] = (),
+    lit: Score | None = None,
+    over: str = "",
 ) -> Markup:
-    """With `lit`, it carries the lights for that score."""
+    """With `lit`, it carries the lights for that score. `over` lies above the routes."""
     beneath, above = lights(board, lit) if lit else ("", "")
     art = board_art(board, challenge, fresh, beneath)
-    return Markup(f'<svg viewBox="0 0 {SIZE} {SIZE}" aria-hidden="true">{art}{above}</svg>')
+    return Markup(f'<svg viewBox="0 0 {SIZE} {SIZE}" aria-hidden="true">{art}{over}{above}</svg>')
 
 
 def fresh_cells(sheet: Sheet) -> list[str]:

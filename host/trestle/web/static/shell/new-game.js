@@ -28,11 +28,15 @@ function unfold({ target }) {
 
 /** @param {HTMLFormElement} form */
 async function start(form) {
-  const { game, count, device, players: names, options } = readForm(form);
+  const { game, count, device, players: names, levels = [], options } = readForm(form);
   const players = names.slice(0, Number(count));
-  const seats = device === "shared" ? [...players.keys()] : device === "first" ? [0] : [];
+  const people = [...players.keys()].filter((seat) => !levels[seat]);
+  const computers = [...players.keys()]
+    .filter((seat) => levels[seat])
+    .map((seat) => ({ seat, level: levels[seat] }));
+  const seats = device === "shared" ? people : device === "first" ? people.slice(0, 1) : [];
   const path = `/tables/${form.dataset.table}`;
   form.setAttribute("data-then", seats.length ? path : `${path}/tv`);
-  const body = { game, players, options, seats };
+  const body = { game, players, options, seats, computers };
   if (await submit(`POST /api/v1${path}/game`, body, form)) keepDraft(form, {});
 }

@@ -1,5 +1,5 @@
-// What a game's script may use, and the taps that need no script: data-move, data-referee and
-// data-undo.
+// What a game's script may use, and the taps that need no script: data-move, data-referee,
+// data-hint and data-undo.
 
 import { call } from "./api.js";
 import { onTap, seen } from "./controls.js";
@@ -100,4 +100,5 @@ if (page.kind === "phone") {
 
 onTap("data-move", (json, _, view) => send("moves", JSON.parse(json), view));
 onTap("data-referee", (json, _, view) => send("commands", JSON.parse(json), view));
+onTap("data-hint", (_, __, view) => send(`seats/${seat}/hint`, undefined, view));
 onTap("data-undo", (move, _, view) => send("undo", undefined, move ? { move } : view));

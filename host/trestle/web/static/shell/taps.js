@@ -28,7 +28,7 @@ let jobsPlace;
 
 /**
  * Resolves once the page shows the outcome.
- * @param {"moves" | "commands" | "undo"} kind
+ * @param {"moves" | "commands" | "undo" | `seats/${string}/hint`} kind
  * @param {unknown} [body]
  * @param {Record<string, string>} [seen] what the player was looking at
  * @returns {Promise<Answer>}

@@ -5,6 +5,7 @@ import { relight } from "./lights.js";
 import "./dice.js";
 import "./drawing.js";
 import "./focus.js";
+import "./hint.js";
 import "./pad.js";
 import "./reveal.js";
 import "./snapshot.js";

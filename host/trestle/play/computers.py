@@ -11,7 +11,6 @@ from zlib import crc32
 from trestle.devices.health.condition import Notice
 from trestle.play.live_game import LiveGame
 from trestle.play.workers import Job, Think
-from trestle.refusals import Refusal
 from trestle.sdk import Computer, Move
 from trestle.sdk.checks import as_stored
 from trestle.store.games import StoredGame
@@ -26,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Question:
+class _OwedTurn:
     position: Any
     due_s: float  # when its answer may be played, or it may be asked again
     answer: Future[Any] | None = None
@@ -43,13 +42,13 @@ class ComputerSeats:
         players = game.stored.players
         self._levels = {seat: each.computer for seat, each in enumerate(players) if each.computer}
         self._watched = len(self._levels) < len(players)
-        self._questions: dict[int, _Question] = {}
+        self._owed: dict[int, _OwedTurn] = {}
         self._hints: dict[int, tuple[Any, Future[Any]]] = {}  # with the position
         self._seen: object = None
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        asked = self._questions.items()
+        asked = self._owed.items()
         return (_STUCK,) * any(q.wanted and q.failures >= len(self._tries(s)) for s, q in asked)
 
     def due(self, now_s: float) -> list[int]:
@@ -59,31 +58,31 @@ class ComputerSeats:
             for seat in self._levels:
                 self._follow(seat, now_s)
         ready = []
-        for seat, question in self._questions.items():
-            if not question.wanted or (question.failures and now_s < question.due_s):
+        for seat, owed in self._owed.items():
+            if not owed.wanted or (owed.failures and now_s < owed.due_s):
                 continue
-            if question.answer is None:
+            if owed.answer is None:
                 tries = self._tries(seat)
-                level = tries[min(question.failures, len(tries) - 1)]
-                question.answer = self._ask(question.position, seat, level, "turn")
-            if question.answer.done() and now_s >= question.due_s:
+                level = tries[min(owed.failures, len(tries) - 1)]
+                owed.answer = self._ask(owed.position, seat, level, "turn")
+            if owed.answer.done() and now_s >= owed.due_s:
                 ready.append(seat)
         return ready
 
     def play(self, seats: Sequence[int], now_s: float) -> None:
         """While the table is busy. Each turn is played whole, or not at all."""
         for seat in seats:
-            question = self._questions[seat]
-            if question.answer is None or self._position(seat) != question.position:
+            owed = self._owed[seat]
+            if owed.answer is None or self._position(seat) != owed.position:
                 continue  # the turn before it has changed things
             try:
-                moves = self._checked(question.answer.result(), seat)
+                moves = self._checked(owed.answer.result(), seat)
             except Exception as error:
                 self._failed(seat, error, now_s)
                 continue
             for move in moves:
                 self.game.play(move, now_s, by_hand=False)
-            question.wanted = False
+            owed.wanted = False
 
     def answer_hints(self) -> bool:
         """Whether there is something new to show."""
@@ -109,23 +108,23 @@ class ComputerSeats:
         return changed
 
     def close(self) -> None:
-        turns = (question.answer for question in self._questions.values() if question.answer)
+        turns = (owed.answer for owed in self._owed.values() if owed.answer)
         for answer in (*turns, *(answer for _, answer in self._hints.values())):
             answer.cancel()
 
     def _follow(self, seat: int, now_s: float) -> None:
-        position, question = self._position(seat), self._questions.get(seat)
+        position, owed = self._position(seat), self._owed.get(seat)
         due_s = now_s + SHOW_S * self._watched
-        if question and position is not None and position == question.position:
-            if not question.wanted:
-                question.wanted, question.due_s = True, due_s
+        if owed and position is not None and position == owed.position:
+            if not owed.wanted:
+                owed.wanted, owed.due_s = True, due_s
             return
-        if question:
-            question.wanted = False
-            if question.answer and question.answer.cancel():
-                question.answer = None
+        if owed:
+            owed.wanted = False
+            if owed.answer and owed.answer.cancel():
+                owed.answer = None
         if position is not None:
-            self._questions[seat] = _Question(position, due_s)
+            self._owed[seat] = _OwedTurn(position, due_s)
 
     def _position(self, seat: int) -> Any:
         if self.game.stored.ended_s is not None:
@@ -150,17 +149,17 @@ class ComputerSeats:
         self.game.must_have_room(len(moves))
         for move in moves:
             if rules.owner(move) != seat:
-                raise Refusal("not-your-seat", f"{move} is not this seat's to make.")
+                raise ValueError(f"{move} is not this seat's to make.")
             state = rules.apply(state, move)
-        if self._computer.position(state, seat) == self._questions[seat].position:
-            raise Refusal("unfinished", "Its turn changes nothing.")
+        if self._computer.position(state, seat) == self._owed[seat].position:
+            raise ValueError("Its turn changes nothing.")
         return moves
 
     def _failed(self, seat: int, error: Exception, now_s: float) -> None:
-        question, tries = self._questions[seat], len(self._tries(seat))
-        question.answer, question.failures = None, question.failures + 1
-        question.due_s = now_s + RETRY_S * (question.failures >= tries)
-        if question.failures <= tries:
+        owed, tries = self._owed[seat], len(self._tries(seat))
+        owed.answer, owed.failures = None, owed.failures + 1
+        owed.due_s = now_s + RETRY_S * (owed.failures >= tries)
+        if owed.failures <= tries:
             log.warning("A computer in game %s failed: %s", self.game.stored.id, error)
 
 

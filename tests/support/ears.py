@@ -37,9 +37,9 @@ _LISTEN = """{
     const held = new Map();
     let id = 0;
     performance.now = () => now() + ears.passedMs;
-    window.setTimeout = (then, ms, ...rest) => {
-        if (!ms || !/(caller|voice)\\.js/.test(Error().stack)) return set(then, ms, ...rest);
-        held.set(--id, { ms, run: () => then(...rest) });
+    window.setTimeout = (then, ms) => {
+        if (!ms || !/(caller|voice)\\.js/.test(Error().stack)) return set(then, ms);
+        held.set(--id, { ms, run: then });
         return id;
     };
     window.clearTimeout = (timer) => held.delete(timer) || clear(timer);
@@ -73,11 +73,11 @@ class Ears:
         """`before` is a script that runs ahead of each page's own."""
         self.evening = evening
         url = evening.url or evening.serve()
-        self.tv = browse(f"{url}/rules", (1280, 720))
+        self.tv = browse(f"{url}/rules", (960, 540))
         self.tv.add_init_script(_LISTEN + before)
         visit(self.tv, f"{url}/tables/1/tv{query}")
         if click:
-            self.tv.mouse.click(640, 360)
+            self.tv.mouse.click(480, 20)
 
     def hear(self, after_s=0):
         """All that has been spoken since the last time, once the TV shows the table as it is."""
@@ -92,12 +92,11 @@ class Ears:
     def set(self, **how):
         self.tv.evaluate("(how) => { Object.assign(ears, how); }", how)
 
-    @property
-    def notes(self):
-        """How many have been played since the last time."""
-        return self.tv.evaluate("() => { const { notes } = ears; ears.notes = 0; return notes; }")
+    def hear_notes(self, least):
+        """Wait until that many more have been played."""
+        self.tv.wait_for_function("(least) => ears.notes >= least", arg=least)
+        self.set(notes=0)
 
-    @property
     def read_out(self):
         """The live regions' lines: the urgent ones, then the others."""
         lines = self.tv.locator("#caller-alert p"), self.tv.locator("#caller-log p")

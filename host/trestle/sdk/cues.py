@@ -35,14 +35,15 @@ def result_cue(scores: Sequence[int], winners: Sequence[int], unit: str = "point
     if not winners:
         return Cue("Game over.", sound="win")
     best = scores[winners[0]]
-    points = f"{spoken(best)} {unit}{'' if best == 1 else 's'}"
+    points = f"{spoken(best)} {unit}{'' if abs(best) == 1 else 's'}"
     if len(scores) == 1:
         return Cue(f"Game over. {{0}} scores {points}.", sound="win")
     won = f"{seats_listed(winners)} {'share the win' if winners[1:] else 'wins'}"
     others = [seat for seat in _ranked(scores) if seat not in winners]
     if any(scores[seat] > best for seat in others):  # so it was not won on the score
         return Cue(f"Game over. {won}!", sound="win")
-    brief = f"Game over. {won}, with {points}!"
+    tied = " on the tie-break" * any(scores[seat] == best for seat in others)
+    brief = f"Game over. {won}{tied}, with {points}!"
     return Cue(f"{brief} {_scores_of(others, scores)}".strip(), brief, "win")
 
 

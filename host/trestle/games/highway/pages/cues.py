@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterator
 
 from trestle.sdk import Cue, GameView
-from trestle.sdk.cues import result_cue
+from trestle.sdk.cues import result_cue, seats_listed
 
 from ..referee.report import HighwayReport, Note
 from ..rules import RULES, City, proposal_text
 
-# The screen says how to answer, and gives the reasons in brackets.
-_FOR_THE_EYE = re.compile(r" \(.*\)| (If it ends elsewhere, t|T)ap the map\.")
+# The screen points at places, says how to answer, and gives the reasons in brackets.
+_FOR_THE_EYE = re.compile(r" \(.*\)| here(?=:)| (If it ends elsewhere, t|T)ap the map\.")
 
 
-def standing_cues(game: GameView[City, HighwayReport]) -> Iterator[Cue]:
-    city, report = game.state, game.report or HighwayReport()
+def standing_cues(game: GameView[City]) -> Iterator[Cue]:
+    city = game.state
+    # A game with no map has no referee of its own.
+    report = game.report if isinstance(game.report, HighwayReport) else HighwayReport()
     if game.finished:
-        yield result_cue(city.scores, game.winners, "point" if city.settings.missions else "car")
+        yield _result(city, game.winners)
     elif city.collapse and city.collapse.stage == "alarm":
+        yield Cue("Play has stopped.")
         yield _penalty(city)
     elif city.collapse:
         yield from _rebuilding(city, report)
@@ -25,25 +28,37 @@ def standing_cues(game: GameView[City, HighwayReport]) -> Iterator[Cue]:
         yield from _in_play(city, report)
 
 
+def _result(city: City, winners: tuple[int, ...]) -> Cue:
+    if city.settings.missions:
+        return result_cue(city.scores, winners)
+    if city.supplies[winners[0]].cars:
+        return Cue(f"Game over. {seats_listed(winners)} wins, as the last builder!", sound="win")
+    return result_cue(city.scores, winners, "car")
+
+
 def _penalty(city: City) -> Cue:
     assert city.collapse
     if not city.collapse.pieces:
         return Cue("Mark what fell, on any phone.", "")
-    return Cue(f"Proposed: {proposal_text(city)}. Confirm it on any phone.", "")
+    proposal = proposal_text(city)
+    proposal = "no penalty" if proposal.endswith("nothing") else proposal
+    return Cue(f"Proposed: {proposal}. Confirm it on any phone.", "")
 
 
 def _rebuilding(city: City, report: HighwayReport) -> Iterator[Cue]:
     assert city.collapse
     yield Cue(f"{{{city.collapse.player}}} rebuilds.")
     if (guide := report.rebuild) and guide.steps:
-        yield Cue(guide.steps[guide.step].text, "")
+        yield Cue(_aloud(guide.steps[guide.step].text), "")
 
 
 def _in_play(city: City, report: HighwayReport) -> Iterator[Cue]:
     if report.check:
         yield Cue(report.check.text, sound="attention", urgent=True)
-    if RULES.whose_turn(city) is None:
-        yield Cue("Everyone builds an entrance." if city.setting_up else "Anyone may begin.")
+    if city.setting_up:
+        yield Cue("Everyone builds an entrance.")
+    elif RULES.whose_turn(city) is None:
+        yield Cue("Anyone may begin.")
     else:
         yield Cue(f"{RULES.status(city)}.", sound="turn")
     if report.broken_rule:
@@ -61,4 +76,4 @@ def _note(note: Note) -> Cue:
 
 
 def _aloud(text: str) -> str:
-    return _FOR_THE_EYE.sub("", text)
+    return _FOR_THE_EYE.sub("", text).replace(" 0 cars", " no cars")

@@ -7,31 +7,32 @@ from trestle.sdk.cues import listed
 
 from .city import City
 from .news import announce, consequences
-from .phrases import count, who
+from .phrases import count, road_name, who
 from .pieces import Road
 
 _FEW_CARS = 2  # from here on, the table wants to know how many are left
 
 
 def move_cue(before: City, move: Move, after: City) -> Cue | None:
-    """None leaves it to the news."""
+    rest = consequences(before, move, after, aloud=True)
     match move["type"]:
         case "entrance" | "road" | "tally":
-            return _road_cue(before, move, after)
+            return _road_cue(after, rest)
         case "collapse":
-            return Cue("Collapse! Play has stopped.", "Collapse!", "fall", urgent=True)
-        case "object" | "remove-object" if news := announce(before, move, after):
-            return Cue(news.text, "" if before.scores == after.scores else None, "move")
-        case "car-type" if gains := consequences(before, move, after, aloud=True):
-            return Cue(_sentences(gains), sound="score")
-        case "car-type":
-            return Cue("")
+            return Cue("Collapse!", sound="fall", urgent=True)
+        case "penalty" if after.collapse and after.supplies == before.supplies:
+            return Cue(_sentences(["No penalty", *rest]), sound="move")
+        case "object" | "remove-object" | "car-type":
+            return Cue(_sentences(rest), sound="score" if rest else "move")
+        case "correct" if after.cars_placed == before.cars_placed:
+            corrected = f"Corrected: {road_name(after.roads[move['road']])}"
+            return Cue(_sentences([corrected, *rest]), _sentences(rest), "move")
     news = announce(before, move, after, aloud=True)
     return Cue(news.text, sound="score" if news.kind == "mission" else "move") if news else None
 
 
-def _road_cue(before: City, move: Move, after: City) -> Cue:
-    road, rest = after.roads[-1], consequences(before, move, after, aloud=True)
+def _road_cue(after: City, rest: list[str]) -> Cue:
+    road = after.roads[-1]
     name = who(road.player)
     if road.is_entrance:
         # The plate cannot tell whose it is until play has begun.
@@ -42,7 +43,7 @@ def _road_cue(before: City, move: Move, after: City) -> Cue:
         return Cue(_sentences([f"{name} builds {built}", *rest]), _sentences(rest), "move")
     cars = "a car" if len(road.cars) == 1 else count(len(road.cars), "car")
     left = after.supplies[road.player].cars
-    rest = [f"{count(left, 'car')} to go"] * (0 < left <= _FEW_CARS) + rest
+    rest = [f"{left} to go"] * (0 < left <= _FEW_CARS) + rest
     way = _way(after, road)
     full = f"{name} {way}, and places {cars}" if way else f"{name} places {cars}"
     return Cue(_sentences([full, *rest]), _sentences([f"{name} places {cars}", *rest]), "score")

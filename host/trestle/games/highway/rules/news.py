@@ -90,6 +90,10 @@ def move_text(move: Move, after: City) -> str | None:
             return f"The shape of a car on {road_name(after.roads[move['road']])}"
         case "collapse":
             return "The collapse"
+        case "dismiss":
+            return "Calling off the alarm"
+        case "rebuilt":
+            return "The end of the rebuilding"
         case "blame":
             return "The last change to " + ("what fell" if "pieces" in move else "who is to blame")
         case "seating":

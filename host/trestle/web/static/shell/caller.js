@@ -13,6 +13,7 @@ import { hush, prime, say } from "./voice.js";
 const LEVELS = ["off", "sounds", "brief", "full"];
 const STALE_MS = 12_000;
 const PATIENT_MS = 4000;
+const NAG_MS = 60_000;
 const LINES_KEPT = 8;
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -21,11 +22,14 @@ let level = firstLevel();
 let audio;
 let refused = false;
 let voiceless = false;
+let lockShown = false;
 let wokenByThisPress = false;
 /** @type {Cue[]} all that the host offers now */
 let offered = [];
 /** @type {Map<Cue["key"], number>} the timers of patient cues */
 const biding = new Map();
+/** @type {Map<Cue["key"], number>} when each was last said */
+const nagged = new Map();
 /** @type {Waiting[]} */
 let queue = [];
 /** @type {Waiting | undefined} */
@@ -69,7 +73,8 @@ function isLocked() {
 function show() {
   const speaks = level === "brief" || level === "full";
   const trouble = speaks && voiceless ? "No voice here: sounds only" : "";
-  const hint = isLocked() ? "Click or press OK for sound" : trouble;
+  lockShown = isLocked();
+  const hint = lockShown ? "Click or press OK for sound" : trouble;
   if (part("caller-hint").textContent !== hint) part("caller-hint").textContent = hint;
   if (part("caller").dataset.level === level) return;
   part("caller").dataset.level = level;
@@ -97,7 +102,11 @@ function listen(afterGap) {
   }
   for (const cue of fresh.filter(({ key }) => !biding.has(key))) {
     if (!cue.patient) announce(cue);
-    else biding.set(cue.key, setTimeout(endWait, PATIENT_MS, cue.key));
+    else
+      biding.set(
+        cue.key,
+        setTimeout(() => endWait(cue.key), PATIENT_MS),
+      );
   }
   // What was being said has been undone or answered, and there is something truer to say.
   const overtaken = current && !stillOffered(current.cue.key);
@@ -114,7 +123,11 @@ function stillOffered(key) {
 function endWait(key) {
   biding.delete(key);
   const cue = stillOffered(key);
-  if (cue) announce(cue);
+  if (!cue) return;
+  // A referee in two minds may ask, think better of it, and ask again.
+  if (performance.now() - (nagged.get(key) ?? -Infinity) < NAG_MS) return markSaid(cue);
+  nagged.set(key, performance.now());
+  announce(cue);
   next();
 }
 
@@ -158,7 +171,7 @@ async function next() {
   const mine = /** @type {Waiting} */ (queue.shift());
   current = mine;
   const cue = stillOffered(mine.cue.key) ?? mine.cue; // with the names as they are now
-  const soundS = cue.sound && audio?.state === "running" ? playSound(audio, cue.sound) : 0;
+  const soundS = cue.sound && audio ? playSound(audio, cue.sound) : 0;
   const outcome = level !== "sounds" && words(cue) ? await say(words(cue)) : undefined;
   if (outcome === "said" || outcome === "no-voice") voiceless = outcome === "no-voice";
   if (outcome === "refused") {
@@ -183,27 +196,30 @@ function wake() {
 // The press that turns the sound on must not also change its level.
 for (const press of ["pointerdown", "keydown"]) {
   const note = () => {
-    wokenByThisPress = part("caller-hint").textContent?.startsWith("Click") ?? false;
+    wokenByThisPress = lockShown;
   };
   addEventListener(press, note, { capture: true });
 }
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, wake, { capture: true });
 
 onTap("data-caller", () => {
-  if (wokenByThisPress) return;
+  const waking = wokenByThisPress;
+  wokenByThisPress = false;
+  if (waking) return;
   level = LEVELS[(LEVELS.indexOf(level) + 1) % LEVELS.length];
   remember(level);
   queue = [];
   cutOff();
   wake();
-  if (audio && level === "sounds") playSound(audio, "turn");
+  show();
+  if (audio && level !== "off") playSound(audio, "turn");
 });
 
 onUpdate((names) => {
   const afterGap = !("live" in document.body.dataset);
   if (!afterGap && !names.includes("cues")) return;
   // Once the frame is drawn, so that a fall is seen no later for being heard.
-  requestAnimationFrame(() => setTimeout(listen, 0, afterGap));
+  requestAnimationFrame(() => setTimeout(() => listen(afterGap)));
 });
 
 startAudio();

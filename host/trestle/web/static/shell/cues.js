@@ -44,10 +44,14 @@ export function readSheet() {
  */
 export function unsaid({ game, revision, cues }, afterGap) {
   const standing = cues.flatMap(({ key }) => (typeof key === "string" ? [key] : []));
-  if (memory?.game !== game) {
+  const followed = memory?.game === game;
+  if (!(memory && followed)) {
     memory = { game, revision: 0, said: memory === undefined ? standing : [], held: [] };
   }
-  const known = afterGap ? revision : memory.revision;
+  // A fall that nobody has dealt with is never old.
+  const newest = cues.findLast(({ key }) => typeof key === "number");
+  const missed = followed && newest?.urgent ? Number(newest.key) - 1 : revision;
+  const known = afterGap ? Math.max(missed, memory.revision) : memory.revision;
   const before = [...new Set([...memory.said, ...memory.held])];
   // A host that has restarted takes a moment to hear its sensors, and so to say all that it did.
   const held = revision !== memory.revision ? [] : afterGap ? before : memory.held;

@@ -2,6 +2,7 @@
 
 /** @typedef {[type: OscillatorType, pitchHz: number, afterS: number, lengthS: number, gain: number]} Note */
 
+const LATE_MS = 2000;
 const [C5, E5, G5, C6] = [523, 659, 784, 1047];
 
 /** @type {Record<string, () => Note[]>} */
@@ -32,12 +33,23 @@ function clatter(knocks, withinS, rangeHz) {
 }
 
 /**
- * @param {BaseAudioContext} context
+ * @param {AudioContext} context
  * @param {string} name
  * @returns {number} how many seconds it lasts
  */
 export function playSound(context, name) {
   const notes = SOUNDS[name]?.() ?? [];
+  const askedMs = performance.now();
+  // A screen with no speakers may start only when some are plugged in.
+  context.resume().then(() => performance.now() - askedMs < LATE_MS && play(context, notes));
+  return Math.max(0, ...notes.map(([, , afterS, lengthS]) => afterS + lengthS));
+}
+
+/**
+ * @param {AudioContext} context
+ * @param {Note[]} notes
+ */
+function play(context, notes) {
   for (const [type, frequency, afterS, lengthS, gain] of notes) {
     const startS = context.currentTime + afterS;
     const oscillator = new OscillatorNode(context, { type, frequency });
@@ -51,5 +63,4 @@ export function playSound(context, name) {
     oscillator.start(startS);
     oscillator.stop(startS + lengthS);
   }
-  return Math.max(0, ...notes.map(([, , afterS, lengthS]) => afterS + lengthS));
 }

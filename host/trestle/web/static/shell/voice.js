@@ -5,11 +5,14 @@
 // Far longer than any voice needs. Some never report an end, and would hold up all that follows.
 const PATIENCE_MS = 2500;
 const PATIENCE_MS_A_LETTER = 110;
+// Cancelling takes a moment, and may take with it an utterance that follows at once.
+const CANCEL_MS = 100;
 
 /** @type {SpeechSynthesis | undefined} some TVs have none */
 const synthesis = window.speechSynthesis;
 /** @type {{utterance: SpeechSynthesisUtterance, end: (outcome: Outcome) => void} | undefined} */
 let speaking; // held here because a browser may collect an utterance, and its events with it
+let readyMs = 0;
 
 /**
  * Voices load late, so this looks each time. One on the device needs no internet, and keeps the
@@ -46,13 +49,14 @@ export function say(text) {
   return new Promise((resolve) => {
     const giveUp = () => {
       end(synthesis.getVoices().length || started ? "said" : "no-voice");
-      synthesis.cancel();
+      cancel();
     };
     const timer = setTimeout(giveUp, PATIENCE_MS + PATIENCE_MS_A_LETTER * text.length);
-    let started = false;
+    let [started, delay] = [false, 0];
     /** @param {Outcome} outcome */
     function end(outcome) {
       clearTimeout(timer);
+      clearTimeout(delay);
       if (speaking?.utterance === utterance) speaking = undefined;
       resolve(outcome);
     }
@@ -65,14 +69,21 @@ export function say(text) {
       if (error === "not-allowed") end("refused");
       else end(error === "interrupted" || error === "canceled" ? "cut" : "no-voice");
     };
-    synthesis.speak(utterance);
+    const waitMs = readyMs - performance.now();
+    if (waitMs > 0) delay = setTimeout(() => synthesis.speak(utterance), waitMs);
+    else synthesis.speak(utterance);
   });
 }
 
 export function hush() {
   if (!speaking) return;
   speaking.end("cut");
+  cancel();
+}
+
+function cancel() {
   synthesis?.cancel();
+  readyMs = performance.now() + CANCEL_MS;
 }
 
 /** Safari speaks only once it has been asked to from inside a click or a key press. */

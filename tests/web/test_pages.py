@@ -124,7 +124,7 @@ def test_every_page_is_accessible_and_fits(evening, browse):
     replay = f"/history/{evening.venue.table('4').view.game.id}"
     for path in [
         *("/", "/wall", "/settings", "/history", "/history/records", replay, "/rules"),
-        *("/tables/1/join", "/tables/2/tv", "/tables/2/overlay", "/tables/5/tv"),
+        *("/tables/1/join", "/tables/2/tv", "/tables/2/overlay", "/tables/5/tv", "/cards"),
         *(f"/tables/5/new?game={HIGHWAY}", "/tables/4/seats/0", "/tables/1/seats/0"),
     ]:
         visit(page, evening.url + path)

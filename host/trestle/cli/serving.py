@@ -39,6 +39,12 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--name", metavar="HOST", help="The host name or address that phones use, for QR codes."
     )
+    @click.option(
+        "--home-assistant",
+        is_flag=True,
+        envvar="TRESTLE_HOME_ASSISTANT",
+        help="Make the tables appear in Home Assistant, by MQTT discovery.",
+    )
     @wraps(command)
     def with_settings(
         bind: str,
@@ -47,6 +53,7 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
         broker: str | None,
         serial: tuple[str, ...],
         name: str | None,
+        home_assistant: bool,
         **others: Any,
     ) -> None:
         try:
@@ -56,8 +63,9 @@ def host_options(command: Callable[..., None]) -> Callable[..., None]:
         logging.basicConfig(format="%(message)s")
         _allow_many_sockets()
         _tune_python()
+        settings = HostSettings(bind, port, mqtt_port, address, serial, name, home_assistant)
         try:
-            command(HostSettings(bind, port, mqtt_port, address, serial, name), **others)
+            command(settings, **others)
         except CannotStart as error:
             raise BadInput(str(error)) from error
 

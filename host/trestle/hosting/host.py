@@ -16,7 +16,7 @@ from flask import Flask
 from trestle.devices.health.condition import Notice
 from trestle.devices.health.troubles import port_trouble
 from trestle.history.history import History
-from trestle.hosting.announcer import Announcer
+from trestle.hosting.automation.automation import automating
 from trestle.hosting.network import lan_address
 from trestle.hosting.node_orders import NodeOrders
 from trestle.hosting.plugins import installed_games
@@ -54,13 +54,14 @@ class HostSettings:
     broker: BrokerAddress | None = None
     serial_ports: tuple[str, ...] = ()
     public_name: str | None = None
+    home_assistant: bool = False
 
 
 @dataclass(frozen=True)
 class Host:
     venue: Venue
     exchange: Exchange
-    announcer: Announcer
+    automation: tuple[Callable[[], None], ...]  # its ticks
     links: tuple[MqttLink, ...]
     broker: BrokerAddress
     url: str  # as phones reach it
@@ -70,7 +71,7 @@ class Host:
         return owner_link(self.url, self.venue.owner_token)
 
     def tick(self) -> None:
-        ticks = self.exchange.tick, self.venue.tick, self.announcer.tick
+        ticks = self.exchange.tick, self.venue.tick, *self.automation
         for tick in (*ticks, *(link.tick for link in self.links)):
             try:
                 tick()
@@ -108,15 +109,14 @@ def running_host(
         # Two connections, so that a die never waits in line behind every plate's samples.
         samples = opened.enter_context(closing(MqttLink(broker, exchange, ["samples"])))
         mqtt = opened.enter_context(closing(MqttLink(broker, exchange, ["heartbeat", "event"])))
-        announcer = Announcer(mqtt.publish)
-        venue.watch(announcer.watch)
         url = _url(settings, web.port)
+        automation = opened.enter_context(automating(venue, broker, url, settings.home_assistant))
         app = create_app(venue, history_of(venue), base_url=url, host_names=_host_names(settings))
         add_pages(app)
         web.start(app)
         # Reading every page takes longer with each game stored, so play does not wait for it.
         Thread(target=_check, args=(store, venue), name="database check", daemon=True).start()
-        yield Host(venue, exchange, announcer, (samples, mqtt), broker, url)
+        yield Host(venue, exchange, automation, (samples, mqtt), broker, url)
 
 
 def history_of(venue: Venue) -> History:

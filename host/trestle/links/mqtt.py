@@ -68,28 +68,17 @@ class MqttLink:
         self._hushed_s = 0.0
         self._clock = exchange.clock
         self._subscribing = Lock()  # guards the two sets
-        # With no client id the broker makes one up, so no old session can get in the way.
-        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id="")
-        if address.user:
-            client.username_pw_set(address.user, address.password)
-        if address.tls:
-            client.tls_set()
-        client.on_socket_open = _no_delay
+        self._client = client = client_for(address)
         client.on_connect = self._on_connect
         client.on_connect_fail = lambda *_: self._complain("does not answer")
         client.on_disconnect = self._on_disconnect
         client.on_subscribe = lambda *_: self._subscribed.set()
         client.on_message = self._on_message
-        client.reconnect_delay_set(0.02, 2)  # type: ignore[arg-type]
-        client.connect_async(address.host, address.port, KEEPALIVE_S)
         client.loop_start()
 
     def send(self, device: str, kind: str, payload: bytes) -> None:
-        self.publish(f"{device}/{kind}", payload)
-
-    def publish(self, topic: str, payload: bytes) -> None:
         if self._subscribed.is_set():
-            self._client.publish(f"{PREFIX}/{topic}", payload)
+            self._client.publish(f"{PREFIX}/{device}/{kind}", payload)
 
     def hush(self, device: str) -> None:
         """Even reading a flood takes time, so start afresh and ask for everyone else by name."""
@@ -150,6 +139,20 @@ class MqttLink:
         if trouble != self._trouble and "heartbeat" in self._kinds:
             log.warning("The broker at %s %s. Trestle keeps trying.", self._address, trouble)
             self._trouble = trouble
+
+
+def client_for(address: BrokerAddress) -> Client:
+    """It connects once its loop is started, and again whenever it has to."""
+    # With no client id the broker makes one up, so no old session can get in the way.
+    client = Client(CallbackAPIVersion.VERSION2, client_id="")
+    if address.user:
+        client.username_pw_set(address.user, address.password)
+    if address.tls:
+        client.tls_set()
+    client.on_socket_open = _no_delay
+    client.reconnect_delay_set(0.02, 2)  # type: ignore[arg-type]
+    client.connect_async(address.host, address.port, KEEPALIVE_S)
+    return client
 
 
 def _no_delay(_: Client, __: Any, connection: Any) -> None:

@@ -1,0 +1,1 @@
+"""What the host tells lights and home automation over MQTT."""

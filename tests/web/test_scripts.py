@@ -69,6 +69,18 @@ def test_waiting_taps_outlive_a_reload(phone, evening):
     assert evening.game.moves == 2
 
 
+def test_stop_waits_for_the_taps_before_it(phone, evening):
+    phone.route("**/moves?*", lambda route: route.abort())
+    phone.evaluate(PLAY, [ROLL, FIX])
+    expect(phone.locator("#offline")).to_contain_text("Your taps are kept")
+    phone.get_by_role("button", name="Menu").click()
+    phone.get_by_role("button", name="Stop the game").click()
+    phone.locator("#confirm").get_by_role("button", name="Stop the game").click()
+    with phone.expect_response("**/stop?*"):
+        phone.unroute("**/moves?*")
+    assert (evening.game.moves, evening.game.stopped) == (2, True)
+
+
 def test_a_refusal_is_shown_as_its_sentence(phone):
     phone.evaluate(PLAY, [{"type": "done", "seat": 1}])
     [answer] = phone.evaluate("answers")

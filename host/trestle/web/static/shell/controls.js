@@ -4,6 +4,23 @@ import { call } from "./api.js";
 import { guardLastTap } from "./guard.js";
 import { ask, toast } from "./notify.js";
 
+/** @typedef {(method: string, path: string, body: unknown, leaves: boolean) => Promise<import("./api.js").Answer>} Sender */
+
+/** @type {Sender} */
+let sender = async (method, path, body) => {
+  const answer = await call(method, path, body);
+  if (!answer.ok) toast(answer.sentence);
+  return answer;
+};
+
+/**
+ * For a page that has a queue of taps, which then also tells of a refusal.
+ * @param {Sender} queue
+ */
+export function sendCallsThrough(queue) {
+  sender = queue;
+}
+
 /**
  * Runs `act` when an element with this attribute is tapped, once its data-confirm is agreed to.
  * @param {string} attribute
@@ -59,11 +76,10 @@ export async function submit(request, body, element) {
   const next = element.getAttribute("data-then");
   const stays = element.hasAttribute("data-stay");
   if (!stays) document.body.dataset.leaving = "";
-  const answer = await call(method, path, body);
+  const answer = await sender(method, path, body, !stays);
   guardLastTap();
   if (!answer.ok) {
     delete document.body.dataset.leaving;
-    toast(answer.sentence);
   } else if (stays) {
     const message = element.getAttribute("data-stay");
     if (message) toast(message);

@@ -2,10 +2,10 @@
 // data-hint and data-undo.
 
 import { call } from "./api.js";
-import { onTap, seen } from "./controls.js";
+import { onTap, seen, sendCallsThrough } from "./controls.js";
 import { SECOND_TAP_MS } from "./guard.js";
 import { onUpdate } from "./stream.js";
-import { send } from "./taps.js";
+import { callInTurn, send } from "./taps.js";
 
 export { toast } from "./notify.js";
 export { inTurn } from "./taps.js";
@@ -94,6 +94,7 @@ function measureRoom(header) {
 }
 
 if (page.kind === "phone") {
+  sendCallsThrough(callInTurn);
   holdStillAfterChanges(/** @type {HTMLElement} */ (document.querySelector("main")));
   measureRoom(/** @type {HTMLElement} */ (document.querySelector("header")));
 }

@@ -12,6 +12,8 @@ import { showing } from "./stream.js";
  * @property {string} id
  * @property {string} path
  * @property {unknown} body
+ * @property {string} [method] POST unless it is given
+ * @property {boolean} [leaves] this page will never show its outcome
  * @property {string} [agreed] the warning that the player has said yes to
  * @property {(answer: Answer) => void} [done]
  * @typedef {() => void} Job
@@ -42,6 +44,18 @@ export function send(kind, body, seen = {}) {
 }
 
 /**
+ * Any other call to the API, such as the menu's, which must not overtake the moves before it.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} body
+ * @param {boolean} leaves
+ * @returns {Promise<Answer>}
+ */
+export function callInTurn(method, path, body, leaves) {
+  return new Promise((done) => enqueue({ id: newTapId(), method, path, body, leaves, done }));
+}
+
+/**
  * For a tap whose meaning depends on those before it. `job` runs once the page shows their outcome,
  * and what it sends there and then takes its place in the queue.
  * @param {Job} job
@@ -68,8 +82,8 @@ async function drain() {
       continue;
     }
     const answer = await deliver(next);
-    if (answer.ok) await showing(answer.data.version);
-    else if (answer.code !== "warning") toast(answer.sentence);
+    if (!answer.ok && answer.code !== "warning") toast(answer.sentence);
+    else if (answer.data?.version && !next.leaves) await showing(answer.data.version);
     waiting.shift();
     save();
     guardLastTap();
@@ -93,7 +107,7 @@ function run(job) {
 async function deliver(tap) {
   while (true) {
     const agreed = tap.agreed === undefined ? "" : `&agreed=${encodeURIComponent(tap.agreed)}`;
-    const answer = await call("POST", tap.path + agreed, tap.body, tap.id);
+    const answer = await call(tap.method ?? "POST", tap.path + agreed, tap.body, tap.id);
     setOffline("taps", answer.code === "unreachable");
     if (["unreachable", "too-fast", "busy"].includes(answer.code)) {
       await pause();

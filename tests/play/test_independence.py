@@ -164,7 +164,7 @@ def test_a_fault_in_one_games_rules_stops_that_table_alone(evening, next_door, m
 def test_a_fault_in_a_detector_stops_that_table_alone(evening, next_door, monkeypatch):
     evening.add_plate()
     evening.start("tokyo-highway", ["Ann", "Bo"])
-    monkeypatch.setattr(Detector, "feed", lambda *_: 1 / 0)
+    monkeypatch.setattr(Detector, "take", lambda *_: 1 / 0)
     throw(evening, next_door.dice, [4, 3, 2, 1])
     evening.advance(5)
     assert (evening.notices, next_door.view.game.moves) == (["table-failed"], 1)

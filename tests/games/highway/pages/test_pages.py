@@ -26,12 +26,13 @@ def play(evening):
     return play
 
 
-def test_a_collapse_redraws_one_small_region(evening, play):
+def test_a_collapse_redraws_only_the_alarm(evening, play):
     evening.start("tokyo-highway", ["Aiko", "Ben", "Cleo"])
     before = GAME.pages.tv(play(*random_game(1, 3, roads=20).moves))
     after = GAME.pages.tv(play({"type": "collapse", "at_mm": [0, 0]}))
-    assert [name for name in after if after[name] is not before[name]] == ["referee"]
-    assert len(after["referee"]) < 3000
+    changed = {name: html for name, html in after.items() if html is not before[name]}
+    assert list(changed) == ["referee", "forewarning"]
+    assert len("".join(changed.values())) < 3000
 
 
 def test_every_step_of_a_game_is_drawn_and_names_stay_text(evening, play):

@@ -99,9 +99,11 @@ def out_of_view(page, selector):
 
 
 def assert_in_view_on_small_phones(page, selector):
+    size = page.viewport_size
     for width, height in SMALL_PHONES:
         page.set_viewport_size({"width": width, "height": height})
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         hidden = out_of_view(page, selector)
         assert not hidden, f"out of view at {width}x{height}: {hidden}"
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.set_viewport_size(size)

@@ -2,10 +2,14 @@
 
 import pytest
 
+from tests.games.highway.pages.screens import QUESTION
 from tests.games.highway.rules.games import Game
 from tests.games.railroad.pages.railroad_evening import RailroadEvening
 from tests.support.thumbs import assert_in_view_on_small_phones, caught_up
 from tests.web.playing import HIGHWAY
+from trestle.games.highway.referee.referee import HighwayReferee
+from trestle.games.highway.referee.report import Button, HighwayReport, Question
+from trestle.games.highway.rules.phrases import OBJECT_NAMES
 from trestle.play.access import OWNER
 
 NAMES = ["Maximiliana", "Bartholomew", "Cleo", "Dev"]
@@ -80,6 +84,27 @@ def test_tokyo_highway_with_a_map(evening, browse, see):
     evening.table.undo(OWNER)
     play(*({"type": "retire", "player": player} for player in range(4)))
     see(phone, RESULT)
+
+
+def test_the_longest_questions_of_a_plate(evening, browse, see, monkeypatch):
+    """Those that a game on a plate leads to are checked with the other pages of Tokyo Highway."""
+    seat = evening.start(HIGHWAY, NAMES)[0]
+    for move in Game(4).moves:
+        evening.table.play(OWNER, move)
+    phone = browse(f"{evening.serve()}/tables/1", token=seat.token)
+    objects = [name.capitalize() for name in OBJECT_NAMES.values()]
+    rivals = [f"A junction of {n}, on from {{0}}’s thirteenth road" for n in (2, 3)]
+    cars = "2 cars (first over {1}’s second road; first under {1}’s third road)"
+    for text, answers in [
+        ("What was put down here?", [*objects, "None of these"]),
+        ("What did {0} build?", ["2 discs high", *rivals]),
+        (f"{{0}}’s thirteenth road earns {cars}, but carries 1.", ["Count 1 car", "Leave it"]),
+    ]:
+        buttons = [Button(answer, {"type": "answer"}) for answer in answers]
+        report = HighwayReport(question=Question(text, (0, 0), buttons))
+        monkeypatch.setattr(HighwayReferee, "report", lambda *_, report=report: report)
+        evening.advance(0.1)
+        see(phone, QUESTION)
 
 
 def test_tokyo_highway_with_no_map(evening, browse, see):

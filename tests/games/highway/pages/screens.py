@@ -9,6 +9,7 @@ from tests.support.thumbs import caught_up
 from trestle.play.access import OWNER
 
 SMALL_TV = (1280, 720)
+QUESTION = "#highway-map, #highway-report .prompt:first-child :is(h2, button)"
 
 
 class Screens:

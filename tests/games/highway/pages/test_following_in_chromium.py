@@ -4,9 +4,10 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from tests.games.highway.pages.screens import Screens
+from tests.games.highway.pages.screens import QUESTION, Screens
 from tests.games.highway.rules.games import random_game
 from tests.support.browser import assert_fits
+from tests.support.thumbs import assert_in_view_on_small_phones
 from trestle.games.highway.rules import Piece, default_options
 from trestle.games.highway.sim import Builder, plan_game
 from trestle.play.access import OWNER
@@ -14,7 +15,6 @@ from trestle.sensing.rig_file import default_rig
 
 NAMES = ["Aiko", "Ben", "Cleo"]
 SHOWN_WITHIN_S = 2.0
-SHORT_PHONE = {"width": 390, "height": 664}  # what a browser's own bars leave
 
 WATCH_FOR_FLICKER = """() => {
     window.flickers = [];
@@ -61,11 +61,11 @@ class Sitting(Screens):
         self.build_roads(len(NAMES), last_road)
 
     def expect_prompt(self, text):
-        """It is on both screens, and the phone's first answer needs no scrolling."""
+        """It is on both screens, and the smallest phones show it with the map."""
         self.expect_on_tv(text)
-        prompt = self.phone.locator(".prompt").filter(has_text=text)
-        self.phone.set_viewport_size(SHORT_PHONE)
-        expect(prompt.get_by_role("button").first).to_be_in_viewport(ratio=1)
+        self.catch_up()
+        expect(self.phone.locator(".prompt").first).to_contain_text(text)
+        assert_in_view_on_small_phones(self.phone, QUESTION)
         self.assert_usable()
 
     def expect_no_prompt(self, text):

@@ -6,8 +6,9 @@ from functools import reduce
 
 from playwright.sync_api import expect
 
-from tests.games.highway.pages.screens import Screens
+from tests.games.highway.pages.screens import QUESTION, Screens
 from tests.games.highway.rules import pencil
+from tests.support.thumbs import assert_in_view_on_small_phones
 from trestle.games.highway.rules import RULES, default_options
 from trestle.games.highway.sim import Hands, Plan, plan_game
 from trestle.play.access import OWNER
@@ -76,7 +77,10 @@ def sit_through_a_collapse(table, party):
     owners = [before.roads[piece.id].player for piece in accident.pieces]
     assert set(owners) - {accident.offender}, "a rival's piece must have fallen"
 
+    table.catch_up()
+    assert_in_view_on_small_phones(table.phone, "#highway-map, .halted button")
     table.send("Confirm the penalty")
+    assert_in_view_on_small_phones(table.phone, "#highway-map, .halted, .rebuilding button")
     gained = [
         new.grey - old.grey for new, old in zip(table.city.supplies, before.supplies, strict=True)
     ]
@@ -149,6 +153,7 @@ def test_two_players_play_the_basic_game_on_pads(evening, browse):
         place = party.play_until_tap(kind)["at_mm"]
         table.expect_on_tv("Tap the map.")
         expect(table.phone.locator("#highway-hint")).to_have_text("Tap the place on the map.")
+        assert_in_view_on_small_phones(table.phone, QUESTION)
         table.sending(lambda place=place: table.tap_map(place))
     expect(table.tv.locator(".plan .pad")).to_have_count(2)
 

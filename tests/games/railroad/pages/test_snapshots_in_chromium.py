@@ -8,9 +8,12 @@ from tests.games.railroad.pages import fingers
 from tests.games.railroad.pages.railroad_evening import RailroadEvening
 from tests.games.railroad.photos.made_up import played, saved, shot_of
 from tests.support.browser import assert_accessible, assert_easy_to_tap, assert_fits
+from tests.support.thumbs import assert_in_view_on_small_phones
 from trestle.games.railroad.rules import score_board
 
 SMALL_PHONE = (320, 568)
+# All but the further choices for a cell, which scroll.
+EDITOR = ".snapshot :is(.top > *, .says, .board, canvas, .handle, .below > *, [data-likely] > *)"
 CORNERS = np.float32([[90, 170], [640, 150], [670, 740], [60, 720]])
 
 
@@ -46,6 +49,7 @@ def assert_usable(phone, main_action):
     expect(phone.locator(main_action)).to_be_in_viewport(ratio=1)
     assert_accessible(phone)
     assert_fits(phone)
+    assert_in_view_on_small_phones(phone, EDITOR)
 
 
 def test_seven_rounds_by_photo_with_one_correction(evening, browse):
@@ -123,6 +127,7 @@ def test_a_round_is_copied_by_hand_with_its_mark_after_the_next_roll(evening, br
     roll(night, phone, rounds[0][0])
     phone.click(".showing [data-by-hand]")
     expect(phone.locator(".snapshot .says")).to_contain_text("tap the exit")
+    assert_in_view_on_small_phones(phone, EDITOR)
     phone.click(at(next(iter(board.marks))))
     first, *others = board.tiles.items()
     phone.click(at(first[0]))

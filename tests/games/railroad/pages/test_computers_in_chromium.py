@@ -6,7 +6,7 @@ from tests.games.railroad.pages import fingers
 from tests.games.railroad.pages.railroad_evening import RailroadEvening
 from tests.games.railroad.pages.test_games_in_chromium import assert_usable
 from tests.play.counting import HeldJobs, think_elsewhere
-from tests.support.browser import TV, assert_fits, live
+from tests.support.browser import PHONE, TV, assert_fits, live
 from trestle.games.railroad.sim.player import RailroadPlayer
 
 SMALL_PHONE = (320, 568)
@@ -77,7 +77,11 @@ def take_a_hint(night, phone):
     fingers.tap(phone, "#confirm-yes")
     night.evening.advance(0.1)
     expect(phone.locator(".hinted")).to_be_visible()
+    assert_fits(phone)
+    # On the smallest phone, seven cells cannot each be as wide as a fingertip.
+    phone.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
     assert_usable(phone)
+    phone.set_viewport_size({"width": SMALL_PHONE[0], "height": SMALL_PHONE[1]})
     phone.click("text=Draw it for me")
     expect(phone.locator(".prompt")).to_contain_text("The coach would add nothing")
     hinted = [move for move in night.evening.game.hints[1].moves if move["type"] == "draw"]

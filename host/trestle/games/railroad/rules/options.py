@@ -1,6 +1,6 @@
 """The set-up form."""
 
-from trestle.sdk import Choice, IllegalMove, Option, Options
+from trestle.sdk import HINTS_OPTION, Choice, IllegalMove, Option, Options
 
 from .arcade import EXPANSIONS
 from .goals import GOALS, GOALS_IN_PLAY
@@ -42,6 +42,7 @@ OPTIONS = (
         "waits for them.",
         False,
     ),
+    HINTS_OPTION,
     Option(
         "ruleset",
         "Arcade rules",

@@ -12,6 +12,7 @@ from trestle.play.live_game import LiveGame
 from trestle.refusals import Busy, Forbidden, Refusal
 from trestle.sdk import Json, Move
 from trestle.sdk.checks import as_stored, checked_names, checked_options
+from trestle.sdk.codes import CODE_OPTION
 from trestle.sdk.game import find_game
 from trestle.sdk.timeline import shown_names
 from trestle.sdk.views import IllegalMoveOf, fill_names
@@ -77,7 +78,9 @@ class Table(ComputerTable):
             ]
             stayed = any(p.token_hash and p.token_hash == last.rights.starter for p in players)
             starter = last.rights.starter if stayed else caller.token_hash
-            self._begin(caller, self._new_game(last.game, last.options, players, starter))
+            fresh = {CODE_OPTION: ""} if self._current().rules.codes else {}
+            options = {**last.options, **fresh}
+            self._begin(caller, self._new_game(last.game, options, players, starter))
 
         self._replace_game(caller, tap, seen, begin)
 
@@ -295,7 +298,7 @@ class Table(ComputerTable):
         self.game, self._trouble = game, ()
         self._notices = tuple(notice for notice in self._notices if not notice.once)
         with self.changing():
-            game.log.add(self._clock(), "start", {})
+            game.log.add(self._clock(), "start", {"secret": game.context.secret})
             self._seat_computers(game)
 
 

@@ -316,7 +316,9 @@ class Tabletop:
         dice = tuple(DieStatus(die.slot, True, None) for die in self._sensors.dice)
         working = Sensors(dice, self._sensors.rig, self._sensors.rig is not None)
         game = find_game(self._services.catalogue, stored.game)
-        return LiveGame(game, stored, entries, RefereeContext(working, self._services.random))
+        random, start = self._services.random, entries[0].body if entries else {}
+        secret = start["secret"] if "secret" in start else random.getrandbits(53)
+        return LiveGame(game, stored, entries, RefereeContext(working, random, secret=secret))
 
     def _replay(self, game_id: str) -> None:
         game, trouble = None, None

@@ -2,6 +2,7 @@
 
 from trestle.refusals import IllegalMove
 from trestle.sdk.cache import remembered
+from trestle.sdk.codes import Codes
 from trestle.sdk.computer import HINTS_OPTION, Assessment, Coach, Computer, Hint, PastTurn
 from trestle.sdk.cues import Cue, Sound
 from trestle.sdk.dice.referee import DiceReferee, DiceReport, Throw
@@ -24,6 +25,7 @@ __all__ = [
     "Call",
     "Choice",
     "Coach",
+    "Codes",
     "Computer",
     "Cue",
     "DiceReferee",

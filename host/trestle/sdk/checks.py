@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trestle.refusals import Refusal
+from trestle.sdk.codes import CODE_OPTION
 from trestle.sdk.rules import Json, Option, Options, Rules
 
 MAX_NAME_CHARS = 60
+MAX_OPTION_CHARS = 100
 MAX_MOVE_BYTES = 16_000
 LEVEL_PATTERN = "[a-z][a-z0-9-]{0,19}"  # a computer's
 
@@ -35,14 +37,17 @@ def checked_names(rules: Rules[Any], names: Sequence[object]) -> list[str]:
 
 
 def checked_options(rules: Rules[Any], chosen: Mapping[str, object]) -> Options:
-    """A value for every option: the chosen one, or the default."""
+    """A value for every option: the one that a code sets, the chosen one, or the default."""
     keys = [option.key for option in rules.options]
     if unknown := [key for key in chosen if key not in keys]:
         raise Refusal("bad-option", f"{rules.title} has no option {unknown[0][:40]!r}.")
-    return {
+    options = {
         option.key: _checked_value(option, chosen.get(option.key, option.default))
         for option in rules.options
     }
+    if rules.codes and (code := options[CODE_OPTION]):
+        options.update(rules.codes.options(str(code)))
+    return options
 
 
 def _checked_value(option: Option, value: object) -> bool | int | str:
@@ -55,6 +60,10 @@ def _checked_value(option: Option, value: object) -> bool | int | str:
         if type(value) is int and low <= value <= high:
             return value
         wanted = f"a whole number from {low} to {high}"
+    elif not option.choices:
+        if isinstance(value, str) and len(value) <= MAX_OPTION_CHARS:
+            return value.strip()
+        wanted = f"text of up to {MAX_OPTION_CHARS} characters"
     else:
         values = [choice.value for choice in option.choices]
         if isinstance(value, str) and value in values:

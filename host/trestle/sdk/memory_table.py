@@ -39,7 +39,7 @@ class MemoryTable:
         self._guests = [_Guest(name) for name in checked_names(game.rules, [""] * players)]
         self._timeline = Timeline(game.rules, players, options or {})
         self._commentary = Commentary(self._timeline)
-        self.context = RefereeContext(sensors, Random(seed))
+        self.context = RefereeContext(sensors, Random(seed), secret=seed)
         self.referee = game.referee(self.state, self.context)
         self.now_s = 0.0
 

@@ -56,6 +56,7 @@ class RefereeContext:
     sensors: Sensors = field(default_factory=Sensors)
     random: Random = field(default_factory=Random)
     computers: frozenset[int] = frozenset()  # the seats with no person in them
+    secret: int = 0  # random for each game, the same after a restart, and shown to nobody
 
 
 class Referee(Generic[State]):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Literal
+from typing import TYPE_CHECKING, Any, Generic, Literal
 
 import msgspec
 from typing_extensions import TypeVar
@@ -11,6 +11,9 @@ from typing_extensions import TypeVar
 from trestle.refusals import IllegalMove
 from trestle.sdk.cues import Cue
 from trestle.sdk.seats import COLOURS
+
+if TYPE_CHECKING:
+    from trestle.sdk.codes import Codes
 
 Json = dict[str, Any]
 # A move is a JSON object with a "type". It is stored for ever, so its shape never changes.
@@ -28,7 +31,8 @@ class Choice:
 class Option:
     """One line of a game's set-up form.
 
-    The default's type decides the control: a switch, a number within `bounds`, or `choices`.
+    The default's type decides the control: a switch, a number within `bounds`, or a word,
+    which is one of `choices` if there are any.
     """
 
     key: str
@@ -39,6 +43,7 @@ class Option:
     bounds: tuple[int, int] = (0, 99)
     group: str = ""  # options in a named group are folded away under that heading
     confirmed: bool = True  # False where no source confirms the rule
+    suggested: bool = False  # the form turns this switch on, though the API's default is off
 
 
 Options = Mapping[str, bool | int | str]
@@ -62,6 +67,7 @@ class Rules(ABC, Generic[State]):
     max_players: int
     colours: tuple[str, ...] = COLOURS  # each seat's, which also names a player with no name
     options: tuple[Option, ...] = ()
+    codes: "Codes[State] | None" = None
 
     @abstractmethod
     def start(self, player_count: int, options: Options) -> State:

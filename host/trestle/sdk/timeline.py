@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from time import thread_time
-from typing import Any, Generic, Protocol
+from typing import Any, Generic, Literal, Protocol
 
 from trestle.sdk.checks import checked_options
+from trestle.sdk.codes import CODE_OPTION, challenge_day
 from trestle.sdk.rules import Move, News, Rules, State
 from trestle.sdk.views import GameView, LastMove, Player, fill_names
 
@@ -111,6 +112,17 @@ class Timeline(Generic[State]):
     def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The present scores and winners."""
         return self.rules.scores(self.state), self.rules.winners(self.state)
+
+    def dice(
+        self, started_s: float
+    ) -> tuple[str | None, Literal["coded", "daily"] | None, frozenset[int]]:
+        """Their code, once play has begun; whether the game was given it; and who foresaw them."""
+        if not ((codes := self.rules.codes) and self.moves):
+            return None, None, frozenset()
+        code, foreseen = codes.of(self.state), codes.foreseen(self.state)
+        if challenge_day(codes, self.options, started_s):
+            return code, "daily", foreseen
+        return code, "coded" if self.options[CODE_OPTION] else None, foreseen
 
     def view(
         self, game_id: str, seated: Sequence[Seated], started_s: float, stopped: bool, moves: int

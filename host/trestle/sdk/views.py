@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
 from trestle.refusals import IllegalMove
+from trestle.sdk.codes import challenge_day
 from trestle.sdk.computer import Hint
 from trestle.sdk.cues import Cue
 from trestle.sdk.rules import News, Options, Rules, State
@@ -67,6 +69,15 @@ class GameView(Generic[State, Shown]):
         if self.stopped:
             return "Stopped early"
         return self.with_names(self.rules.status(self.state))
+
+    @property
+    def code(self) -> str | None:
+        """Of its dice, once that gives nothing away."""
+        return self.rules.codes.of(self.state) if self.rules.codes else None
+
+    @property
+    def challenge_day(self) -> date | None:
+        return challenge_day(self.rules.codes, self.options, self.started_s)
 
     def with_names(self, text: str) -> str:
         return fill_names(text, [player.name for player in self.players])

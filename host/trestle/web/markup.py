@@ -8,7 +8,7 @@ import segno
 from markupsafe import Markup
 
 from trestle.sdk import Pages, Templates
-from trestle.sdk.checks import MAX_NAME_CHARS
+from trestle.sdk.checks import MAX_NAME_CHARS, MAX_OPTION_CHARS
 
 
 @lru_cache(maxsize=256)
@@ -39,6 +39,7 @@ def _moment(epoch_s: float) -> Markup:
 TEMPLATES = Templates(
     Path(__file__).with_name("templates"),
     MAX_NAME_CHARS=MAX_NAME_CHARS,
+    MAX_OPTION_CHARS=MAX_OPTION_CHARS,
     NEEDED_BROWSERS="Chrome 123, Firefox 125, Safari 17.5 or later",
     qr_code=qr_code,
     game_file=game_file,

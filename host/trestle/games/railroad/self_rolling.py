@@ -26,7 +26,7 @@ class SelfRolling:
             return True
         # Nobody tells us when a real board is finished.
         alone = len(people) == 1 and people[0].on_phone
-        has_dice = self._real_dice or bool(self._context.sensors.dice)
+        has_dice = (self._real_dice or self._context.sensors.dice) and not state.setup.code
         return state.setup.auto_roll and alone and not (has_dice or self._held)
 
     def is_due(self, state: State, now_s: float) -> bool:

@@ -62,6 +62,10 @@ class DiceReferee(Referee[State], ABC):
     def roll_move(self, state: State, faces: Mapping[int, int]) -> Move:
         """`faces` holds each thrown die's face, by slot."""
 
+    def host_face(self, state: State, slot: int) -> int:
+        """For a die of the awaited roll that Trestle is asked to roll."""
+        return self.context.random.randint(1, 6)
+
     def __init__(self, state: State, context: RefereeContext) -> None:
         super().__init__(state, context)
         self._throw = self.awaited(state)
@@ -104,7 +108,7 @@ class DiceReferee(Referee[State], ABC):
         if not (needed or self._faces()):
             raise IllegalMove("no-dice", "Choose the dice to roll first.")
         if isinstance(asked, HostRoll):
-            return self._roll(state, {slot: self.context.random.randint(1, 6) for slot in needed})
+            return self._roll(state, {slot: self.host_face(state, slot) for slot in needed})
         if not self._may_keep(needed):
             raise IllegalMove("face-unknown", "A die cannot be read. Roll it again or set it.")
         return self._roll(state, {slot: self._dice[slot].lying or 0 for slot in needed})

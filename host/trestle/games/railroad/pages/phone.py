@@ -173,7 +173,8 @@ class _Phone:
         return [die for die in dice if die.slot in self.state.correctable]
 
     def _may_type_dice(self) -> bool:
-        return self.report.awaiting and not (self.report.by_itself or self.game.finished)
+        fixed = self.report.by_itself or self.state.setup.code
+        return self.report.awaiting and not (fixed or self.game.finished)
 
     def _drawing(self) -> bool:
         return not self.game.finished and self.view().status in ("drawing", "scoring")

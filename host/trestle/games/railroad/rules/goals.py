@@ -11,6 +11,8 @@ from .longest import longest_line, loop_nodes
 from .pieces import piece_of
 
 GOALS_IN_PLAY = 3
+GOAL_KEYS = tuple(f"goal_{number + 1}" for number in range(GOALS_IN_PLAY))  # of their options
+RANDOM_GOAL = "random"
 BEST_POINTS = 4
 _NEXT_POINTS = {4: 2, 2: 1, 1: 1}
 SOLO_DEADLINES = (3, 4, 5)  # the last round in which each card pays its best

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from trestle.sdk import Move, decoder
 
+from .chance import SEEDS
 from .dice import ARCADE_SLOT, FACE_COUNT
 from .goals import GOALS
 from .grid import CELLS, EXITS
@@ -21,6 +22,7 @@ else:
     CellName, Card = Literal[CELLS], Literal[tuple(GOALS)]
 
 FaceNumber = Annotated[int, Meta(ge=1, le=FACE_COUNT)]
+Seat = Annotated[int, Meta(ge=0, le=99)]
 ShortName = Annotated[str, Meta(max_length=40)]
 Exits = Annotated[int, Meta(ge=0, le=len(EXITS))]
 
@@ -33,6 +35,8 @@ class _InRound(Struct, tag_field="type", forbid_unknown_fields=True, kw_only=Tru
 class Roll(_InRound, tag="roll"):
     faces: Annotated[tuple[FaceNumber, ...], Meta(max_length=ARCADE_SLOT + 1)]
     seed: Annotated[int, Meta(ge=0, lt=2**53)] = 0
+    secret: Annotated[int, Meta(ge=0, lt=SEEDS)] | None = None
+    foreseen: Annotated[frozenset[Seat], Meta(max_length=100)] = frozenset()
 
 
 class CorrectDie(_InRound, tag="correct"):
@@ -41,7 +45,7 @@ class CorrectDie(_InRound, tag="correct"):
 
 
 class AboutSeat(_InRound):
-    seat: Annotated[int, Meta(ge=0, le=99)]
+    seat: Seat
 
 
 class Skip(AboutSeat, tag="skip"):

@@ -3,17 +3,22 @@
 from trestle.sdk import HINTS_OPTION, Choice, IllegalMove, Option, Options
 
 from .arcade import EXPANSIONS
-from .goals import GOALS, GOALS_IN_PLAY
+from .codes import read_code
+from .goals import GOAL_KEYS, GOALS, RANDOM_GOAL
 from .state import Setup
 
-_RANDOM = "random"
-_GOAL_KEYS = tuple(f"goal_{number + 1}" for number in range(GOALS_IN_PLAY))
 _GOAL_CHOICES = (
-    Choice(_RANDOM, "Deal one"),
+    Choice(RANDOM_GOAL, "Deal one"),
     *(Choice(card, goal.label) for card, goal in GOALS.items()),
 )
 
 OPTIONS = (
+    Option(
+        "code",
+        "Dice code",
+        "To play the dice of another game, by its rules. Leave it empty for fresh dice.",
+        "",
+    ),
     Option(
         "expansion",
         "Arcade expansion",
@@ -41,6 +46,7 @@ OPTIONS = (
         "Also against computers. Turn it off to type in real dice. A table with electronic dice "
         "waits for them.",
         False,
+        suggested=True,
     ),
     HINTS_OPTION,
     Option(
@@ -67,21 +73,25 @@ OPTIONS = (
             key,
             f"Goal {number}",
             "Challenge only. Name a card from your box, or have one dealt with the first roll.",
-            _RANDOM,
+            RANDOM_GOAL,
             _GOAL_CHOICES,
             group="Challenge goals",
         )
-        for number, key in enumerate(_GOAL_KEYS, 1)
+        for number, key in enumerate(GOAL_KEYS, 1)
     ),
 )
 
 
 def setup_from(options: Options) -> Setup:
+    if code := str(options.get("code", "")).strip():
+        options = {**options, **read_code(code).options}
     chosen = {option.key: str(options.get(option.key, option.default)) for option in OPTIONS}
     challenge = chosen["core"] == "challenge"
-    cards = [None if chosen[key] == _RANDOM else chosen[key] for key in _GOAL_KEYS if challenge]
+    cards = [None if chosen[key] == RANDOM_GOAL else chosen[key] for key in GOAL_KEYS if challenge]
     if any(card and cards.count(card) > 1 for card in cards):
         raise IllegalMove("same-goal", "Pick three different goals.")
     expansion = EXPANSIONS[chosen["expansion"]](leaflet=chosen["ruleset"] == "leaflet")
     auto_roll = bool(options.get("auto_roll"))
-    return Setup(expansion, challenge, chosen["loops"], tuple(cards), auto_roll)
+    return Setup(
+        expansion, challenge, chosen["loops"], tuple(cards), auto_roll, chosen["code"].strip()
+    )

@@ -1,10 +1,12 @@
 """Railroad Ink, as the rest of Trestle sees it."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from trestle.sdk import Cue, IllegalMove, Json, Move, News, Options, Rules
 
 from . import cues, moves, seats, snapshots, strokes, turns, warnings
+from .codes import RailroadCodes, coded_dice, read_code
 from .describe import describe
 from .options import OPTIONS, setup_from
 from .pad import Pad
@@ -20,6 +22,7 @@ class RailroadInk(Rules[State]):
     max_players = 6
     colours = ("Blue", "Red", "Green", "Yellow", "Purple", "Orange")
     options = OPTIONS
+    codes = RailroadCodes()
 
     def start(self, player_count: int, options: Options) -> State:
         if not self.min_players <= player_count <= self.max_players:
@@ -35,7 +38,9 @@ class RailroadInk(Rules[State]):
         _check_timely(state, parsed)
         match parsed:
             case moves.Roll():
-                return turns.roll(state, parsed.faces, parsed.seed)
+                return _roll(state, parsed)
+            case moves.CorrectDie() if state.setup.code:
+                raise coded_dice()
             case moves.CorrectDie():
                 return turns.correct(state, parsed.slot, parsed.face)
             case moves.Skip():
@@ -110,6 +115,16 @@ def _check_timely(state: State, move: moves.RailroadMove) -> None:
         raise IllegalMove("no-such-seat", f"This game's seats are 0 to {len(state.sheets) - 1}.")
     if isinstance(move, moves.BySeat) and state.sheets[move.seat].skipped:
         raise IllegalMove("skipped", "You were skipped. Return to the game first.")
+
+
+def _roll(state: State, move: moves.Roll) -> State:
+    rolled = turns.roll(state, move.faces, move.seed)
+    code = state.setup.code
+    if code and move.faces != read_code(code).faces(rolled.round, rolled.correctable):
+        raise coded_dice()
+    if move.secret is None and not move.foreseen:
+        return rolled
+    return replace(rolled, secret=move.secret, foreseen=state.foreseen | move.foreseen)
 
 
 def _by_seat(state: State, move: moves.SeatMove) -> State:

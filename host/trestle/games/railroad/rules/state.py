@@ -35,6 +35,7 @@ class Setup:
     loops: str
     cards: tuple[str | None, ...] = ()  # the goals; None is dealt with the first roll
     auto_roll: bool = False
+    code: str = ""  # that the dice must follow
 
     @property
     def leaflet(self) -> bool:
@@ -131,6 +132,8 @@ class State:
     sending: bool = False  # this step puts marks on the neighbours' boards
     seed: int | None = None  # fixed by the first roll
     past: tuple[tuple[int | None, ...], ...] = ()  # `faces` as each earlier turn ended
+    secret: int | None = None  # the seed of the host's dice, which the last roll gives away
+    foreseen: frozenset[int] = frozenset()  # the seats that drew while knowing the next roll
 
     @property
     def seats(self) -> range:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from hashlib import sha256
 
 from trestle.sdk import IllegalMove
 
+from .chance import lot
+from .codes import read_code
 from .dice import ARCADE_SLOT
 from .goals import BEST_POINTS, GOALS, Goal, marked_down, on_the_clock
 from .offers import offers, owed
@@ -30,14 +31,15 @@ def roll(state: State, faces: Sequence[int], seed: int) -> State:
     if len(faces) != len(slots):
         raise IllegalMove("wrong-dice", f"This roll needs {counted(len(slots), 'face')}.")
     if state.seed is None:
-        state = _with_chance(state, _lot(seed, *faces))
+        code = state.setup.code
+        state = _with_chance(state, read_code(code).chance if code else lot(seed, *faces))
     shown = dict(enumerate(state.faces))
     if state.next_round != state.round:
         state, shown = _close_round(state), dict.fromkeys(shown)
     shown.update(zip(slots, faces, strict=True))
     sheets = tuple(map(_inked_in, state.sheets))
     rolled, past = tuple(shown.values()), (*state.past, state.faces)
-    return _open_turn(State(state.setup, sheets, rolled, len(past), seed=state.seed, past=past))
+    return _open_turn(replace(state, sheets=sheets, faces=rolled, rolls=len(past), past=past))
 
 
 def correct(state: State, slot: int, face: int) -> State:
@@ -68,13 +70,8 @@ def settle(state: State) -> State:
     return state
 
 
-def _lot(*keys: object) -> int:
-    """Chance that every replay repeats, which `random` does not promise across versions."""
-    return int.from_bytes(sha256(" ".join(map(str, keys)).encode()).digest()[:6])
-
-
 def _deal(setup: Setup, seed: int) -> tuple[Goal, ...]:
-    deck = iter(sorted(GOALS.keys() - set(setup.cards), key=lambda card: _lot(seed, card)))
+    deck = iter(sorted(GOALS.keys() - set(setup.cards), key=lambda card: lot(seed, card)))
     return tuple(Goal(card or next(deck), BEST_POINTS) for card in setup.cards)
 
 
@@ -190,9 +187,7 @@ def _send_for_the_absent(state: State) -> State:
             continue
         while not (offer := offers(state, seat)[0]).spent:
             sheet = state.sheets[seat]
-            lots = {
-                _lot(state.seed, state.rolls, seat, *at): at for at in offer.places(sheet.board)
-            }
+            lots = {lot(state.seed, state.rolls, seat, *at): at for at in offer.places(sheet.board)}
             if not lots:
                 break
             state = state.with_sheet(seat, stroked(state, sheet, offer, lots[min(lots)], None))

@@ -113,7 +113,7 @@ class RailroadPlayer:
         private = self.private
         if private is None or private.rolls == 0 or private.rolls > state.rolls:
             cards = tuple(goal.card for goal in state.sheets[self.seat].cards)
-            private = begin(replace(state.setup, cards=cards), 1)
+            private = begin(replace(state.setup, cards=cards, code=""), 1)
         while private.rolls < state.rolls:
             roll = random_roll(private, Random(f"{self._seed} {private.rolls}"))
             if private.next_round == state.round:  # a roll that it never saw stays made up

@@ -11,6 +11,11 @@ if (form instanceof HTMLFormElement) {
       name.parentElement?.toggleAttribute("hidden", seat >= count);
     }
   };
+  const hideWhatTheCodeSets = () => {
+    form.classList.toggle("coded", Boolean(readForm(form).options?.code?.trim()));
+  };
+  hideWhatTheCodeSets();
+  form.addEventListener("input", hideWhatTheCodeSets);
   showNames();
   form.addEventListener("change", showNames);
   // The browser cannot point at a bad value inside a closed fold.

@@ -1,4 +1,4 @@
-"""Start-up and the lobby, with many stored games and with ten times as many."""
+"""Start-up, the lobby and the history, with many stored games and with ten times as many."""
 
 import sqlite3
 import statistics
@@ -15,13 +15,21 @@ from tests.support.figures import json_option, report
 from tests.support.processes import HostProcess
 from trestle.play.access import OWNER
 from trestle.play.venue import Venue
+from trestle.store.profiles import profile_id
 from trestle.store.store import Store
 
 LOADS_PER_START = 20
+PAGES = {
+    "lobby": "/",
+    "history_page": "/history",
+    "daily_page": "/daily/railroad-ink",
+    "profile_page": f"/history/players/{profile_id('Ann2')}",
+    "records_page": "/history/records",
+}
 
 
 def fill(folder, games):
-    """One whole game of Railroad Ink, and copies of it."""
+    """One whole game of Railroad Ink, and copies of it among 400 players, half of them coded."""
     with closing(Store(folder)) as store:
         table = Venue(store, GAMES).table("1")
         table.start(OWNER, "railroad-ink", ["Ann", "Bo"], {})
@@ -29,6 +37,7 @@ def fill(folder, games):
             table.play(OWNER, move)
         assert table.view.game.finished
     with closing(sqlite3.connect(folder / "trestle.db", isolation_level=None)) as connection:
+        connection.create_function("profile_id", 1, profile_id)
         connection.executescript(
             f"""
             PRAGMA journal_mode = OFF;
@@ -36,10 +45,12 @@ def fill(folder, games):
                 (SELECT 2 UNION ALL SELECT n + 1 FROM counted WHERE n < {games:d})
                 SELECT n FROM counted;
             INSERT INTO games SELECT n, printf('%016x', n), game, options, table_name,
-                started_s - n * 3600, ended_s - n * 3600, stopped, table_id, rights
+                started_s - n * 3600, ended_s - n * 3600, stopped, table_id, rights,
+                printf('copy %d', n), iif(n % 2, 'coded', NULL)
                 FROM copies CROSS JOIN games WHERE number = 1;
-            INSERT INTO players (game_number, seat, name, token_hash, score, won)
-            SELECT n, seat, name || (n % 200), token_hash, score, won
+            INSERT INTO players (game_number, seat, name, token_hash, score, won, profile, code)
+            SELECT n, seat, name || (n % 200), token_hash, score, won,
+                profile_id(name || (n % 200)), printf('copy %d', n)
                 FROM copies CROSS JOIN players WHERE game_number = 1;
             INSERT INTO entries SELECT n, seq, at_s - n * 3600, kind, body, origin, crc
                 FROM copies CROSS JOIN entries WHERE game_number = 1;
@@ -61,7 +72,7 @@ def start_once(folder):
         startup_s = time.perf_counter() - began_s
         pages_s = [
             statistics.median(load_s(host, path) for _ in range(LOADS_PER_START))
-            for path in ("/", "/history")
+            for path in PAGES.values()
         ]
     return startup_s, *pages_s
 
@@ -80,7 +91,7 @@ def bench(games, rounds, as_json):
             for count in times:
                 times[count].append(start_once(folder / str(count)))
     figures = {"games": list(times)}
-    for column, name in enumerate(("startup", "lobby", "history_page")):
+    for column, name in enumerate(("startup", *PAGES)):
         few_s, many_s = (statistics.median(row[column] for row in rows) for rows in times.values())
         figures[f"{name}_ms"] = [round(1000 * few_s, 1), round(1000 * many_s, 1)]
         figures[f"{name}_ratio"] = round(many_s / few_s, 2)

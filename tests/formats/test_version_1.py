@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.history.playing import played
 from tests.support.evening import Evening, evening  # noqa: F401
 from tests.support.recordings import detect_recording
+from tests.web.playing import play_on
 from trestle.devices.samples import RECORD
 from trestle.play.access import Caller
 from trestle.protocol import wire
@@ -17,6 +19,7 @@ from trestle.sensing.detector import Detector
 from trestle.sensing.report import open_report
 from trestle.sensing.rig_file import parse_rig
 from trestle.sim.board import VirtualNode
+from trestle.store.profiles import profile_id
 
 SAMPLES = Path(__file__).with_name("v1")
 SCORES = json.loads((SAMPLES / "scores.json").read_text())
@@ -44,6 +47,38 @@ def test_the_database(tmp_path, caplog):
         assert venue.devices.black_box.alarms("2") == []
         opened.store.check()
     assert caplog.records == []
+
+
+def test_the_players_of_the_first_release_get_whole_profiles(tmp_path):
+    (tmp_path / "trestle.db").write_bytes(gzip.decompress((SAMPLES / "players.db.gz").read_bytes()))
+    with closing(Evening(tmp_path)) as opened:
+        history, profiles = opened.history, opened.history.profiles
+        assert [[(each.name, each.score) for each in game.players] for game in history.page()] == [
+            [("Cy", 1), ("Bo", 0)],  # which was stopped
+            [("Zoë", 5), ("Ann", 3)],
+            [("ann", 43), ("Red", 31)],
+            [("Ann", 33)],
+            [("Ann", 40), ("Bo", 33)],
+        ]
+        people = {each.name: (each.games, each.played) for each in profiles.people()}
+        assert people == {"Ann": (4, 4), "Bo": (2, 1), "Cy": (1, 0), "Zoë": (1, 1)}
+        ann = profiles.profile(profile_id("Ann"))
+        assert [(each.game, each.kind, each.won, each.scores) for each in ann.careers] == [
+            ("railroad-ink", "group", 2, (40, 43)),
+            ("railroad-ink", "solo", 0, (33,)),
+            ("tokyo-highway", "group", 0, (3,)),
+        ]
+        play_on(opened.table)  # Di's and Ann's, which was under way
+        assert profiles.profile(ann.person.id).person.played == 5
+
+        opened.date_ahead_s = 3600
+        old = history.replay(ann.careers[0].best_game_id).final
+        again = played(opened, {"Cy": 1, "Ann": 2}, code=old.code)
+        assert again.options["expansion"] == "rainbow"
+        newest = (profiles.profile(profile_id(name)).results for name in ("Ann", "Cy"))
+        kinds = [each.kind for results in newest for each in results if each.game_id == again.id]
+        assert kinds == ["repeat", "coded"]
+        opened.store.check()
 
 
 @pytest.mark.parametrize("game", ["railroad-ink", "tokyo-highway"])

@@ -18,6 +18,7 @@ from tests.support.browser import (
 from tests.web.playing import HIGHWAY, HOSTILE_NAMES, LONG_NAMES, RAILROAD, play_on
 from trestle.play.access import OWNER
 from trestle.sdk.templates import isolating
+from trestle.store.profiles import profile_id
 from trestle.web.access import OWNER_COOKIE
 
 pytestmark = pytest.mark.slow
@@ -77,6 +78,7 @@ def test_no_link_is_broken_no_page_is_a_dead_end_and_names_stay_text(evening, wa
     found = crawl(watcher)
     watcher.set_cookie(OWNER_COOKIE, evening.venue.owner_token)
     found |= crawl(watcher)
+    assert f"/history/players?merge={profile_id(HOSTILE_NAMES[0])}" in found
     assert {"/tables/1/seats/3", "/tables/2/overlay", "/history/records", "/wall"} <= found.keys()
 
     for path, answer in found.items():

@@ -2,19 +2,21 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from secrets import token_hex
 
 from trestle.history import exports
+from trestle.history.daily import Dailies
+from trestle.history.profiles import Profiles, Record
+from trestle.history.reading import reading
 from trestle.history.results import CSV_HEADER, Result, Summary, csv_rows
 from trestle.history.stand_in import stand_in
 from trestle.refusals import NotFound, Refusal, StorageFailed
 from trestle.sdk import Game, GameView, IllegalMove
 from trestle.sdk.game import Catalogue
 from trestle.sdk.timeline import Timeline, shown_names
-from trestle.store.database import StoreError
 from trestle.store.games import DamagedGame, Entry, StoredGame, StoredGames, standing_moves
 from trestle.store.transactions import Transactions
 
@@ -22,15 +24,6 @@ REPLAYS_KEPT = 8
 CSV_PAGE = 500
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Record:
-    name: str
-    game: str
-    played: int
-    won: int
-    best: int
 
 
 class Replay:
@@ -74,32 +67,30 @@ class History:
         self._catalogue = catalogue
         self._take_off_table = take_off_table
         self._replay = lru_cache(REPLAYS_KEPT)(self._replay_afresh)
+        self.profiles = Profiles(transactions, take_off_table)
+        self.dailies = Dailies(transactions)
 
     def page(self, before: str | None = None, limit: int = 20) -> list[Summary]:
         """Games that have ended, newest first. `before` is the last id of the previous page."""
-        with self._reading() as games:
+        with reading(self._store) as games:
             return [self._summary(game) for game in games.ended(before, limit)]
 
     def replay(self, game_id: str) -> Replay:
         """Of any game, ended or not."""
-        with self._reading() as games:
+        with reading(self._store) as games:
             game = _found(games, game_id)
             length = games.length(game_id)
-        return self._replay(game_id, length, game.players)
+        replay = self._replay(game_id, length, game.players)
+        if game.ended_s and not (game.stopped or game.code) and (code := replay.final.code):
+            self._keep_code(game, code)
+        return replay
 
     def records(self) -> list[Record]:
-        with self._reading() as games:
-            rows = [Record(*row) for row in games.records()]
-        merged: dict[tuple[str, str], Record] = {}  # under the spelling that played most
-        for row in rows:
-            kept = merged.setdefault(key := (row.name.casefold(), row.game), row)
-            if kept is not row:
-                played, won = kept.played + row.played, kept.won + row.won
-                merged[key] = replace(kept, played=played, won=won, best=max(kept.best, row.best))
-        return sorted(merged.values(), key=lambda each: (-each.won, -each.played, each.name))
+        """Of people alone or together, with fresh dice and no help."""
+        return self.profiles.records(("group", "solo"))[0]
 
     def export(self, game_id: str) -> bytes:
-        with self._reading() as games:
+        with reading(self._store) as games:
             return exports.write(*_with_moves(games, game_id))
 
     def import_game(self, data: bytes) -> str:
@@ -109,6 +100,7 @@ class History:
         timeline = Replay(self._catalogue[game.game], game, moves).timeline
         ended_s = game.ended_s or (moves[-1].at_s if moves else game.started_s)
         game = game.ended(ended_s, not timeline.rules.finished(timeline.state), *timeline.result())
+        game = game.with_dice(*timeline.dice(game.started_s))
         with self._transactions.begin():
             games = self._store.games
             if games.get(game.id):
@@ -137,8 +129,14 @@ class History:
             self._store.games.delete(game_id)
         self._replay.cache_clear()
 
+    def _keep_code(self, game: StoredGame, code: str) -> None:
+        """A game from before dice codes has one from now on, which its players know already."""
+        with suppress(StorageFailed), self._transactions.begin():
+            if self._store.games.get(game.id) == game:
+                self._store.games.update(replace(game, code=code))
+
     def _replay_afresh(self, game_id: str, *_all_that_can_change: object) -> Replay:
-        with self._reading() as games:
+        with reading(self._store) as games:
             game = _found(games, game_id)
             try:
                 if installed := self._catalogue.get(game.game):
@@ -160,17 +158,6 @@ class History:
         return Summary(
             game.id, game.game, game.table_name, game.started_s, ended_s, game.stopped, results
         )
-
-    @contextmanager
-    def _reading(self) -> Iterator[StoredGames]:
-        try:
-            with self._store.past_games() as games:
-                yield games
-        except DamagedGame as error:
-            raise Refusal("damaged", f"That game has been kept, but {error}.") from error
-        except StoreError as error:
-            log.warning("%s", error)
-            raise StorageFailed("storage", "Past games cannot be read. Tell the owner.") from error
 
 
 def _with_moves(games: StoredGames, game_id: str) -> tuple[StoredGame, list[Entry]]:

@@ -254,7 +254,7 @@ class LiveGame:
             return fallback
 
     def _store_result(self, now_s: float, stopped: bool) -> None:
-        game = self.stored
+        game = self.stored.with_dice(*self.timeline.dice(self.stored.started_s))
         if not (stopped or self.rules.finished(self.timeline.state)):
             self.log.stored = replace(game, ended_s=None, stopped=False)
             return

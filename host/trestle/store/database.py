@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from zlib import crc32
 
+from trestle.store.profiles import profile_id
 from trestle.store.schema import APPLICATION_ID, MIGRATIONS
 
 FILE_NAME = "trestle.db"
@@ -136,11 +137,15 @@ def _prepare(connection: sqlite3.Connection) -> None:
     connection.create_function(
         "checksum", 2, lambda kind, body: crc32(b"%s %s" % (kind, body)), deterministic=True
     )
+    connection.create_function(
+        "profile_id", 1, lambda name: profile_id(name.decode(errors="replace")), deterministic=True
+    )
 
 
 def _create(path: Path) -> None:
     with _appearing_whole(path) as connection:
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        _prepare(connection)
         _migrate(connection)
 
 

@@ -2,14 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from trestle.store.database import checksum
+from trestle.store.profiles import StoredProfiles, profile_id
 
 
 class DamagedGame(ValueError):
@@ -32,6 +33,7 @@ class StoredPlayer:
     won: bool = False
     computer: str | None = None  # its level; None for a person
     hints: int = 0  # taken in this game, which any of them makes an assisted one for this seat
+    foreseen: bool = False  # it played on after an undo had shown it the dice to come
 
     @property
     def claimed(self) -> bool:
@@ -68,6 +70,15 @@ class StoredGame:
     table_id: str | None = None
     rights: Rights = Rights()
     damaged: bool = False  # its options are lost
+    code: str | None = None  # of its dice, once it is known
+    dice: Literal["coded", "daily"] | None = None  # if it began with that code
+
+    def with_dice(
+        self, code: str | None, dice: Literal["coded", "daily"] | None, foreseen: Collection[int]
+    ) -> "StoredGame":
+        """A code that its players have seen stays, whatever they undo."""
+        players = (replace(p, foreseen=seat in foreseen) for seat, p in enumerate(self.players))
+        return replace(self, code=code or self.code, dice=dice, players=tuple(players))
 
     def ended(
         self, at_s: float, stopped: bool, scores: Sequence[int], winners: Sequence[int]
@@ -81,15 +92,16 @@ class StoredGame:
 
 _GAME = (
     "SELECT number, id, game, options, table_name, started_s, ended_s, stopped,"
-    " CAST(table_id AS TEXT), rights FROM games"
+    " CAST(table_id AS TEXT), rights, code, dice FROM games"
 )
-_PLAYER = ("name", "token_hash", "score", "won", "computer", "hints")  # as StoredPlayer has them
+_PLAYER = ("name", "token_hash", "score", "won", "computer", "hints", "foreseen")
 _NUMBER = "(SELECT number FROM games WHERE id = ?)"
 
 
 class StoredGames:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._sql = connection.execute
+        self.profiles = StoredProfiles(connection)
 
     def add(self, game: StoredGame) -> None:
         self._sql(
@@ -100,15 +112,24 @@ class StoredGames:
 
     def update(self, game: StoredGame) -> None:
         """Store the players and the result."""
+        rights = json.dumps(asdict(game.rights))
         self._sql(
-            "UPDATE games SET ended_s = ?, stopped = ?, table_id = ?, rights = ? WHERE id = ?",
-            (game.ended_s, game.stopped, game.table_id, json.dumps(asdict(game.rights)), game.id),
+            "UPDATE games SET ended_s = ?, stopped = ?, table_id = ?, rights = ?, code = ?,"
+            " dice = ? WHERE id = ?",
+            (game.ended_s, game.stopped, game.table_id, rights, game.code, game.dice, game.id),
         )
         for seat, player in enumerate(game.players):
+            profile = None if player.computer else self.profiles.kept_as(profile_id(player.name))
             self._sql(
-                f"INSERT OR REPLACE INTO players (game_number, seat, {', '.join(_PLAYER)})"
-                f" VALUES ({_NUMBER}, ?{', ?' * len(_PLAYER)})",
-                (game.id, seat, *(getattr(player, column) for column in _PLAYER)),
+                f"INSERT OR REPLACE INTO players (game_number, seat, profile, code,"
+                f" {', '.join(_PLAYER)}) VALUES ({_NUMBER}, ?, ?, ?{', ?' * len(_PLAYER)})",
+                (
+                    game.id,
+                    seat,
+                    profile,
+                    game.code,
+                    *(getattr(player, column) for column in _PLAYER),
+                ),
             )
 
     def append(self, game_id: str, seq: int, entry: Entry) -> None:
@@ -157,29 +178,21 @@ class StoredGames:
         ).fetchone()
         return self._game(row) if row else None
 
-    def records(self) -> Iterator[tuple[str, str, int, int, int]]:
-        """Name, game, games played, games won and best score, over games played to the end."""
-        rival = "EXISTS (SELECT 1 FROM players WHERE game_number = number AND seat = 1)"
-        return self._sql(
-            f"SELECT name, game, count(*), sum(won AND {rival}), max(score)"
-            " FROM players JOIN games ON number = game_number"
-            " WHERE name != '' AND ended_s IS NOT NULL AND NOT stopped"
-            " GROUP BY name, game ORDER BY count(*) DESC, name"
-        )
-
     def _game(self, row: Sequence[Any]) -> StoredGame:
-        number, game_id, game, options, table_name, started_s, ended_s, stopped, table, rights = row
+        number, game_id, game, options, table_name, started_s, ended_s, stopped, *rest = row
+        table, rights, code, dice = rest
         seats = self._sql(
             f"SELECT {', '.join(_PLAYER)} FROM players WHERE game_number = ? ORDER BY seat",
             (number,),
         )
         players = tuple(
-            StoredPlayer(name, token_hash, score, bool(won), *rest)
-            for name, token_hash, score, won, *rest in seats
+            StoredPlayer(name, token_hash, score, bool(won), computer, hints, bool(foreseen))
+            for name, token_hash, score, won, computer, hints, foreseen in seats
         )
         stored = StoredGame(
             game_id, game, {}, table_name, started_s, players, ended_s, bool(stopped), table
         )
+        stored = replace(stored, code=code, dice=dice)
         with suppress(msgspec.DecodeError, TypeError):
             chosen = msgspec.json.decode(options, type=dict[str, bool | int | str])
             if options.isascii():  # as it was written

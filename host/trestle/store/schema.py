@@ -114,5 +114,16 @@ MIGRATIONS = (
     """
     ALTER TABLE players ADD COLUMN computer TEXT; -- its level; null for a person
     ALTER TABLE players ADD COLUMN hints INTEGER NOT NULL DEFAULT 0;
+
+    ALTER TABLE games ADD COLUMN code TEXT; -- of its dice, once it is known
+    ALTER TABLE games ADD COLUMN dice TEXT; -- 'daily' or 'coded', if it began with that code
+    ALTER TABLE players ADD COLUMN foreseen INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN profile TEXT; -- null for a computer, or with no name
+    ALTER TABLE players ADD COLUMN code TEXT; -- its game's, so that one index finds a second try
+    CREATE TABLE merges (profile TEXT PRIMARY KEY, kept TEXT NOT NULL) WITHOUT ROWID;
+    UPDATE players SET profile = profile_id(CAST(name AS BLOB));
+    CREATE INDEX seats_of_a_profile ON players (profile, code, name);
+    CREATE INDEX seats_of_a_device ON players (token_hash);
+    CREATE INDEX seats_of_a_code ON players (code, token_hash) WHERE code IS NOT NULL;
     """,
 )

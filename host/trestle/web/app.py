@@ -13,8 +13,10 @@ from trestle.play.venue import Venue
 from trestle.refusals import NotFound, Refusal
 from trestle.web import access
 from trestle.web.api import coach as coach_api
+from trestle.web.api import daily as daily_api
 from trestle.web.api import history as history_api
 from trestle.web.api import photos as photos_api
+from trestle.web.api import players as players_api
 from trestle.web.api import tables as tables_api
 from trestle.web.api import venue as venue_api
 from trestle.web.api.once import count_keyed_actions_once
@@ -26,7 +28,9 @@ from trestle.web.errors import install_error_handlers
 from trestle.web.guards import install_guards
 from trestle.web.limits import MAX_BODY_BYTES, Limits
 from trestle.web.markup import TEMPLATES
+from trestle.web.pages import daily as daily_pages
 from trestle.web.pages import history as history_pages
+from trestle.web.pages import players as players_pages
 from trestle.web.pages import review as review_pages
 from trestle.web.pages import shared_stream
 from trestle.web.pages import table as table_pages
@@ -42,12 +46,16 @@ _BLUEPRINTS = (
     venue_pages.blueprint,
     table_pages.blueprint,
     history_pages.blueprint,
+    players_pages.blueprint,
+    daily_pages.blueprint,
     review_pages.blueprint,
     shared_stream.blueprint,
     venue_api.blueprint,
     tables_api.blueprint,
     photos_api.blueprint,
     history_api.blueprint,
+    players_api.blueprint,
+    daily_api.blueprint,
     coach_api.blueprint,
     devices_pages.blueprint,
     devices_api.blueprint,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from flask import current_app, request
 
 from trestle.history.history import History
+from trestle.play.tabletop import TableView
 from trestle.play.venue import Venue
 from trestle.web.screens import Screens
 from trestle.web.streams import Streams
@@ -23,6 +24,10 @@ class Site:
     def address(self, path: str = "") -> str:
         """Where a phone on the LAN finds `path`."""
         return (self.base_url or request.host_url).rstrip("/") + path
+
+    def free_table(self) -> TableView | None:
+        views = (table.view for table in self.venue.tables())
+        return next((view for view in views if not view.game or view.game.finished), None)
 
 
 def site() -> Site:

@@ -62,11 +62,6 @@ def picture(game_id: str) -> Response:
     return picture_response(past.pages.picture(game))
 
 
-@blueprint.get("/records")
-def records() -> list[Json]:
-    return list(map(asdict, site().history.records()))
-
-
 @blueprint.get("/results.csv")
 def results() -> Response:
     return as_download(site().history.results_csv(), "text/csv", "trestle-results.csv")

@@ -53,6 +53,8 @@ _NO_GAME: Json = {
     "last_move": None,
     "finished": False,
     "stopped": False,
+    "dice_code": None,
+    "daily": None,
     "players": [],
 }
 
@@ -67,6 +69,8 @@ def _game(game: GameView) -> Json:
         "last_move": game.last_move and asdict(game.last_move),
         "finished": game.finished,
         "stopped": game.stopped,
+        "dice_code": game.code,
+        "daily": (day := game.challenge_day) and day.isoformat(),
         "players": [
             {
                 "seat": player.seat,

@@ -26,11 +26,6 @@ def games() -> str:
     )
 
 
-@blueprint.get("/records")
-def records() -> str:
-    return render_template("shell/records.html", records=site().history.records())
-
-
 @blueprint.get("/<game_id>")
 def replay(game_id: str) -> str:
     venue = site().venue
@@ -50,7 +45,7 @@ def replay(game_id: str) -> str:
         steps=past.moves,
         chart=score_chart(past.scores),
         table=next((view for view in views if view.game and view.game.id == game_id), None),
-        free_table=next((view for view in views if not view.game or view.game.finished), None),
+        free_table=site().free_table(),
     )
 
 

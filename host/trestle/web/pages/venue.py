@@ -12,6 +12,7 @@ from trestle.sdk.seats import colours_css
 from trestle.web.access import caller, require_owner
 from trestle.web.frames import PageFrame
 from trestle.web.markup import render
+from trestle.web.pages.daily import lobby_cards
 from trestle.web.site import site
 from trestle.web.streams import Listener
 
@@ -23,7 +24,8 @@ blueprint = Blueprint("venue", __name__)
 
 @blueprint.get("/")
 def lobby() -> str:
-    return render_template("shell/lobby.html", frame=_lobby(caller()), stream="/stream")
+    live = {"frame": _lobby(caller()), "stream": "/stream"}
+    return render_template("shell/lobby.html", **live, **lobby_cards())
 
 
 @blueprint.get("/stream")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 
 from flask import Blueprint, render_template
 
@@ -14,6 +14,8 @@ from trestle.web.access import caller
 from trestle.web.api.daily import asked_daily
 from trestle.web.site import site
 
+DAYS_LINKED = 14  # back from today; a replay links to its own day, however old
+
 blueprint = Blueprint("daily", __name__, url_prefix="/daily")
 
 
@@ -23,7 +25,7 @@ def results(game: str) -> str:
     return render_template(
         "shell/daily.html",
         daily=daily,
-        earlier=daily.day - timedelta(1) if daily.day > date.min else None,
+        earlier=daily.day - timedelta(1) if (today - daily.day).days < DAYS_LINKED else None,
         later=daily.day + timedelta(1) if daily.day < today else None,
         free_table=site().free_table(),
         KINDS=KINDS,

@@ -5,7 +5,7 @@ python3 run.py               the demo
 python3 run.py test          lint, types and all tests
 python3 run.py test quick    the same, without the slow tests
 python3 run.py bench NAME    one benchmark
-python3 run.py train NAME    a model afresh: alarms or photos
+python3 run.py train NAME    a model afresh: alarms, computer or photos
 python3 run.py ARGS          trestle ARGS
 """
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.play.counting import add, hold_jobs, think_elsewhere
 from trestle.play.access import OWNER, Caller
-from trestle.play.computers import RETRY_S, SHOW_S
+from trestle.play.computers import RETRY_S, SHOW_S, SLOW_S
 from trestle.refusals import Refusal
 from trestle.store.database import StoreError
 
@@ -144,6 +144,16 @@ def test_a_bad_turn_is_left_out_whole_and_asked_for_again(evening, jobs, ann, tu
     jobs.finish()
     evening.advance(0.1)
     assert scores(evening) == [1, 3]
+
+
+def test_the_table_says_so_while_a_computer_takes_long(evening, jobs, ann):
+    evening.advance(SLOW_S)
+    assert evening.notices == []
+    evening.advance(SHOW_S + 0.1)
+    assert evening.notices == ["computer-slow"]
+    jobs.finish()
+    evening.advance(0.1)
+    assert (scores(evening), evening.notices) == ([1, 3], [])
 
 
 def test_a_failing_computer_tries_weaker_levels_then_says_so_and_keeps_trying(evening, jobs, ann):

@@ -56,6 +56,8 @@ def test_an_installed_trestle_runs_the_demo_and_can_flash(tmp_path, source):
     assert "--wifi" in run(*trestle, "flash", "--help", **away)
     where = "from trestle.paths import FIRMWARE_DIR; print(FIRMWARE_DIR)"
     assert run(*trestle[:2], "-c", where, **away).startswith(str(tmp_path / "installed"))
+    trained = tmp_path / "installed/trestle/games/railroad/computer/trained"
+    assert {path.name for path in trained.iterdir()} == {"base.npz", "variants.npz"}
 
     flags = ("--speed", "50", "--no-browser")
     with HostProcess(tmp_path / "data", *flags, command=(*trestle, "demo"), **away) as demo:

@@ -34,9 +34,12 @@ class ComputerTable(Tabletop):
         # A turn that cannot be saved is lost, and would be thought out again and again.
         if (failed_s := self._transactions.failed_s) and now_s - failed_s < RETRY_S:
             return
+        notices = self._computers.notices
         if seats := self._computers.due(now_s):
             with self._transactions.begin():
                 self._change_aside(partial(self._computers.play, seats, now_s))
+        elif self._computers.notices != notices:
+            self._publish()
 
     def _seat_computers(self, game: LiveGame) -> None:
         for seat, player in enumerate(game.stored.players):

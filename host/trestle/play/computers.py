@@ -16,7 +16,12 @@ from trestle.sdk.checks import as_stored
 from trestle.store.games import StoredGame
 
 SHOW_S = 1.2  # so that people see the dice before a computer has used them
+SLOW_S = 6.0
 RETRY_S = 30.0
+_SLOW = Notice(
+    "computer-slow",
+    "A computer is still thinking. Its first turn after an install can take a few minutes.",
+)
 _STUCK = Notice(
     "computer-failed", "A computer cannot find its move, and keeps trying. You can stop the game."
 )
@@ -45,11 +50,14 @@ class ComputerSeats:
         self._owed: dict[int, _OwedTurn] = {}
         self._hints: dict[int, tuple[Any, Future[Any]]] = {}  # with the position
         self._seen: object = None
+        self._slow = False
 
     @property
     def notices(self) -> tuple[Notice, ...]:
         asked = self._owed.items()
-        return (_STUCK,) * any(q.wanted and q.failures >= len(self._tries(s)) for s, q in asked)
+        if any(q.wanted and q.failures >= len(self._tries(s)) for s, q in asked):
+            return (_STUCK,)
+        return (_SLOW,) * self._slow
 
     def due(self, now_s: float) -> list[int]:
         """Ask whatever is new. Returns the seats whose turns can be played now."""
@@ -57,7 +65,7 @@ class ComputerSeats:
             self._seen = seen
             for seat in self._levels:
                 self._follow(seat, now_s)
-        ready = []
+        ready, self._slow = [], False
         for seat, owed in self._owed.items():
             if not owed.wanted or (owed.failures and now_s < owed.due_s):
                 continue
@@ -65,7 +73,9 @@ class ComputerSeats:
                 tries = self._tries(seat)
                 level = tries[min(owed.failures, len(tries) - 1)]
                 owed.answer = self._ask(owed.position, seat, level, "turn")
-            if owed.answer.done() and now_s >= owed.due_s:
+            if not owed.answer.done():
+                self._slow |= now_s >= owed.due_s + SLOW_S
+            elif now_s >= owed.due_s:
                 ready.append(seat)
         return ready
 

@@ -15,7 +15,7 @@ from threading import Condition, Thread
 from typing import Any
 
 MOST_WORKERS = 3  # each has a copy of the search in memory
-JOB_LIMIT_S = 120.0  # the first may have to compile its search, on a slow and busy computer
+JOB_LIMIT_S = 300.0  # the first may have to compile its search, on a slow and busy computer
 IDLE_LIMIT_S = 30 * 60.0
 URGENT_IN_A_ROW = 4
 _NICENESS = 10

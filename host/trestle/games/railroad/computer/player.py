@@ -1,17 +1,16 @@
-"""What the rest of the game asks of a computer: a turn, and what a turn was worth."""
+"""What the rest of the game asks of a computer: a turn, and what a turn was worth.
+
+Both are pure. Their effort is counted in positions, so a slow machine plays the same moves.
+"""
 
 from collections.abc import Sequence
-from random import Random
-from statistics import fmean
 from typing import NamedTuple
 
 from trestle.sdk import Move
 
-from ..rules import RULES, State
-from ..sim.player import RailroadPlayer, random_roll
+from ..rules import State
 
 LEVELS = ("easy", "normal", "expert")
-_ROLLOUTS = 4
 
 
 class Weighing(NamedTuple):
@@ -30,34 +29,19 @@ def choose_turn(state: State, seat: int, level: str, seed: int) -> tuple[Move, .
     """
     if level not in LEVELS:
         raise ValueError(f"The levels are {', '.join(LEVELS)}, not {level!r}.")
-    player, step, moves = RailroadPlayer(seat, seed), state.step, []
-    while seat in state.drawing and state.step == step and (move := player.next_move(state)):
-        state = RULES.apply(state, move)
-        moves.append(move)
-    return tuple(moves)
+    if seat not in state.drawing:
+        return ()
+    from .thinking import turn  # loads Numba
+
+    return turn(state, seat, level, seed)
 
 
 def weigh_turn(state: State, seat: int, moves: Sequence[Move], seed: int) -> Weighing:
     """Compare the seat's `moves`, which finish its step from `state`, with the expert's."""
+    from .thinking import worth  # loads Numba
+
     best = choose_turn(state, seat, "expert", seed)
-    best_score, played_score = (_expected(state, seat, turn, seed) for turn in (best, moves))
+    played_score, best_score = worth(state, seat, (moves, best), seed)
     if played_score >= best_score:
         return Weighing(tuple(moves), played_score, played_score)
     return Weighing(best, best_score, played_score)
-
-
-def _expected(state: State, seat: int, moves: Sequence[Move], seed: int) -> float:
-    for move in moves:
-        state = RULES.apply(state, move)
-    return fmean(_play_out(state, seat, Random(f"{seed} {n}")) for n in range(_ROLLOUTS))
-
-
-def _play_out(state: State, seat: int, random: Random) -> int:
-    while state.drawing or not state.last_turn:
-        if state.drawing:
-            moves = choose_turn(state, state.drawing[0], "expert", 0)
-        else:
-            moves = (random_roll(state, random),)
-        for move in moves:
-            state = RULES.apply(state, move)
-    return state.sheets[seat].score.total

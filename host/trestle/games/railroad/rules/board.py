@@ -76,7 +76,7 @@ class Board:
     def placements(self, tiles: tuple[Tile, ...]) -> Iterator[tuple[Cell, tuple[Tile, ...]]]:
         """Each cell where some of `tiles` may be drawn, with those tiles, best joined first."""
         for cell, facing in self._openings.items():
-            if fitting := _fitting(tiles, facing):
+            if fitting := fitting_tiles(tiles, facing):
                 yield cell, fitting
 
     def check_room(self, cell: Cell, tile: Tile) -> None:
@@ -113,6 +113,6 @@ def _joins(tile: Tile, facing: str) -> int:
 
 
 @cache  # at most 21 pieces by 256 surroundings
-def _fitting(tiles: tuple[Tile, ...], facing: str) -> tuple[Tile, ...]:
+def fitting_tiles(tiles: tuple[Tile, ...], facing: str) -> tuple[Tile, ...]:
     legal = [tile for tile in tiles if _joins(tile, facing) and clash(tile, facing) is None]
     return tuple(sorted(legal, key=lambda tile: -_joins(tile, facing)))

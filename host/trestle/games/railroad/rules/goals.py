@@ -16,12 +16,12 @@ RANDOM_GOAL = "random"
 BEST_POINTS = 4
 _NEXT_POINTS = {4: 2, 2: 1, 1: 1}
 SOLO_DEADLINES = (3, 4, 5)  # the last round in which each card pays its best
-_LATE_POINTS = 1
+LATE_POINTS = 1
 
-_CORNERS = ("A1", "G1", "A7", "G7")
-_MIDDLE_EXITS = {"D1", "G4", "D7", "A4"}
-_LINES = (*ROWS, *zip(*ROWS, strict=True))
-_BLOCKS = tuple(
+CORNERS = ("A1", "G1", "A7", "G7")
+MIDDLE_EXITS = {"D1", "G4", "D7", "A4"}
+LINES = (*ROWS, *zip(*ROWS, strict=True))
+BLOCKS = tuple(
     tuple(cell for row in ROWS[y : y + 3] for cell in row[x : x + 3])
     for y in range(SIZE - 2)
     for x in range(SIZE - 2)
@@ -76,7 +76,7 @@ def _joining(wanted: Callable[[list[Cell]], bool]) -> Callable[[Graph, bool], Pr
     return proof
 
 
-def _on_opposite_borders(exits: list[Cell]) -> bool:
+def on_opposite_borders(exits: list[Cell]) -> bool:
     sides = {EXITS[cell].side for cell in exits}
     return any(OPPOSITE[side] in sides for side in sides)
 
@@ -96,17 +96,17 @@ def _six_long(kind: str) -> Callable[[Graph, bool], Proof]:
 GOALS = {
     "A": GoalCard("Fill 5 centre cells", lambda s, _: _at_least(5, _filled(s, CENTRE))),
     "B": GoalCard("Activate 3 villages", lambda s, _: _at_least(3, active(s.board, VILLAGES))),
-    "C": GoalCard("Fill a row or a column", lambda s, _: _any_full(s, _LINES)),
-    "D": GoalCard("Fill 3 corners", lambda s, _: _at_least(3, _filled(s, _CORNERS))),
-    "E": GoalCard("Fill a block of 3 by 3", lambda s, _: _any_full(s, _BLOCKS)),
+    "C": GoalCard("Fill a row or a column", lambda s, _: _any_full(s, LINES)),
+    "D": GoalCard("Fill 3 corners", lambda s, _: _at_least(3, _filled(s, CORNERS))),
+    "E": GoalCard("Fill a block of 3 by 3", lambda s, _: _any_full(s, BLOCKS)),
     "F": GoalCard("Close a circuit", _circuit),
     "G": GoalCard("Join 3 exits", _joining(lambda exits: len(exits) >= 3)),
     "H": GoalCard("Join 4 stations", _four_stations),
     "I": GoalCard("Build a highway 6 long", _six_long(HIGHWAY)),
     "J": GoalCard("Build a railway 6 long", _six_long(RAILWAY)),
-    "K": GoalCard("Join exits on opposite borders", _joining(_on_opposite_borders)),
+    "K": GoalCard("Join exits on opposite borders", _joining(on_opposite_borders)),
     "L": GoalCard(
-        "Join 2 mid-border exits", _joining(lambda exits: len(_MIDDLE_EXITS & set(exits)) >= 2)
+        "Join 2 mid-border exits", _joining(lambda exits: len(MIDDLE_EXITS & set(exits)) >= 2)
     ),
 }
 
@@ -124,6 +124,6 @@ def marked_down(goals: tuple[Goal, ...], taken: set[str]) -> tuple[Goal, ...]:
 def on_the_clock(goals: tuple[Goal, ...], round_number: int) -> tuple[Goal, ...]:
     """A solo player's cards at the start of a round."""
     return tuple(
-        replace(goal, points=_LATE_POINTS) if round_number > last and not goal.reached else goal
+        replace(goal, points=LATE_POINTS) if round_number > last and not goal.reached else goal
         for goal, last in zip(goals, SOLO_DEADLINES, strict=False)
     )

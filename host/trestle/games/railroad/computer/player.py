@@ -13,7 +13,7 @@ from ..rules import State
 LEVELS = ("easy", "normal", "expert")
 
 
-class Weighing(NamedTuple):
+class TurnScores(NamedTuple):
     """`best_score` is never below `played_score`: the expert adopts a turn that beats its own."""
 
     best: tuple[Move, ...]
@@ -36,12 +36,12 @@ def choose_turn(state: State, seat: int, level: str, seed: int) -> tuple[Move, .
     return turn(state, seat, level, seed)
 
 
-def weigh_turn(state: State, seat: int, moves: Sequence[Move], seed: int) -> Weighing:
+def weigh_turn(state: State, seat: int, moves: Sequence[Move], seed: int) -> TurnScores:
     """Compare the seat's `moves`, which finish its step from `state`, with the expert's."""
     from .thinking import worth  # loads Numba
 
     best = choose_turn(state, seat, "expert", seed)
     played_score, best_score = worth(state, seat, (moves, best), seed)
     if played_score >= best_score:
-        return Weighing(tuple(moves), played_score, played_score)
-    return Weighing(best, best_score, played_score)
+        return TurnScores(tuple(moves), played_score, played_score)
+    return TurnScores(best, best_score, played_score)

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import programs
 
-pytest_plugins = ["tests.support.browser", "tests.support.clients", "tests.support.evening"]
+pytest_plugins = [f"tests.support.{name}" for name in ("browser", "clients", "evening", "haste")]
 
 os.environ["TRESTLE_FIND_USB"] = "0"  # a board on this computer is none of the tests' business
 

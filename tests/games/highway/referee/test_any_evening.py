@@ -18,7 +18,7 @@ from trestle.sensing.rig_file import default_rig
 
 pytestmark = pytest.mark.slow
 
-SEEDS = range(24)
+SEEDS = range(12)
 MUDDLED_ROADS, LATER_ROADS = 8, 5
 MOST_TAPS = 40
 

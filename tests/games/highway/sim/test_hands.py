@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 
 import pytest
 
@@ -78,5 +79,8 @@ def test_sticks_that_weigh_as_much_as_discs_are_followed():
 def test_quick_answers_do_not_make_a_misread_first_round_final(seed):
     """In these two games the likeliest reading of the first round is wrong for a while."""
     game = simulated("evening", seed)
+    until_s = game.truth["roads"][3 * game.city.players]["start_s"]
+    game.samples = takewhile(lambda batch: batch.time_s[0] < until_s, game.samples)
     untapped, seen = grade(game)
+    assert untapped["right"] > 2 * game.city.players
     assert Onlooker(game).watch(seen).counts["watched_right"] >= untapped["right"] - 1

@@ -66,6 +66,13 @@ def test_a_game_with_no_words_of_its_own_is_called_from_its_news(monkeypatch):
     assert YACHT.pages.cues(ended)[0].brief == "Game over. {0} wins, with 3 points!"
 
 
+@pytest.mark.parametrize("game", [HIGHWAY, RAILROAD], ids=["highway", "railroad"])
+def test_a_game_that_was_stopped_has_no_winner_to_call(evening, game):
+    evening.start(game.rules.id, ["Ann", "Bo"])
+    stopped = replace(evening.game, finished=True, stopped=True)
+    assert [cue.text for cue in game.pages.cues(stopped)] == ["Game over."]
+
+
 def test_a_fault_in_a_games_words_costs_no_move(evening, monkeypatch):
     monkeypatch.setattr(type(HIGHWAY.rules), "cue", lambda *_: 1 / 0)
     evening.start("tokyo-highway", ["Ann", "Bo"])

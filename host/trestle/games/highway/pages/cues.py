@@ -31,7 +31,7 @@ def standing_cues(game: GameView[City]) -> Iterator[Cue]:
 def _result(city: City, winners: tuple[int, ...]) -> Cue:
     if city.settings.missions:
         return result_cue(city.scores, winners)
-    if city.supplies[winners[0]].cars:
+    if winners and city.supplies[winners[0]].cars:
         return Cue(f"Game over. {seats_listed(winners)} wins, as the last builder!", sound="win")
     return result_cue(city.scores, winners, "car")
 

@@ -6,6 +6,7 @@ python3 run.py test          lint, types and all tests
 python3 run.py test quick    the same, without the slow tests
 python3 run.py bench NAME    one benchmark
 python3 run.py train NAME    a model afresh: alarms, computer or photos
+python3 run.py pictures      the pictures in docs/images
 python3 run.py ARGS          trestle ARGS
 """
 
@@ -23,6 +24,7 @@ DEVELOPER_COMMANDS = {
     "bench": "tests.bench",
     "train": "tests.training",
     "hardware": "hardware",
+    "pictures": "tests.support.screenshots",
 }
 
 

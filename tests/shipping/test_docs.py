@@ -36,7 +36,7 @@ def test_every_example_uses_a_real_command_and_real_flags():
     for name, rest in examples:
         if name == "bench" and (words := shlex.split(rest)) and words[0].islower():
             assert (ROOT / "tests" / "bench" / f"{words[0]}.py").exists()
-        elif name not in ("test", "bench", "train", "hardware"):
+        elif name not in ("test", "bench", "train", "hardware", "pictures"):
             assert name in COMMANDS
             assert set(re.findall(r"--[a-z-]+", rest)) <= flags_of(name) | {"--help"}, rest
 

@@ -11,7 +11,7 @@ VOICES = [
     {"name": "Karen", "lang": "en_AU", "localService": True, "default": False},
 ]
 # `ears.fate` is what becomes of an utterance: "end", an error's name, or null for nothing at all.
-_LISTEN = """{
+LISTEN = """{
     const note = (what) => {
         const heard = JSON.parse(sessionStorage.getItem("heard") ?? "[]");
         sessionStorage.setItem("heard", JSON.stringify([...heard, what]));
@@ -74,7 +74,7 @@ class Ears:
         self.evening = evening
         url = evening.url or evening.serve()
         self.tv = browse(f"{url}/rules", (960, 540))
-        self.tv.add_init_script(_LISTEN + before)
+        self.tv.add_init_script(LISTEN + before)
         visit(self.tv, f"{url}/tables/1/tv{query}")
         if click:
             self.tv.mouse.click(480, 20)

@@ -1,7 +1,4 @@
-"""Makes the pictures in docs/images from games that virtual players play on virtual hardware.
-
-python -m tests.support.screenshots
-"""
+"""`python3 run.py pictures`: makes docs/images from games played on virtual hardware."""
 
 import io
 import sys
@@ -12,8 +9,11 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from tests.support import programs
-from tests.support.browser import PHONE, TV, browsing, screenshot
+from tests.support.animation import film_a_visit
+from tests.support.browser import PHONE, TV, browsing, screenshot, visit
+from tests.support.ears import LISTEN
 from tests.support.evening import Evening
+from tests.support.showroom import Showroom
 from trestle.games.highway.sim.party import HighwayParty
 from trestle.games.railroad.sim.party import RailroadParty
 from trestle.hosting.tablet import Tablet
@@ -96,9 +96,15 @@ def main():
             scale = 0.75 if size == TV else 1.25
             url = f"http://127.0.0.1:{server.port}{path}"
             with browse(url, size, device_scale_factor=scale, **options) as page:
+                if size == TV:
+                    page.add_init_script(LISTEN)  # a voice, and then a touch to let it speak
+                    visit(page, url).keyboard.press("x")
                 return Image.open(io.BytesIO(screenshot(page, None)))
 
         photograph(evening, shoot)
+        with Showroom().running(Path(folder) / "demo") as showroom:
+            film_a_visit(showroom, browse).save(IMAGES / "sandbox.webp")
+        print(IMAGES / "sandbox.webp")
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ class DemoRoom:
         venue.rename_table(OWNER, dice_table.id, TABLE_NAMES[0])
 
         radio, rig = VirtualRadio(seed), default_rig()
-        self._dice = dice = [radio.add_pixels(face=slot + 1) for slot in range(DICE_SLOTS)]
+        self.dice = dice = [radio.add_pixels(face=slot + 1) for slot in range(DICE_SLOTS)]
         plate = VirtualPlate(rig, seed)
         self._devices.set_rig(plate_table.id, rig)
         broker = Broker(host.broker.host, host.broker.port, host.broker.password or "")
@@ -170,7 +170,7 @@ class DemoRoom:
         for node, table in zip(self._nodes, self._tables, strict=True):
             if online[node.device].table_id != table.id:
                 self._devices.adopt(node.device, table.id)
-        for slot, die in enumerate(self._dice):
+        for slot, die in enumerate(self.dice):
             if die.id in present and not present[die.id].enrolled:
                 self._devices.enrol(die.id, self._tables[0].id, slot)
         health = self._devices.health(self._tables[1].id)

@@ -1,7 +1,7 @@
 """The sandbox: a table's virtual pieces beside its real TV. Only `trestle demo` has it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from flask import (
@@ -33,6 +33,7 @@ from trestle.web.streams import Listener
 _EXTENSION = "trestle.sandboxes"
 _REDRAW_S = 0.1
 _READING_S = 0.2
+_TRACE_S = 8.0
 
 blueprint = Blueprint("sandbox", __name__)
 
@@ -144,13 +145,21 @@ def _frame(visited: Visitable) -> PageFrame:
         "controls": view.regions.get("controls", Markup()),
         "turn": render("shell/regions/sandbox-turn.html", view=view),
     }
-    if visited.game.senses == "weight" and table.view.has_rig:
-        venue = site().venue
-
-        def reading() -> Markup:
-            heard = venue.devices.hearing(table.id)
-            return render("shell/regions/sandbox-reading.html", heard=heard, chart=JoltChart(heard))
-
-        moment = venue.clock() // _READING_S
-        regions["reading"] = remembered((table.id, "sandbox reading"), moment, reading)
+    moment = site().venue.clock() // _READING_S
+    regions["reading"] = remembered((table.id, "reading"), moment, lambda: _reading(visited))
     return PageFrame("", regions)
+
+
+def _reading(visited: Visitable) -> Markup:
+    """What the host has been sent, which is all that it knows of the table."""
+    devices, table = site().venue.devices, visited.table
+    if visited.game.senses == "dice":
+        dice = [die for die in devices.dice() if die.enrolled and die.enrolled.table_id == table.id]
+        return render("shell/regions/sandbox-dice.html", dice=dice)
+    if not table.view.has_rig:
+        return Markup()
+    heard = devices.hearing(table.id)
+    lately = [each for each in heard.weight_g if each[0] > heard.now_s - _TRACE_S]
+    chart = JoltChart(replace(heard, weight_g=lately))
+    left = chart.x(heard.now_s - _TRACE_S)
+    return render("shell/regions/sandbox-weight.html", heard=heard, chart=chart, left=left)

@@ -54,7 +54,7 @@ class PlatePicture:
             "city": city,
             "turn": players.turn,
             "standing": standing,
-            "fallen": bool(pieces.fallen),
+            "fallen": pieces.fallen,
             "spots": players.spots if offers and not at_work else [],
             "begun": players.begun if offers else None,
             "doing": players.doing,

@@ -21,8 +21,9 @@ from ..sim.hand import Hand, xy
 LEAN_G, LEAN_S = 800.0, 2.0
 LEAN_AT = 215 - 265j
 _BUMP_M_S2 = (0.6, 1.2)
-_SLIPS_MM, _TWIST = (16, 30), 0.3
+_SLIPS_MM, _TWIST = (24, 40), (0.25, 0.55)
 _CAR_SCATTER_MM = 14
+_RIM_MM = {"stick": 60, "car": 12}  # how near to it a middle can lie
 
 
 @dataclass(frozen=True)
@@ -102,10 +103,11 @@ class PlatePieces:
             if not (carried and isinstance(road, Road)) or piece.lies_at is not None:
                 return piece
             heading = cmath.phase(complex(*road.to_mm) - complex(*road.from_mm))
-            slip, twist = side * cmath.rect(1, heading), random.uniform(-_TWIST, _TWIST)
+            slip = side * cmath.rect(1, heading)
+            twist = random.choice((-1, 1)) * random.uniform(*_TWIST)
             if placed.name == "car":
                 slip, twist = 1.6 * slip + hand.off_by(_CAR_SCATTER_MM), 6 * twist
-            lies_at = hand.on_plate(placed.at + slip)
+            lies_at = hand.on_plate(placed.at + slip, _RIM_MM[placed.name])
             hand.knock_over(hand.time_s + random.uniform(0, 0.04), placed, lies_at)
             return replace(piece, key=next(self._keys), lies_at=lies_at, twist=twist)
 

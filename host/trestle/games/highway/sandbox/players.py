@@ -3,6 +3,7 @@
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 from typing import Literal
 
@@ -24,8 +25,8 @@ from .touches import BumpTable, KnockRoad, LayRoad, LeanOnPlate, PlateTouch, Put
 
 Doing = Literal["nothing", "building", "leaning", "bumping", "knocking", "rebuilding"]
 
-HEAD_START_ROUNDS = 3  # with the entrances: enough of a city to knock about
-_ACCIDENT_ROUND = 5
+HEAD_START_ROUNDS = 4  # with the entrances: enough of a city to knock about
+_ACCIDENT_ROUND = 6
 _THINKS_S = (2.0, 4.0)
 _STARES_S = 6.0
 _LAST_WORD_S = 60.0
@@ -99,6 +100,7 @@ class PlatePlayers(ScreenWatchers):
                 yield from self._take_turn()
             self.doing = "nothing"
         self.own_turn = False
+        self.touches.clear()
         until_s = self._watched_s + _LAST_WORD_S
         while not self._screen.city.finished and self._watched_s < until_s:
             yield from self._stand_by()
@@ -106,7 +108,7 @@ class PlatePlayers(ScreenWatchers):
 
     def _stand_by(self) -> Script:
         if not self.pieces.fallen:
-            yield from self._proofread(PATIENCE_S)
+            yield from takewhile(lambda _: not self.touches, self._proofread(PATIENCE_S))
         yield None
 
     def _think(self, seconds: float) -> Script:

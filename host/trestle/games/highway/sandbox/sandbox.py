@@ -24,7 +24,7 @@ class HighwaySandbox(Sandbox):
 
     @property
     def ready(self) -> bool:
-        return self.players.have_a_city and not self.players.own_turn
+        return self.players.have_a_city and not (self.visited and self.players.own_turn)
 
     def act(self, now_s: float, game: GameView, warned: bool) -> Sequence[Tap]:
         players = self.players

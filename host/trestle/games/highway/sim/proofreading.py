@@ -164,5 +164,7 @@ def _other_differences(shown: City, truth: City) -> Iterator[Move]:
         if shown.turn is not None and shown.turn in truth.out:
             yield {"type": "retire", "player": shown.turn}
         for drawn_road, real in reversed(pairs):
-            if (drawn_road.from_mm, drawn_road.to_mm) != (real.from_mm, real.to_mm):
+            # Any other road begins at an earlier one's column, and moves with that.
+            foot_is_off = real.is_entrance and drawn_road.from_mm != real.from_mm
+            if foot_is_off or drawn_road.to_mm != real.to_mm:
                 yield _exact(real)

@@ -18,7 +18,7 @@ from ..rules.dice import FACE_COUNT
 from ..sim.party import RailroadParty
 
 _ROLLS_S = (0.8, 1.6)
-_THINKING_S, _HURRYING_S = 4.0, 0.5
+_THINKING_S, _HURRYING_S = 4.0, 0.9
 _render = Templates(Path(__file__).with_name("templates")).render
 
 

@@ -5,6 +5,12 @@ import { onTap } from "./controls.js";
 import { toast } from "./notify.js";
 
 const tv = /** @type {HTMLIFrameElement} */ (document.querySelector(".tv-set iframe"));
+const subtitle = /** @type {HTMLElement} */ (document.getElementById("subtitle"));
+// The caller's words, for a visitor with no sound.
+const subtitler = new MutationObserver((changes) => {
+  const lines = changes.flatMap((change) => [...change.addedNodes]);
+  subtitle.textContent = lines.map((line) => line.textContent).join(" ");
+});
 let sent = Promise.resolve();
 
 /** @param {string} json a data-touch */
@@ -32,10 +38,17 @@ new ResizeObserver(([{ contentRect }]) => {
   tv.style.scale = String(contentRect.width / tv.offsetWidth);
 }).observe(/** @type {Element} */ (tv.parentElement));
 
-// Only the TV may be framed, so its links lead the whole page away.
-tv.addEventListener("load", openLinksOutside);
-openLinksOutside();
+// It loads again for each new game.
+tv.addEventListener("load", adopt);
+adopt();
 
-function openLinksOutside() {
-  for (const link of tv.contentDocument?.links ?? []) link.target = "_top";
+function adopt() {
+  const page = tv.contentDocument;
+  if (!page) return;
+  // Only the TV may be framed, so its links lead the whole page away.
+  for (const link of page.links) link.target = "_top";
+  subtitle.textContent = "";
+  for (const live of page.querySelectorAll("#caller-log, #caller-alert")) {
+    subtitler.observe(live, { childList: true });
+  }
 }

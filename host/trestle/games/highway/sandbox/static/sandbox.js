@@ -4,6 +4,7 @@ import { touch } from "/static/shell/sandbox.js";
 
 const REACH_MM = 70;
 const STEP_MM = 6;
+const TAKE_OVER = '{"type": "take-over"}';
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const pieces = /** @type {HTMLElement} */ (document.querySelector(".pieces"));
 const announcer = /** @type {HTMLElement} */ (document.getElementById("chosen"));
@@ -48,7 +49,7 @@ function nearest({ clientX, clientY }) {
 /** @param {SVGElement | undefined} target */
 function actOn(target) {
   choose(target);
-  if (target) touch(target.dataset.touch ?? "");
+  touch(target?.dataset.touch ?? TAKE_OVER);
 }
 
 pieces.addEventListener("pointermove", (event) => choose(nearest(event)));
@@ -67,4 +68,4 @@ pieces.addEventListener("keydown", (event) => {
 });
 
 // Reaching for a building tool takes the table over, so that its dots appear.
-document.addEventListener("change", () => touch('{"type": "take-over"}'));
+document.addEventListener("change", () => touch(TAKE_OVER));

@@ -8,11 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
+import psutil
 
 from tests.bench._games import railroad_opening
 from tests.support.evening import GAMES
 from tests.support.figures import json_option, report
-from tests.support.processes import HostProcess
+from tests.support.processes import HostProcess, wait_for
 from trestle.play.access import OWNER
 from trestle.play.venue import Venue
 from trestle.store.profiles import profile_id
@@ -20,7 +21,6 @@ from trestle.store.store import Store
 
 LOADS_PER_START = 20
 PAGES = {
-    "lobby": "/",
     "history_page": "/history",
     "daily_page": "/daily/railroad-ink",
     "profile_page": f"/history/players/{profile_id('Ann2')}",
@@ -64,17 +64,20 @@ def load_s(host, path):
     return time.perf_counter() - began_s
 
 
+def median_load_s(host, path):
+    return statistics.median(load_s(host, path) for _ in range(LOADS_PER_START))
+
+
 def start_once(folder):
     """Start-up lasts until the lobby has been served."""
     began_s = time.perf_counter()
     with HostProcess(folder) as host:
         host.page("/")
         startup_s = time.perf_counter() - began_s
-        pages_s = [
-            statistics.median(load_s(host, path) for _ in range(LOADS_PER_START))
-            for path in PAGES.values()
-        ]
-    return startup_s, *pages_s
+        lobby_s = median_load_s(host, "/")
+        # The check of the database is over once the host is idle.
+        wait_for(lambda: psutil.Process(host.process.pid).cpu_percent(0.5) < 10)
+        return startup_s, lobby_s, *(median_load_s(host, path) for path in PAGES.values())
 
 
 @click.command(help=__doc__)
@@ -91,7 +94,7 @@ def bench(games, rounds, as_json):
             for count in times:
                 times[count].append(start_once(folder / str(count)))
     figures = {"games": list(times)}
-    for column, name in enumerate(("startup", *PAGES)):
+    for column, name in enumerate(("startup", "lobby", *PAGES)):
         few_s, many_s = (statistics.median(row[column] for row in rows) for rows in times.values())
         figures[f"{name}_ms"] = [round(1000 * few_s, 1), round(1000 * many_s, 1)]
         figures[f"{name}_ratio"] = round(many_s / few_s, 2)

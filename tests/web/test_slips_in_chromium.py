@@ -147,8 +147,9 @@ def test_the_records_stay_true(evening, browse):
     expect(page.get_by_label("Your name")).to_have_count(0)
     visit(page, f"{evening.url}/history/records")
     [row] = page.locator("tbody tr").all()
-    name, played, won = (cell.strip() for cell in row.locator("th, td").all_text_contents()[:3])
-    assert (name.lower(), played, won) == ("ann", "2", "0")
+    name, played, _ = (cell.strip() for cell in row.locator("th, td").all_text_contents())
+    assert (name.lower(), played) == ("ann", "2")
+    expect(page.locator("thead th")).to_have_text(["Player", "Played", "Best"])  # nobody has won
 
 
 def test_a_stopped_game_leads_back_to_its_seats(evening, browse):

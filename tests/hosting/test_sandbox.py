@@ -28,6 +28,7 @@ def test_a_newcomer_knocks_a_road_down_and_hears_it_called(showroom, browse):
     page = browse(showroom.url, PHONE, has_touch=True, reduced_motion="reduce")
     page.add_init_script(LISTEN)
     page.get_by_role("link", name="Knock a road down").tap()
+    page.wait_for_url("**/sandbox/*")
     tv = live(live(page).frames[1])
     showroom.advance_until(lambda: plate.ready)
     expect(page.get_by_text("Or build on the city, or lean on it.")).to_be_visible()

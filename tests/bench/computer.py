@@ -70,16 +70,18 @@ def best_cpu_s(work):
 
 
 def scoring(boards, setup):
-    """The search's time includes its features and its network. Neither side keeps any answer."""
+    """Neither side keeps any answer. An estimate is the score and the value network together."""
     positions = np.concatenate([position_of(board, setup) for board in boards])
     beam = Beam(weights_for(setup), Effort(width=1), np.random.default_rng(0))
     search_s, values = best_cpu_s(lambda: beam.values(positions, 0).tolist())
+    estimate_s, _ = best_cpu_s(lambda: beam.values(positions, 1).tolist())
     rules_s, scores = best_cpu_s(lambda: [score_board(replace(each)).total for each in boards])
     return {
         "boards": len(boards),
         "score_board_us": round(rules_s / len(boards) * 1e6, 1),
         "search_us": round(search_s / len(boards) * 1e6, 2),
         "speedup": round(rules_s / search_s, 1),
+        "estimate_us": round(estimate_s / len(boards) * 1e6, 2),
         "exact": values == scores,
         "met": values == scores and rules_s / search_s >= SPEEDUP_TARGET,
     }

@@ -49,5 +49,6 @@ def play(beam, options, random, examples=None, thrift=0):
 
 def _seen(beam, position):
     (score,) = beam.values(position, 0)
+    beam.values(position, 1)  # a score alone lists no features
     survey = beam.surveys[0]
     return score, survey["features"][: survey["feature_count"]].copy()

@@ -7,7 +7,7 @@ from trestle.games.railroad.computer.positions import board_of, position_of, sea
 from trestle.games.railroad.computer.strokes import CHOICE, MEMO, list_choices, take_choices
 from trestle.games.railroad.computer.survey import blank_survey
 from trestle.games.railroad.computer.tally import PARTS
-from trestle.games.railroad.computer.value import appraise
+from trestle.games.railroad.computer.value import NO_HEAD, appraise
 from trestle.games.railroad.computer.weights import weights_for
 
 WHOLE_BOARD = 12
@@ -17,7 +17,7 @@ SURVEYS, TIRELESS_SURVEYS = blank_survey(), blank_survey(most_steps=2**62)
 
 def scores(position, setup, surveys=SURVEYS):
     weights, values = weights_for(setup), np.zeros(1, np.float32)
-    appraise(position, surveys, weights.rows, weights.heads[0], values)
+    appraise(position, surveys, weights.rows, NO_HEAD, values)
     return {"total": values[0], **dict(zip(PARTS, surveys["parts"][0].tolist(), strict=True))}
 
 
@@ -56,7 +56,7 @@ class CoreTurn:
         weights, stuck, found = weights_for(self._setup), np.zeros(3, np.bool_), []
         for dice in (True, False):
             choices = np.zeros(4000, CHOICE)
-            space = weights.rows, weights.heads[0], SURVEYS, self._memos, choices, stuck
+            space = weights.rows, weights.heads[1], SURVEYS, self._memos, choices, stuck
             found.append(choices[: list_choices(self._pool, 0, 1, dice, 1, WHOLE_BOARD, *space)])
         self._choices, self.may_end = np.concatenate(found), bool(stuck[0])
         self.strokes = [

@@ -8,7 +8,7 @@ import numpy as np
 from .codes import ALL_DICE, POSITION, Floats, Records
 from .strokes import CHOICE, MEMO, list_choices, take_choices
 from .survey import blank_survey
-from .value import appraise
+from .value import NO_HEAD, appraise
 from .weights import Weights
 
 MOST_STARTS = 12
@@ -46,7 +46,7 @@ class Beam:
 
     def values(self, positions: Records, rounds_left: int) -> Floats:
         """Expected final scores. With no round left, they are the scores."""
-        return self._values(positions, self._heads[rounds_left])
+        return self._values(positions, self._heads[rounds_left] if rounds_left else NO_HEAD)
 
     def best(self, positions: Records, rounds_left: int, count: int) -> tuple[Records, Floats]:
         values = self._judged(self.values(positions, rounds_left))
@@ -76,7 +76,7 @@ class Beam:
                 fresh, end = end, self._take(end, choices, ranks, leader - _HOPELESS, 1)
             to_draw -= 1
             if not (to_draw or rounds_left):
-                head, memos = self._heads[0], self._final_memos
+                head, memos = NO_HEAD, self._final_memos
             choices = self._list(first, end, True, head, memos)
             if first == 0:
                 par = _par(starts["dice"][0], choices)

@@ -12,19 +12,19 @@ from ..rules.expansion import Cells, Task
 from ..rules.offers import Offer, offers
 from .beam import Beam, Effort
 from .codes import CELL_AT, TILE_AT, USES, Records
-from .lookahead import HEATS, best_of, expected
+from .lookahead import best_of, expected, heats_for
 from .positions import marked, seat_position
 from .rounds import best_turns, distinct_places, imagine_luck
 from .weights import weights_for
 
 EFFORTS = {
-    "easy": Effort(width=1, foresight=0.3, noise=1.0),
-    "normal": Effort(width=2, foresight=0.6, noise=0.5),
+    "easy": Effort(width=1, foresight=0.35, noise=0.95),
+    "normal": Effort(width=2, foresight=0.6, noise=0.75),
     # Its trace of noise picks among mirror images, so that two experts draw different boards.
-    "expert": Effort(width=64, radius=4, noise=0.001),
+    "expert": Effort(width=48, noise=0.001),
 }
-_LAST_ROUND = Effort(width=160, radius=12, special_joins=1)
-IMAGINED = Effort(width=6)
+_LAST_ROUND = Effort(width=64, radius=4, special_joins=1)
+_IMAGINED = Effort(width=5, radius=1)
 _WEIGHING_ROLLS = 48
 _MARKS_TRIED = 8
 _CHOOSING, _WEIGHING = range(2)
@@ -34,16 +34,18 @@ def turn(state: State, seat: int, level: str, seed: int) -> tuple[Move, ...]:
     random = _random(state, seat, seed, _CHOOSING)
     weights, expert = weights_for(state.setup), level == "expert"
     if state.sending:
-        beam = Beam(weights, IMAGINED if expert else EFFORTS[level], random)
+        beam = Beam(weights, _IMAGINED if expert else EFFORTS[level], random)
         return (*_sent(beam, state, seat, random), _move(state, seat, "done"))
     rounds_left = state.rounds - state.round
     beam = Beam(weights, _LAST_ROUND if expert and not rounds_left else EFFORTS[level], random)
     start, offer = seat_position(state, seat), _open_mark(state, seat)
     task = offer.task if offer else None
-    turns, values = best_turns(beam, start, task, rounds_left, HEATS[0][0] if expert else 1)
+    turns, values = best_turns(
+        beam, start, task, rounds_left, heats_for(state)[0][0] if expert else 1
+    )
     chosen = 0
     if expert and not state.last_turn:
-        chosen = best_of(Beam(weights, IMAGINED, random), turns, values, state, random)
+        chosen = best_of(Beam(weights, _IMAGINED, random), turns, values, state, random)
     end, moves = turns[chosen], []
     if offer and end["place"]:
         moves.append(_mark(state, seat, offer, distinct_places(task, start)[end["place"] - 1]))
@@ -60,7 +62,7 @@ def worth(state: State, seat: int, turns: Sequence[Sequence[Move]], seed: int) -
     scores = []
     for moves in turns:
         after = reduce(RULES.apply, moves, state)
-        end, beam = seat_position(after, seat), Beam(weights_for(state.setup), IMAGINED, random)
+        end, beam = seat_position(after, seat), Beam(weights_for(state.setup), _IMAGINED, random)
         if state.sending:
             scores.append(_prospect(beam, end, state))
         elif state.last_turn:

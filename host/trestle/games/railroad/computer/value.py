@@ -14,6 +14,7 @@ from .survey import SURVEY
 from .tally import tally
 
 BIAS, BENT, STRAIGHT, CONSTANT = HEAD_ROWS = range(4)
+NO_HEAD = np.zeros((0, 0), np.float32)  # asks for the score alone
 
 POSITIONS, SURVEYS = from_dtype(POSITION)[::1], from_dtype(SURVEY)[::1]
 VECTOR, MATRIX = float32[::1], float32[:, ::1]
@@ -22,6 +23,8 @@ VECTOR, MATRIX = float32[::1], float32[:, ::1]
 @inner
 def value(position: Record, survey: Record, rows: Floats, head: Floats) -> float:
     score = tally(position, survey)
+    if not len(head):
+        return float(score)
     list_features(position, survey)
     count, features = survey.feature_count, survey.features
     for spare in range(count, count + 8):

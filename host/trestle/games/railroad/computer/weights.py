@@ -17,8 +17,12 @@ class Weights(NamedTuple):
     heads: Floats  # by rounds left. The first is all 0, so that a finished board is worth its score
 
 
+def is_variant(setup: Setup) -> bool:
+    return setup.challenge or setup.expansion.die is not None
+
+
 def weights_for(setup: Setup) -> Weights:
-    return _trained("variants" if setup.challenge or setup.expansion.die else "base")
+    return _trained("variants" if is_variant(setup) else "base")
 
 
 @cache

@@ -44,6 +44,7 @@ def test_a_game_against_a_computer_with_a_hint_and_a_review(evening, browse):
             night.play(**move)
         evening.advance_until(lambda: not night.state.drawing)
     assert evening.game.finished
+    expect(tv.locator(".reveal")).to_be_visible()
     assert_fits(tv)
 
     evening.think = jobs = HeldJobs()

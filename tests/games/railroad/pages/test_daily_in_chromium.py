@@ -27,6 +27,7 @@ def test_a_daily_challenge_from_the_lobby_to_the_results(evening, browse):
             night.play(**move)
     code, score = evening.game.code, str(evening.game.players[0].score)
 
+    expect(phone.locator(".result .eyebrow")).to_have_text("Solo game")
     phone.click("text=The day’s results")
     expect(phone.locator("tbody tr > *")).to_have_text(["Ann You", "1", score])
     expect(phone.get_by_label("Your name")).to_have_value("Ann")

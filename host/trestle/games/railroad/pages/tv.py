@@ -52,5 +52,6 @@ def _reveal(game: GameView) -> Markup:
         "tv_reveal.html",
         parts=game.state.sheets[0].score.parts,
         winners=[game.players[seat] for seat in game.winners],
+        alone=len(game.players) == 1,
         part_glyph=part_glyph,
     )

@@ -31,7 +31,7 @@ BASE_TARGETS = {"easy": (31, 35), "normal": (43, 47), "expert": (55, float("inf"
 LEAD_TARGET = 10
 ROUND_TARGET_S = 2
 SPEEDUP_TARGET = 20
-TIMINGS = 5
+TIMINGS = 9
 
 
 def mean_and_error(values):
@@ -60,30 +60,35 @@ def strength(set_up, player, games, greedy_games):
     }
 
 
-def best_cpu_s(work):
-    timings = []
-    for _ in range(TIMINGS):
+def best_cpu_s(*works):
+    """They take turns, so that a busy spell slows them alike."""
+    timings = np.zeros((TIMINGS, len(works)))
+    for attempt, number in np.ndindex(timings.shape):
         started_s = time.process_time()
-        result = work()
-        timings.append(time.process_time() - started_s)
-    return min(timings), result
+        works[number]()
+        timings[attempt, number] = time.process_time() - started_s
+    return timings.min(axis=0).tolist()
 
 
 def scoring(boards, setup):
     """Neither side keeps any answer. An estimate is the score and the value network together."""
     positions = np.concatenate([position_of(board, setup) for board in boards])
     beam = Beam(weights_for(setup), Effort(width=1), np.random.default_rng(0))
-    search_s, values = best_cpu_s(lambda: beam.values(positions, 0).tolist())
-    estimate_s, _ = best_cpu_s(lambda: beam.values(positions, 1).tolist())
-    rules_s, scores = best_cpu_s(lambda: [score_board(replace(each)).total for each in boards])
+    score, estimate = (partial(beam.values, positions, rounds_left) for rounds_left in (0, 1))
+
+    def by_the_rules():
+        return [score_board(replace(board)).total for board in boards]
+
+    search_s, estimate_s, rules_s = best_cpu_s(score, estimate, by_the_rules)
+    exact = score().tolist() == by_the_rules()
     return {
         "boards": len(boards),
         "score_board_us": round(rules_s / len(boards) * 1e6, 1),
         "search_us": round(search_s / len(boards) * 1e6, 2),
         "speedup": round(rules_s / search_s, 1),
         "estimate_us": round(estimate_s / len(boards) * 1e6, 2),
-        "exact": values == scores,
-        "met": values == scores and rules_s / search_s >= SPEEDUP_TARGET,
+        "exact": exact,
+        "met": exact and rules_s / search_s >= SPEEDUP_TARGET,
     }
 
 

@@ -16,9 +16,13 @@ SURVEYS, TIRELESS_SURVEYS = blank_survey(), blank_survey(most_steps=2**62)
 
 
 def scores(position, setup, surveys=SURVEYS):
-    weights, values = weights_for(setup), np.zeros(1, np.float32)
-    appraise(position, surveys, weights.rows, NO_HEAD, values)
-    return {"total": values[0], **dict(zip(PARTS, surveys["parts"][0].tolist(), strict=True))}
+    """As a score alone, and on the way to an estimate by a head that adds nothing."""
+    weights, values, found = weights_for(setup), np.zeros(1, np.float32), []
+    for head in (NO_HEAD, weights.heads[0]):
+        appraise(position, surveys, weights.rows, head, values)
+        found.append((values[0], *surveys["parts"][0].tolist()))
+    assert found[0] == found[1]
+    return dict(zip(("total", *PARTS), found[0], strict=True))
 
 
 def sheet_scores(sheet, tireless=False):

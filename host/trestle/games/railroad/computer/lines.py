@@ -1,6 +1,6 @@
 """The longest highway and railway, and the longest line that ends at each open end.
 
-A walk from every tip finds them where there is no loop. Round a loop, every node is tried.
+A walk from every tip finds them where there is no loop. Round a loop, more starts are tried.
 """
 
 from .codes import Record
@@ -9,7 +9,8 @@ from .survey import NODES
 
 
 @inner
-def survey_lines(position: Record, survey: Record) -> None:
+def survey_lines(position: Record, survey: Record, every_end: bool) -> None:
+    """Without `every_end`, only the longest: a second walk, from where the first got furthest."""
     for kind in range(1, 3):
         longest = 0
         for sweep in range(2):
@@ -19,10 +20,28 @@ def survey_lines(position: Record, survey: Record) -> None:
                     continue
                 line = survey.line[kind, node]
                 tip = survey.degree[kind, node] < 2 or survey.loose[kind, node] > 0
-                if tip if sweep == 0 else not tip and (line == 0 or survey.looped[line] > 0):
+                wanted = tip == (sweep == 0)
+                if wanted and not tip and line:
+                    wanted = survey.looped[line] > 0 and _may_end(
+                        survey, kind, node, position.trail
+                    )
+                elif wanted and line and not (every_end or survey.looped[line]):
+                    wanted = node == survey.furthest[line]
+                if wanted:
                     survey.reach[kind, node] = _walk(survey, kind, node, position.trail)
                     longest = max(longest, survey.reach[kind, node])
         survey.longest[kind] = longest
+
+
+@inner
+def _may_end(survey: Record, kind: int, node: int, trail: int) -> bool:
+    """Inside a loop, a longest trail ends at an odd junction, and a path just short of any."""
+    if trail:
+        return bool(survey.degree[kind, node] & 1)
+    for link in range(survey.degree[kind, node]):
+        if survey.degree[kind, survey.links[kind, node, link]] > 2:
+            return True
+    return False
 
 
 @inner
@@ -34,7 +53,7 @@ def _walk(survey: Record, kind: int, start: int, trail: int) -> int:
     path[0], marks[0], turns[0] = start, NODES + start, 0
     taken[NODES + start] = 1
     depth = deepest = 0
-    steps_left = survey.most_steps
+    steps_left, furthest = survey.most_steps, start
     while depth >= 0:
         node, turn = path[depth], turns[depth]
         if turn == survey.degree[kind, node] or steps_left == 0:
@@ -54,5 +73,8 @@ def _walk(survey: Record, kind: int, start: int, trail: int) -> int:
         steps_left -= 1
         path[depth], marks[depth], turns[depth] = onward, mark, 0
         taken[mark], survey.line[kind, onward] = 1, line
+        furthest = onward if depth > deepest else furthest
         deepest = max(deepest, depth)
+    if line == start:
+        survey.furthest[line] = furthest
     return deepest + 1

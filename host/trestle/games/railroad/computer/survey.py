@@ -66,6 +66,7 @@ SURVEY = np.dtype(
         ("reach", np.int8, (3, NODES)),  # the longest line that ends at a loose node
         ("line", np.int16, (3, NODES)),  # the same number for nodes that a line could join
         ("looped", np.int8, NODES),
+        ("furthest", np.int16, NODES),  # by line, from its first walk
         ("taken", np.int8, 2 * NODES),
         ("path", np.int16, NODES),
         ("path_mark", np.int16, NODES),

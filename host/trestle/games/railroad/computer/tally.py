@@ -60,10 +60,10 @@ def count_bits(mask: int) -> int:
 
 
 @inner
-def tally(position: Record, survey: Record) -> int:
+def tally(position: Record, survey: Record, every_end: bool) -> int:
     """Fill in the survey, and return the score."""
     survey_networks(position, survey)
-    survey_lines(position, survey)
+    survey_lines(position, survey, every_end)
     networks = extras = villages = goals = 0
     for network in range(survey.network_count):
         networks += _NETWORK_POINTS[EXIT_COUNT[survey.exits[network]]]

@@ -22,7 +22,7 @@ VECTOR, MATRIX = float32[::1], float32[:, ::1]
 
 @inner
 def value(position: Record, survey: Record, rows: Floats, head: Floats) -> float:
-    score = tally(position, survey)
+    score = tally(position, survey, len(head) > 0)
     if not len(head):
         return float(score)
     list_features(position, survey)

@@ -38,9 +38,10 @@ def install(for_development: bool) -> None:
     print("Setting up .venv. This needs the internet, once.", file=sys.stderr)
     if not installed and subprocess.call([sys.executable, "-m", "venv", VENV], stdout=sys.stderr):
         sys.exit("Could not make .venv. On Debian or Ubuntu, install python3-venv and try again.")
-    target = ".[dev]" if for_development else "."
+    # Most of what the tools bring is never imported, so it is left to compile as it is used.
+    target = [".[dev]", "--no-compile"] if for_development else ["."]
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--editable", target], cwd=ROOT, stdout=sys.stderr):
+    if subprocess.call([*pip, "--editable", *target], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Could not install the libraries. Check the internet connection and try again.")
     stamp.write_text(f"{wanted} dev" if for_development else wanted)
 

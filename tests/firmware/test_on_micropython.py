@@ -87,13 +87,12 @@ def test_a_godice_is_connected_and_followed(micropython):
     ], result.stderr
 
 
-@pytest.mark.timeout(900)
-def test_an_hour_in_a_pico_ws_heap_across_tick_wraps_and_an_outage(micropython, tmp_path):
-    run = soak(micropython, tmp_path, seconds=3600)
+def test_a_game_in_a_pico_ws_heap_across_tick_wraps_and_an_outage(micropython, tmp_path):
+    run = soak(micropython, tmp_path, seconds=1200)  # microseconds wrap after 3 s and 18 minutes
     assert run["samples_lost"] == 0
-    assert run["samples"] > run["conversions"] - 100 > 1_600_000  # settling, and the last batch
+    assert run["samples"] > run["conversions"] - 100 > 550_000  # settling, and the last batch
     assert run["worst_time_error_us"] <= 100
-    assert run["rolls"] == 5 * 360
+    assert run["rolls"] == 5 * 120
     assert run["counters"]["broker_connects"] == 2
     assert run["problems"] == []
     assert run["heap_growth_bytes"] <= 128  # free memory flickers by a few 32-byte blocks

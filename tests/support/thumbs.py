@@ -74,6 +74,16 @@ def caught_up(page, evening):
     )
 
 
+def hide_tab(page, hidden=True):
+    page.evaluate(
+        """(hidden) => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
 def question(page):
     return page.locator("#confirm[open] #confirm-question")
 

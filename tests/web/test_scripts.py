@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import TV, live
+from tests.support.thumbs import hide_tab
 from tests.web.playing import HIGHWAY, RAILROAD, ROLL, play_on
 from trestle.play.access import OWNER
 
@@ -90,15 +91,11 @@ def test_a_refusal_is_shown_as_its_sentence(phone):
 
 
 def test_a_hidden_tab_gives_up_its_stream_and_catches_up_later(phone, evening):
-    hide = """(hidden) => {
-        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
     with phone.expect_event("requestfailed", lambda request: request.url.endswith("/stream")):
-        phone.evaluate(hide, True)
+        hide_tab(phone)
     evening.table.rename(OWNER, 0, "Annie")
     expect(phone.locator("h1")).to_have_text("Ann")
-    phone.evaluate(hide, False)
+    hide_tab(phone, False)
     expect(phone.locator("h1")).to_have_text("Annie")
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.games.highway.pages.screens import QUESTION, Screens
 from tests.games.highway.rules import pencil
-from tests.support.thumbs import assert_in_view_on_small_phones
+from tests.support.thumbs import assert_in_view_on_small_phones, hide_tab
 from trestle.games.highway.rules import RULES, default_options
 from trestle.games.highway.sim import Hands, Plan, plan_game
 from trestle.play.access import OWNER
@@ -43,8 +43,12 @@ class Party:
     def play_until_tap(self, kind):
         return self.play_until(lambda tap: tap["type"] == kind)
 
-    def play_to_the_end(self):
+    def play_to_the_end(self, table):
+        """Only the TV follows, since drawing each moment of a game twice is slow."""
+        hide_tab(table.phone)
         self.play_until(lambda _: self.hands.done)
+        hide_tab(table.phone, False)
+        table.catch_up()
 
 
 def plans(players, rig, **options):
@@ -119,7 +123,7 @@ def test_four_players_play_missions_on_the_plate(evening, browse):
     assert table.city.supplies[junction.player].yellow == yellow - 1
 
     sit_through_a_collapse(table, party)
-    party.play_to_the_end()
+    party.play_to_the_end(table)
     final = pencil.final_scores(plan.moves, 4, missions=True)
     assert evening.game.finished
     table.expect_scores(final)
@@ -158,7 +162,7 @@ def test_two_players_play_the_basic_game_on_pads(evening, browse):
     expect(table.tv.locator(".plan .pad")).to_have_count(2)
 
     sit_through_a_collapse(table, party)
-    party.play_to_the_end()
+    party.play_to_the_end(table)
     assert evening.game.finished
     table.expect_scores(pencil.final_scores(plan.moves, 2))
     assert sum(kind in ("entrance", "road", "correct") for kind in party.sent) <= 2

@@ -7,6 +7,7 @@ from tests.games.railroad.pages import fingers
 from tests.games.railroad.pages.railroad_evening import RailroadEvening
 from tests.support.browser import assert_accessible, assert_easy_to_tap, assert_fits
 from trestle.games.railroad.rules import GOALS
+from trestle.games.railroad.sim.player import RailroadPlayer
 
 REAL = 2
 
@@ -33,7 +34,10 @@ def test_a_whole_game(evening, browse, expansion, options, hands_in):
     while True:
         while night.state.drawing:
             seat = night.state.drawing[0]
-            fingers.take_turn(night, phones[seat], seat)
+            if seat == 0 or night.state.sending or night.state.rolls in (1, 3):
+                fingers.take_turn(night, phones[seat], seat)
+            else:  # Bo would only repeat Ann's taps
+                night.play(**RailroadPlayer(seat).next_move(night.state))
         while (move := real_player.next_move(night.state)) and move["type"] == "claim":
             label = GOALS[move["card"]].label
             fingers.tap(real_phone, f'[aria-label="Reached: {label}"][aria-pressed="false"]')

@@ -67,6 +67,7 @@ class MicroPythonNode:
         self._scratch = tempfile.TemporaryDirectory()
         self._orders = Path(self._scratch.name, "orders")
         self._orders.touch()
+        self._booted = self._orders.with_suffix(".booted")
         self._command = [micropython, "-i", BOARD_SCRIPTS / "live.py", self._orders, machine]
         self._usb, self._named = open_raw_pty()
         self.port = os.ttyname(self._named)
@@ -104,6 +105,7 @@ class MicroPythonNode:
 
     def _keep_running(self):
         while not self._done.is_set():
+            self._booted.unlink(missing_ok=True)
             console, boards = _open_console()
             process = subprocess.Popen(
                 [sys.executable, "-S", "-c", _TAKE_TERMINAL, *self._command],
@@ -125,7 +127,9 @@ class MicroPythonNode:
     def _carry(self, console, process):
         waiting = {console: b"", self._usb: b""}  # by where it is going
         while process.poll() is None and not self._done.is_set():
-            writers = [end for end, data in waiting.items() if data]
+            # Ctrl-C cannot interrupt the making of a real board's own modules.
+            ends = waiting if self._booted.exists() else [self._usb]
+            writers = [end for end in ends if waiting[end]]
             readable, writable, _ = select.select(list(waiting), writers, [], 0.05)
             for source, target in ((console, self._usb), (self._usb, console)):
                 with suppress(OSError):

@@ -75,6 +75,7 @@ while_waiting(Director().wait)
 _implementation = Module(sys.implementation, _machine=sys.argv[2])
 sys.modules["sys"] = Module(sys, implementation=_implementation, platform="rp2")
 sys.path[:] = ["", ".frozen", "lib"]
+open(sys.argv[1] + ".booted", "w").close()
 if "main.py" in os.listdir():
     try:
         __import__("main")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from trestle.links.exchange import Exchange, Link
 from trestle.play.access import OWNER
 from trestle.play.table import Table
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.play.venue import Venue
 from trestle.protocol import wire
 from trestle.protocol.messages import Heartbeat, Sync

@@ -13,6 +13,7 @@ from trestle.devices.health.condition import Notice
 from trestle.devices.inventory import Scene, halting
 from trestle.play.access import Caller
 from trestle.play.live_game import LiveGame
+from trestle.play.table_view import TableView
 from trestle.play.workers import Think
 from trestle.refusals import Refusal
 from trestle.sdk import (
@@ -41,21 +42,6 @@ _HALTED = Notice(
 )
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class TableView:
-    """Immutable, and so safe to read from any thread."""
-
-    id: str
-    name: str  # users' text
-    version: int  # rises with every change
-    game: GameView | None
-    notices: tuple[Notice, ...] = ()
-    dice: int = 0  # how many electronic dice the table has
-    has_rig: bool = False
-    measured_set: MeasuredSet | None = None  # if the owner might keep it in the rig
-    unattended: bool = False  # its game has been left, and anyone may start another
 
 
 Watcher = Callable[[TableView, tuple[News, ...]], None]

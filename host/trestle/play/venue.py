@@ -18,7 +18,8 @@ from trestle.play.access import Caller, digest
 from trestle.play.date_watch import DateWatch
 from trestle.play.reviews import Reviews
 from trestle.play.table import Table
-from trestle.play.tabletop import Runner, TableServices, TableView, Watcher
+from trestle.play.table_view import TableView
+from trestle.play.tabletop import Runner, TableServices, Watcher
 from trestle.play.workers import Think, think_here
 from trestle.refusals import Refusal, StorageFailed
 from trestle.sdk import DieStatus, Game, News, Sensors

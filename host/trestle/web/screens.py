@@ -9,7 +9,7 @@ from zlib import crc32
 from markupsafe import Markup
 
 from trestle.play.table import Table
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.sdk import GameView, Pages, Regions, remembered
 from trestle.sdk.game import Catalogue
 from trestle.web.cues import cue_sheet

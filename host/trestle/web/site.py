@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flask import current_app, request
 
 from trestle.history.history import History
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.play.venue import Venue
 from trestle.web.screens import Screens
 from trestle.web.streams import Streams

@@ -14,7 +14,7 @@ from time import monotonic
 import msgspec
 from flask import Response, request, stream_with_context
 
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.sdk import News
 from trestle.web.cookies import TOKEN_COOKIE
 from trestle.web.errors import HttpRefusal

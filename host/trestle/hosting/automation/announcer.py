@@ -10,7 +10,7 @@ from trestle.hosting.automation import messages
 from trestle.hosting.automation.repeater import Repeater
 from trestle.links.mqtt import PREFIX
 from trestle.links.publisher import Publisher
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.play.venue import Venue
 from trestle.sdk import GameView, Json, News
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from trestle.devices.health.survey import NodeStatus, SurveyedDie, TableStatus
 from trestle.devices.health.troubles import Trouble
 from trestle.hosting.automation import messages
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.sdk import Json
 
 _MAX_STATE_CHARS = 255  # Home Assistant's limit

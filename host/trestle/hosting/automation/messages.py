@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.protocol.wire import VERSION
 from trestle.sdk import GameView, Json, News
 from trestle.sdk.seats import seat_fill

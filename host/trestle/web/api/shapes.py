@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from trestle.play.tabletop import TableView
+from trestle.play.table_view import TableView
 from trestle.sdk import Game, GameView, Json, Option, to_json
 
 

@@ -66,13 +66,14 @@ def _on_old_roads(situation: Situation, guess: Guess) -> Iterator[Guess]:
     """Cars, and the pieces of roads that were entered by hand or guessed."""
     spans, roads = guess.spans, situation.hypothesis.city.roads
     begun = len(spans) > situation.players
-    for index in range(max(len(spans) - _RECENT_ROADS, 0), len(spans)):
-        span, age = spans[index], len(spans) - max(index + 1, min(situation.players, len(spans)))
+    reached = guess.stage[1] if guess.stage[0] == OLD_ROAD else 0
+    entrances = min(situation.players, len(spans))
+    for index in range(max(len(spans) - _RECENT_ROADS, reached), len(spans)):
+        span, age = spans[index], len(spans) - max(index + 1, entrances)
         # What was guessed to be down already is unlikely to come now.
         late = USUAL if span.vouched else 1.0 if not (age or begun) else _COMES_AFTER_ALL
-        for number in (
-            situation.counts(guess.missing_g, span.unfelt_discs) if span.unfelt_discs else ()
-        ):
+        due = span.unfelt_discs and late <= situation.budget
+        for number in situation.counts(guess.missing_g, span.unfelt_discs) if due else ():
             felt = replace(span, unfelt_discs=span.unfelt_discs - number)
             yield from situation.do(
                 guess,
@@ -82,7 +83,7 @@ def _on_old_roads(situation: Situation, guess: Guess) -> Iterator[Guess]:
                 spans=with_item(spans, index, felt),
                 touched=span.end,
             )
-        if span.unfelt_stick:
+        if span.unfelt_stick and late <= situation.budget:
             yield from situation.do(
                 guess,
                 (OLD_ROAD, index, 1),
@@ -92,7 +93,7 @@ def _on_old_roads(situation: Situation, guess: Guess) -> Iterator[Guess]:
                 touched=span.end,
             )
         owed = (len(roads[index].cars) if index < len(roads) else 1) - span.cars
-        if age < 2 or owed > 0:
+        if (age < 2 or owed > 0) and _LATE_CAR * age <= situation.budget:
             yield from _cars(situation, guess, index, (OLD_ROAD, index, 2), _LATE_CAR * age, owed)
 
 

@@ -12,7 +12,8 @@ from trestle.sensing.observation import Point
 from trestle.sensing.rig import Pieces
 
 # One measurement in fifty is three times worse than it claims to be.
-_OUTLIERS, _OUTLIER_WIDTH = 0.02, 3.0
+_USUAL, _OUTLIER_WIDTH = 0.98, 3.0
+_OUTLIER_PEAK, _OUTLIER_VAR = (1 - _USUAL) / _OUTLIER_WIDTH, _OUTLIER_WIDTH**2
 # How much one disc, stick or car differs from the next.
 PIECE_SPREAD = (0.08, 0.09, 0.13)
 _SPREAD_PRIOR = 10  # weighings that it takes to doubt that
@@ -43,10 +44,14 @@ def nearest_fraction(at: complex, start: complex, end: complex) -> float:
 
 
 def density(error: complex, variance: float, dimensions: int) -> float:
-    squared = abs(error) ** 2 / variance
-    usual = (1 - _OUTLIERS) * math.exp(-squared / 2)
-    outlier = _OUTLIERS * math.exp(-squared / 2 / _OUTLIER_WIDTH**2) / _OUTLIER_WIDTH**dimensions
-    return (usual + outlier) / math.pow(math.tau * variance, dimensions / 2) + 1e-200
+    """In one dimension or two."""
+    size = abs(error)
+    exponent, spread = -0.5 * size * size / variance, math.tau * variance
+    usual = _USUAL * math.exp(exponent)
+    outlier = _OUTLIER_PEAK * math.exp(exponent / _OUTLIER_VAR)
+    if dimensions == 1:
+        return (usual + outlier) / math.sqrt(spread) + 1e-200
+    return (usual + outlier / _OUTLIER_WIDTH) / spread + 1e-200
 
 
 def surprise(error: complex, variance: float, dimensions: int) -> float:
@@ -112,7 +117,7 @@ class WeightChange(Struct, frozen=True):
     tremor: float | None = None  # meanwhile, as a multiple of the usual
 
 
-class Length(NamedTuple):
+class Length(Struct, frozen=True):
     """How long this set's sticks are, as far as is known."""
 
     mm: float

@@ -1,9 +1,9 @@
 """The ways for a guess to account for all of a change, and the hypothesis that each leaves."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from .estimates import ANYWHERE_VAR, Masses, WeightChange, surprise
@@ -29,13 +29,14 @@ _BARELY_RESTED = 2.0
 _UNSEEN_LITTER = 2.0
 _FINGER_LIFTED, _FINGER_MM = 3.5, 6.0
 _HIDDEN_CAR = 3.0
+_NORMAL_IN_3D = math.tau**1.5
 _FAR_OUT = 2.5**2
 _MOST_LOOSE = 20
 _PAD_VAR = 3.0**2
 _ON_A_PAD_MM = 25.0
 
 
-class Explanation(NamedTuple):
+class Explanation(Struct, frozen=True):
     cost: float  # in all: of the actions, and of the change given them
     guess: Guess
     fit: GuessFit | None = None  # None if the change is left as a stray
@@ -45,18 +46,28 @@ class Explanation(NamedTuple):
     @property
     def pressed_g(self) -> float:
         """The weight that it takes to be a hand's."""
-        held = (stray.load.g for stray in self.guess.strays if stray.unpaid and not stray.repair)
-        return sum(held, self.finger.g if self.finger else 0.0)
+        pressed_g = self.finger.g if self.finger else 0.0
+        for stray in self.guess.strays:
+            if stray.unpaid and not stray.repair:
+                pressed_g += stray.load.g
+        return pressed_g
 
 
 def least_cost(guess: Guess) -> float:
     """Of any explanation that begins with these actions."""
+    return guess.cost + guess.hint + perfect_fit(guess)
+
+
+def perfect_fit(guess: Guess) -> float:
+    """The cost of a change that is exactly what the actions lead one to expect."""
     free = 0.0
     for new in guess.new:
-        g = sum(p.g * ((p.start == new.id) + (p.end == new.id)) for p in guess.pieces) / 2
+        g = 0.0
+        for piece in guess.pieces:
+            g += piece.g / 2 * ((piece.start == new.id) + (piece.end == new.id))
         free += g * g * new.var
     spread = math.sqrt(guess.var_g) * (guess.load.var_g_mm + free)
-    return guess.cost + guess.hint + math.log(math.tau**1.5 * spread)
+    return math.log(_NORMAL_IN_3D * spread)
 
 
 def as_it_is(hypothesis: Hypothesis, guess: Guess, change: WeightChange) -> Iterator[Explanation]:
@@ -66,46 +77,46 @@ def as_it_is(hypothesis: Hypothesis, guess: Guess, change: WeightChange) -> Iter
     cost = guess.cost + surprise(guess.missing_g, guess.var_g, 1)
     fitted = fit(guess, hypothesis.masses, hypothesis.places)
     if guess.pieces:
-        closest = _closest(cost, guess, fitted, list(_handled(hypothesis, guess, change)))
-        yield min(closest, _in_a_gust(guess, fitted, change), key=lambda each: each.cost)
+        closest = _closest(cost, guess, fitted, _handled(hypothesis, guess, change))
+        yield _or_in_a_gust(closest, fitted, change)
         return
     alone = len(guess.strays) == len(hypothesis.strays)
-    closest = _closest(cost + _DRAUGHT * alone, guess, fitted, [])
-    yield min(closest, _in_a_gust(guess, fitted, change), key=lambda each: each.cost)
+    yield _or_in_a_gust(_closest(cost + _DRAUGHT * alone, guess, fitted, ()), fitted, change)
     for rarity, shift in () if change.pads else _slides(hypothesis, guess):
         variance = fitted.var_g_mm + shift.standing_g**2 * shift.var
         slid = cost + rarity + surprise(fitted.error_g_mm, variance, 2)
-        yield Explanation(slid, guess, fitted._replace(var_g_mm=variance), shift)
+        yield Explanation(slid, guess, replace(fitted, var_g_mm=variance), shift)
 
 
-def _in_a_gust(guess: Guess, fitted: GuessFit, change: WeightChange) -> Explanation:
+def _or_in_a_gust(closest: Explanation, fitted: GuessFit, change: WeightChange) -> Explanation:
     """Somebody breathed on the plate while one of the two levels was taken."""
-    cost = guess.cost + fitted.cost + _GUST[min(change.waited_s, change.rested_s) < LEVEL_S]
-    fitted = fitted._replace(var_g_mm=fitted.var_g_mm + _GUST_G_MM**2)
+    guess, variance = closest.guess, fitted.var_g_mm + _GUST_G_MM**2
+    cost = guess.cost + fitted.cost + _GUST[change.waited_s < LEVEL_S or change.rested_s < LEVEL_S]
     cost += surprise(guess.missing_g, guess.var_g + _GUST_G**2, 1)
-    return Explanation(cost + surprise(fitted.error_g_mm, fitted.var_g_mm, 2), guess, fitted)
+    cost += surprise(fitted.error_g_mm, variance, 2)
+    if closest.cost <= cost:
+        return closest
+    return Explanation(cost, guess, replace(fitted, var_g_mm=variance))
 
 
 def _closest(
-    cost: float, guess: Guess, fitted: GuessFit, shifts: list[tuple[float, Shift]]
+    cost: float, guess: Guess, fitted: GuessFit, shifts: Iterable[tuple[float, Shift]]
 ) -> Explanation:
-    error, variance = fitted.error_g_mm, fitted.var_g_mm
-    ways: list[tuple[float, float, Shift | None]] = [(0.1, variance, None)]
-    if abs(error) ** 2 > 4 * variance:
-        ways.append((_NUDGE, variance + _NUDGE_G_MM**2, None))
-        ways += [(rarity, variance + s.standing_g**2 * s.var, s) for rarity, s in shifts]
-    costs = [rarity + surprise(error, variance, 2) for rarity, variance, _ in ways]
-    _, variance, shift = ways[costs.index(min(costs))]
-    return Explanation(
-        cost + fitted.cost + min(costs), guess, fitted._replace(var_g_mm=variance), shift
-    )
+    error, still = fitted.error_g_mm, fitted.var_g_mm
+    least, moved = 0.1 + surprise(error, still, 2), None
+    if abs(error) ** 2 > 4 * still:
+        for rarity, shift in (_NUDGE, None), *shifts:
+            variance = still + (shift.standing_g**2 * shift.var if shift else _NUDGE_G_MM**2)
+            if (misfit := rarity + surprise(error, variance, 2)) < least:
+                least, moved, fitted = misfit, shift, replace(fitted, var_g_mm=variance)
+    return Explanation(cost + fitted.cost + least, guess, fitted, moved)
 
 
 def _standing_g(hypothesis: Hypothesis, guess: Guess, place_id: int) -> float:
     masses = hypothesis.masses
-    g = sum(thing.g for thing in guess.loose if thing.place == place_id)
+    g = sum([thing.g for thing in guess.loose if thing.place == place_id])
     for span in guess.spans:
-        if place_id in (span.start, span.end):
+        if span.start == place_id or span.end == place_id:
             g += (masses.stick_g + span.cars * masses.car_g) / 2
             g += span.height * masses.disc_g * (span.end == place_id)
     return g
@@ -123,10 +134,11 @@ def _handled(
         and (standing_g := _standing_g(hypothesis, guess, touched))
     ):
         elsewhere = 2.0 * (guess.touched is None)
-        yield from ((c + elsewhere, Shift(touched, standing_g, mm**2)) for c, mm in _HANDLED)
+        for cost, mm in _HANDLED:
+            yield cost + elsewhere, Shift(touched, standing_g, mm * mm)
     if guess.laid is not None and not (span := guess.spans[guess.laid]).entrance:
-        half_g = hypothesis.masses.stick_g / 2
-        yield from ((cost, Shift(span.start, half_g, mm**2)) for cost, mm in _MISPLACED)
+        for cost, mm in _MISPLACED:
+            yield cost, Shift(span.start, hypothesis.masses.stick_g / 2, mm * mm)
 
 
 def _slides(hypothesis: Hypothesis, guess: Guess) -> Iterator[tuple[float, Shift]]:
@@ -152,7 +164,7 @@ def with_something_else(situation: Situation, guess: Guess) -> Iterator[Explanat
     elif guess.touched is not None and g > 2 * math.sqrt(guess.var_g) and not change.pads:
         rarity = pressing_cost(change) - math.log(finger_density(g))
         pressed = _weighed(hypothesis, guess, guess.touched, guess.cost + rarity, _FINGER_MM**2)
-        yield pressed._replace(finger=pressed.guess.pieces[-1])
+        yield replace(pressed, finger=pressed.guess.pieces[-1])
     if g * g < max(9 * guess.var_g, (0.6 * hypothesis.masses.car_g) ** 2):
         return
     early = len(guess.spans) <= hypothesis.base.players and not change.unwatched
@@ -217,19 +229,19 @@ def _weighed(
 ) -> Explanation:
     thing = Weight(THING, 1, guess.missing_g, guess.var_g, place_id, place_id, var_mm)
     guess = replace(guess, pieces=(*guess.pieces, thing), missing_g=0.0)
-    return _closest(cost, guess, fit(guess, hypothesis.masses, hypothesis.places), [])
+    return _closest(cost, guess, fit(guess, hypothesis.masses, hypothesis.places), ())
 
 
 def conclude(hypothesis: Hypothesis, change: WeightChange, explanation: Explanation) -> Hypothesis:
     """The hypothesis after the change. It has yet to be drawn."""
-    cost, guess, fitted, shift, finger = explanation
-    evidence, on_pads = hypothesis.evidence + cost, bool(change.pads)
+    guess, fitted, shift = explanation.guess, explanation.fit, explanation.shift
+    evidence, on_pads = hypothesis.evidence + explanation.cost, bool(change.pads)
     hypothesis = replace(hypothesis, strays=guess.strays, evidence=evidence, on_pads=on_pads)
     if fitted is None:
         return hypothesis
     if guess.new and not shift and abs(fitted.error_g_mm) ** 2 > _FAR_OUT * fitted.var_g_mm:
         # It is not where such things usually are, so believe the change.
-        guess = replace(guess, new=tuple(new._replace(var=9 * new.var) for new in guess.new))
+        guess = replace(guess, new=tuple(replace(new, var=9 * new.var) for new in guess.new))
         fitted = fit(guess, hypothesis.masses, hypothesis.places)
     places = hypothesis.places.adding(guess.new)
     if fitted.weights or shift:
@@ -238,7 +250,7 @@ def conclude(hypothesis: Hypothesis, change: WeightChange, explanation: Explanat
         for new in guess.new:
             if new.beside < 0 and abs(places.at(new.id) - pad) < _ON_A_PAD_MM:
                 places = places.pinned(new.id, pad, _PAD_VAR)
-    if finger:
+    if finger := explanation.finger:
         hypothesis = with_finger(hypothesis, finger.g, finger.var_g, places.at(finger.end))
     spans, masses = guess.spans, hypothesis.masses
     if laid := {piece.end for piece in guess.pieces if piece.kind == STICK and piece.number > 0}:

@@ -16,7 +16,8 @@ from .handover import hand_over
 from .hypothesis import Hypothesis, with_item
 from .layout import span_doubt
 from .places import Places
-from .search import Beam, carry_on, ranked
+from .search import Beam, ranked
+from .trail import Trail
 
 # A rig's figures were either measured or guessed: a cost, and how far out masses and length are.
 _SETS = ((0.0, 0.05, 0.025), (3.5, 0.3, 0.15))
@@ -28,19 +29,18 @@ _MOST_RESTED = 5
 class Follower:
     def __init__(self, city: City) -> None:
         masses, length = Masses.of_set(default_pieces(), 0.3), Length(city.sizes.stick_mm, 0.0)
-        self.beam: Beam = (Hypothesis(city, masses, length, Places.none(), city),)
+        self._trail = Trail((Hypothesis(city, masses, length, Places.none(), city),))
         self.standing: tuple[Move, ...] = ()  # our moves since the players last had a say
-        self.since_calm: list[
-            WeightChange
-        ] = []  # since something was last built: they may be a wreck
+        # Since something was last built. They may be a wreck.
+        self.since_calm: list[WeightChange] = []
         self.troubled = False  # so nothing counts as built
-        self._calm: Beam = self.beam
-        self._before_change: tuple[Beam, Beam, list[WeightChange]] = (
-            self.beam,
-            self._calm,
-            self.since_calm,
-        )
+        self._calm = self._trail
+        self._before_change = self._trail, self._calm, self.since_calm
         self._at_rest: tuple[Hypothesis, Hypothesis] | None = None
+
+    @property
+    def beam(self) -> Beam:
+        return self._trail.beam
 
     @property
     def best(self) -> Hypothesis:
@@ -56,7 +56,7 @@ class Follower:
 
     def assume(self, rig: Rig, stick_mm: float) -> None:
         plate_mm = plate_size(rig) or self.best.plate_mm
-        self.beam = tuple(
+        beam = tuple(
             replace(
                 self.best,
                 masses=Masses.of_set(rig.pieces, mass_share),
@@ -67,19 +67,22 @@ class Follower:
             )
             for cost, mass_share, length_share in _SETS
         )
+        self._trail = Trail(beam)
         self.note_calm()
 
     def weigh(self, parts: Sequence[WeightChange], *, again: bool = False) -> None:
         """Take in a change. With `again`, it replaces the one before, of which it is more."""
         if again:
-            self.beam, self._calm, self.since_calm = self._before_change
-        self._before_change = self.beam, self._calm, self.since_calm
+            self._trail, self._calm, self.since_calm = self._before_change
+        self._before_change = self._trail, self._calm, self.since_calm
+        trail = self._trail
         for change in parts:
-            self.beam = carry_on(self.beam, change)
-        self.beam = _closing_old_roads(self.beam)
+            trail = trail.after(change, self.troubled)
+        trail = trail.fit_to_show()
+        self._trail = replace(trail, beam=_closing_old_roads(trail.beam))
         built = sum(change.load.g for change in parts) > self.best.masses.car_g / 2
         if built and not (self.troubled or parts[0].alarming):
-            self._calm, self.since_calm = self.beam, []
+            self._calm, self.since_calm = self._trail, []
         elif len(self.since_calm) < _MOST_CHANGES:
             self.since_calm = [*self.since_calm, *parts]
         else:
@@ -87,12 +90,12 @@ class Follower:
 
     def note_calm(self) -> None:
         """Whatever may have to be put right comes after this."""
-        self._calm, self.since_calm = self.beam, []
-        self._before_change = self.beam, self._calm, self.since_calm
+        self._calm, self.since_calm = self._trail, []
+        self._before_change = self._trail, self._calm, self.since_calm
 
     def retell(self, changes: Sequence[WeightChange]) -> None:
         """These changes take the place of those since the last calm."""
-        self.beam = self._calm
+        self._trail = self._calm
         if changes:
             self.weigh(changes)
         self.note_calm()
@@ -148,9 +151,12 @@ class Follower:
         self._revise(moved)
 
     def _revise(self, revised: Callable[[Hypothesis], Hypothesis]) -> None:
-        self.beam = ranked(map(revised, self.beam))
-        self._calm = ranked(map(revised, self._calm)) if self.since_calm else self.beam
-        self._before_change = self.beam, self._calm, self.since_calm
+        def afresh(trail: Trail) -> Trail:
+            return Trail(ranked(map(revised, trail.beam)), (), trail.strain)
+
+        self._trail = afresh(self._trail)
+        self._calm = afresh(self._calm) if self.since_calm else self._trail
+        self._before_change = self._trail, self._calm, self.since_calm
 
 
 def _closing_old_roads(beam: Beam) -> Beam:

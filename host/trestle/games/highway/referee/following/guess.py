@@ -1,7 +1,6 @@
 """A few actions that may together have caused one change, and how well they fit it."""
 
 import math
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -17,7 +16,7 @@ _CAR_MARGIN = 0.15  # of a stick, at each end
 _CAR_PLAY_VAR = 4.0**2
 
 
-class Weight(NamedTuple):
+class Weight(Struct, frozen=True):
     """Weight that came or went, borne equally by two places. They may be the same."""
 
     kind: int
@@ -61,7 +60,7 @@ class Guess(Struct, frozen=True, eq=False):
         return Pile(*numbers[:THING])
 
 
-class GuessFit(NamedTuple):
+class GuessFit(Struct, frozen=True):
     """How a guess shares the change's weight among places, and the moment that is left over."""
 
     weights: dict[int, float]
@@ -84,11 +83,11 @@ def fit(guess: Guess, masses: Masses, places: Places) -> GuessFit:
     weights: dict[int, float] = {}
     noise = 0.0
     for piece in guess.pieces:
-        _, number, g, _, start, end, var_mm = piece
-        g += guess.missing_g * own_var_g(piece, pile, masses) / guess.var_g
-        weights[start] = weights.get(start, 0.0) + g / 2
-        weights[end] = weights.get(end, 0.0) + g / 2
-        noise += g * g * var_mm / max(abs(number), 1)
+        g = piece.g + guess.missing_g * own_var_g(piece, pile, masses) / guess.var_g
+        weights[piece.start] = weights.get(piece.start, 0.0) + g / 2
+        weights[piece.end] = weights.get(piece.end, 0.0) + g / 2
+        if piece.var_mm:
+            noise += g * g * piece.var_mm / max(abs(piece.number), 1)
     expected, variance = places.moment(weights, guess.new)
     noise += load.var_g_mm + _for_doubt_of_mass(guess, places)
     return GuessFit(weights, load.g_mm - expected, variance + noise)
@@ -114,12 +113,12 @@ def _for_doubt_of_mass(guess: Guess, places: Places) -> float:
     The change's weight gives the sum of the masses, so most of it is about how that sum divides.
     """
     load, known = guess.load, places.rows
-    total, first, second = 1e-9, 0j, 0.0
+    total, first, second, rough = 1e-9, 0j, 0.0, None
     for piece in guess.pieces:
         if piece.start in known and piece.end in known:
             at = (places.at(piece.start) + places.at(piece.end)) / 2
         else:
-            at = _rough_place(guess, places)
+            at = rough = rough or _rough_place(guess, places)
         total += piece.var_g
         first += piece.var_g * at
         second += piece.var_g * abs(at) ** 2

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ UNLOCATED_VAR = 35.0**2  # a place known no better than this is a guess
 _RULER_LEFT = 2.0
 
 
-class Drawing(NamedTuple):
+class Drawing(Struct, frozen=True, eq=False):
     """A span as the rules see it. It is kept until something that it was made from changes."""
 
     before: City
@@ -78,7 +78,7 @@ class Loose(Struct, frozen=True, eq=False):
         return cls(place, discs, discs * masses.disc_g, var_g, spans)
 
 
-class Stray(NamedTuple):
+class Stray(Struct, frozen=True):
     """A change that makes no sense alone: half of a stick, a wreck, an old piece lifted."""
 
     load: Load

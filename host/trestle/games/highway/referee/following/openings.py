@@ -1,13 +1,13 @@
 """The columns that the next stick may leave."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from ...rules import open_ends
 from .drawing import HIDDEN_JUNCTION, OUT_OF_TURN
 from .hypothesis import Hypothesis
 
 
-class Opening(NamedTuple):
+class Opening(Struct, frozen=True):
     place: int
     height: int
     slot: int  # where among the spans its road belongs

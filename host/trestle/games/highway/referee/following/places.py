@@ -5,7 +5,6 @@ they depend on each other, so whatever later finds one finds the other too.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 Weights = Mapping[int, float]  # the grams that a change put on each place
 
 
-class NewPlace(NamedTuple):
+class NewPlace(Struct, frozen=True):
     """Expected at `at`, plus the place that it is `beside`."""
 
     id: int
@@ -23,7 +22,7 @@ class NewPlace(NamedTuple):
     beside: int = -1
 
 
-class Shift(NamedTuple):
+class Shift(Struct, frozen=True):
     """A hand may have moved what stands at a place."""
 
     id: int

@@ -5,13 +5,21 @@ import heapq
 import math
 from collections.abc import Iterable, Sequence
 from itertools import count
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from .actions import next_guesses
 from .drawing import draw
 from .estimates import Load, WeightChange
-from .explanations import Explanation, as_it_is, conclude, least_cost, with_something_else
+from .explanations import (
+    Explanation,
+    as_it_is,
+    conclude,
+    least_cost,
+    perfect_fit,
+    with_something_else,
+)
 from .guess import Guess
 from .hypothesis import Hypothesis, Loose, Span
 from .situation import Situation
@@ -22,39 +30,47 @@ Beam = tuple[Hypothesis, ...]
 
 _WIDTH, _WIDTH_IN_SET_UP = 12, 24
 _MOST_ALIKE = 5
-_HOPELESS = 13.0
+_DEAREST_ACTION = 26.0
 # The work that one change may take, for each place in the beam. It is counted rather than timed,
 # so that a replay finds the same hypotheses.
 _GUESSES, _DRAWINGS = 15, 3
 _SOMETHING_NEW = 2.5  # most actions add a place that could be anywhere, which no bound foresees
 _RELUCTANCE, _LAG_SHARE = 4.0, 0.5
 _SAME_PLACE_MM = 25
+_COST = attrgetter("cost")
 _GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # a short rest cannot tell one from a level
 
 
-def carry_on(beam: Sequence[Hypothesis], change: WeightChange) -> Beam:
+def carry_on(beam: Beam, change: WeightChange, margin: float) -> tuple[Beam, float]:
+    """Those within `margin` of the best, and how much it cost beyond a perfect, certain fit."""
     if min(change.waited_s, change.rested_s) < LEVEL_S:
         change = replace(change, load=change.load + _GUSTS)
-    return _Search(beam, change).run()
+    search = _Search(beam, change, margin)
+    return search.run(), search.surprise
+
+
+def is_early(hypothesis: Hypothesis) -> bool:
+    """The first round proves the set-up."""
+    return len(hypothesis.spans) < 2 * hypothesis.base.players
 
 
 def ranked(hypotheses: Iterable[Hypothesis]) -> Beam:
     kept: dict[object, Hypothesis] = {}
-    for hypothesis in sorted(hypotheses, key=lambda hypothesis: hypothesis.cost):
+    for hypothesis in sorted(hypotheses, key=_COST):
         kept.setdefault(_outline(hypothesis), hypothesis)
     return tuple(kept.values())
 
 
 class _Search:
-    def __init__(self, beam: Sequence[Hypothesis], change: WeightChange) -> None:
-        self._step = change
-        early = len(beam[0].spans) < 2 * beam[0].base.players  # the first round proves the set-up
-        self._width = _WIDTH_IN_SET_UP if early else _WIDTH
+    def __init__(self, beam: Beam, change: WeightChange, margin: float) -> None:
+        self.surprise = 0.0
+        self._step, self._margin = change, margin
+        self._width = _WIDTH_IN_SET_UP if is_early(beam[0]) else _WIDTH
         self._queue: list[tuple[float, int, Situation, Guess | Explanation, bool]] = []
         self._order = count()
         self._found: dict[object, dict[object, Hypothesis]] = {}  # by roads, then by outline
         self._alike = _MOST_ALIKE * self._width // _WIDTH
-        self._bound, self._best_before = math.inf, beam[0].cost
+        self._bound, self._best, self._best_before = math.inf, math.inf, beam[0].cost
         for hypothesis in beam:
             situation = Situation(hypothesis, change)
             for guess in first_guesses(hypothesis, change):
@@ -82,13 +98,11 @@ class _Search:
                     continue
                 spent = situation.hypothesis.cost + least_cost(item)
                 spent += self._reluctance(situation) * bool(item.pieces)
-                for guess in next_guesses(situation, item, min(self._bound - spent, 2 * _HOPELESS)):
+                budget = min(self._bound - spent, _DEAREST_ACTION)
+                for guess in next_guesses(situation, item, budget):
                     self._offer(situation, guess)
-        return tuple(hypothesis for hypothesis in self._ranked() if hypothesis.cost <= self._bound)
-
-    def _ranked(self) -> list[Hypothesis]:
-        found = (hypothesis for alike in self._found.values() for hypothesis in alike.values())
-        return sorted(found, key=lambda hypothesis: hypothesis.cost)
+        found = (each for alike in self._found.values() for each in alike.values())
+        return tuple(sorted((each for each in found if each.cost <= self._bound), key=_COST))
 
     def _push(
         self, cost: float, situation: Situation, item: Guess | Explanation, further: bool
@@ -116,14 +130,16 @@ class _Search:
     def _explain(self, situation: Situation, explanations: Iterable[Explanation]) -> None:
         for each in explanations:
             cost = each.cost + tremor_cost(self._step, each.pressed_g)
-            self._push(cost + each.guess.hint, situation, each._replace(cost=cost), False)
+            self._push(cost + each.guess.hint, situation, replace(each, cost=cost), False)
 
     def _conclude(self, before: Hypothesis, explanation: Explanation) -> None:
         hypothesis = conclude(before, self._step, explanation)
-        self._keep(draw(hypothesis))
-        if len(hypothesis.spans) > len(before.spans):
-            for other in other_orders(hypothesis):
-                self._keep(draw(other))
+        others = other_orders(hypothesis) if len(hypothesis.spans) > len(before.spans) else ()
+        for drawn in map(draw, (hypothesis, *others)):
+            self._keep(drawn)
+            if drawn.cost < self._best:
+                self._best = drawn.cost
+                self.surprise = drawn.cost - self._best_before - perfect_fit(explanation.guess)
 
     def _keep(self, hypothesis: Hypothesis) -> None:
         alike = self._found.setdefault(_roads(hypothesis, hypothesis.spans), {})
@@ -133,8 +149,8 @@ class _Search:
         alike[outline] = hypothesis
         if len(alike) > self._alike:
             del alike[max(alike, key=lambda key: alike[key].cost)]
-        costs = [each.cost for each in self._ranked()]
-        self._bound = min([costs[0] + _HOPELESS, *costs[self._width - 1 : self._width]])
+        costs = sorted([each.cost for kept in self._found.values() for each in kept.values()])
+        self._bound = min([costs[0] + self._margin, *costs[self._width - 1 : self._width]])
 
 
 def _roads(hypothesis: Hypothesis, spans: Sequence[Span]) -> object:

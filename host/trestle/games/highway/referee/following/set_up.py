@@ -73,7 +73,7 @@ def unfelt_entrances(situation: Situation, guess: Guess) -> Iterator[Guess]:
         for thing in bare:
             done = _unfelt(situation, done, thing.place, 0)
         for top in free:
-            placed = top._replace(id=situation.next_id(done))
+            placed = replace(top, id=situation.next_id(done))
             done = _unfelt(situation, replace(done, new=(*done.new, placed)), placed.id, 1)
         yield done
 
@@ -146,7 +146,7 @@ def _advanced(situation: Situation, guess: Guess, site: _EntranceSite, count: in
     column, index, reached = site.column, site.span, site.down + count
     pieces: list[Weight] = []
     if site.top:
-        new = (*new, site.top._replace(id=situation.next_id(guess)))
+        new = (*new, replace(site.top, id=situation.next_id(guess)))
         column = Loose(new[-1].id, 1, 0.0, 0.0, len(spans), before_play=True, entrance=True)
         loose = (*loose, column)
         pieces.append(situation.discs(1, column.place))

@@ -82,9 +82,11 @@ class Situation:
             missing_g -= piece.g
             var_g += piece.var_g
             if piece.kind != THING:
-                same = sum(old.number for old in guess.pieces if old.kind == piece.kind)
-                shared_var = self.masses.variances[piece.kind]
-                var_g += piece.number * (piece.number + 2 * same) * shared_var
+                numbers = piece.number
+                for old in guess.pieces:
+                    if old.kind == piece.kind:
+                        numbers += 2 * old.number
+                var_g += piece.number * numbers * self.masses.variances[piece.kind]
         return missing_g, var_g
 
     def discs(self, number: int, at: int) -> Weight:
@@ -99,7 +101,7 @@ class Situation:
         ends = (top, top) if span.is_ramp else (span.start, span.end)
         piece = Weight.of(self.masses, kind, number / (1 + span.is_ramp), *ends, 3 * var_mm)
         # One of the two pads may feel too little of a car to report it.
-        return piece._replace(var_g=(self.masses.car_g / 4) ** 2) if kind == CAR else piece
+        return replace(piece, var_g=(self.masses.car_g / 4) ** 2) if kind == CAR else piece
 
     def counts(self, g: float, most: int) -> range:
         """The numbers of discs that could be part of that weight."""

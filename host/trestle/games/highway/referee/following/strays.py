@@ -33,10 +33,10 @@ def first_guesses(hypothesis: Hypothesis, change: WeightChange) -> Iterator[Gues
 
     unpaid = sum(stray.unpaid for stray in hypothesis.strays)
     waiting = [each for each in hypothesis.strays if each.unpaid or _may_return(hypothesis, each)]
-    strays = tuple(stray._replace(unpaid=0.0) for stray in waiting)
+    strays = tuple(replace(stray, unpaid=0.0) for stray in waiting)
     yield guess(change.load, strays, unpaid, False)
     if waiting and waiting[-1].finger and waiting[-1].unpaid > _STAYS:
-        staying = waiting[-1]._replace(unpaid=waiting[-1].unpaid - _STAYS / 2)
+        staying = replace(waiting[-1], unpaid=waiting[-1].unpaid - _STAYS / 2)
         yield guess(change.load, (*strays[:-1], staying), _STAYS, False)
     for index, stray in enumerate(waiting):
         if stray.unpaid:

@@ -86,6 +86,7 @@ def create_app(
         venue, history, Screens(venue.games), Streams(limits), base_url
     )
     venue.watch(app.extensions[EXTENSION].streams.announce)
+    venue.watch(app.extensions[EXTENSION].screens.watch)
     venue.on_fall = app.extensions[EXTENSION].streams.forewarn
 
     own_name = urlsplit(base_url or "").hostname or "localhost"

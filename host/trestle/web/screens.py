@@ -11,6 +11,7 @@ from markupsafe import Markup
 from trestle.play.table import Table
 from trestle.play.table_view import TableView
 from trestle.sdk import GameView, Pages, Regions, remembered
+from trestle.sdk.cache import forget
 from trestle.sdk.game import Catalogue
 from trestle.web.cues import cue_sheet
 from trestle.web.frames import GONE, PageFrame
@@ -31,6 +32,14 @@ class Lost(NamedTuple):
 class Screens:
     def __init__(self, games: Catalogue) -> None:
         self._games = games
+        self._game_ids: dict[str, str | None] = {}  # by table
+
+    def watch(self, view: TableView, _news: object) -> None:
+        """A game that leaves its table takes its drawings along."""
+        before, now = self._game_ids.get(view.id), view.game and view.game.id
+        self._game_ids[view.id] = now
+        if before and before != now:
+            forget(before)
 
     def tv(self, table: Table) -> PageFrame:
         return self._shared(table, "tv", self._tv)

@@ -1,7 +1,5 @@
 """What the phone's map editor needs to know, so that its script holds no rules."""
 
-import math
-
 from trestle.sdk import GameView, Json
 from trestle.sdk.views import fill_names
 
@@ -74,16 +72,16 @@ def _road(game: GameView, layout: Layout, road: Road) -> Json:
         "cars_agreed": has_agreed_cars(city, road),
         "passes": [{"road": crossing.road, "side": crossing.side} for crossing in road.crossings],
         "rulings": [{"road": ruling.road, "side": ruling.side} for ruling in rulings(city, road)],
-        "near": [other.id for other in city.roads[: road.id] if _nearly_crosses(road, other)],
+        "near": [near.id for near in city.roads_near(road, _NEAR_MM) if _nearly_crosses(road, near)],
     }
 
 
 def _nearly_crosses(road: Road, other: Road) -> bool:
-    if road.start in (other.id, other.start) or any(c.road == other.id for c in road.crossings):
+    if other.id >= road.id or road.start in (other.id, other.start):
+        return False
+    if any(crossing.road == other.id for crossing in road.crossings):
         return False
     mine, theirs = (road.from_mm, road.to_mm), (other.from_mm, other.to_mm)
-    if math.dist(road.to_mm, other.to_mm) > road.length_mm + other.length_mm + _NEAR_MM:
-        return False
     gaps = [distance_to_line(end, *theirs) for end in mine]
     gaps += [distance_to_line(end, *mine) for end in theirs]
     return min(gaps) < _NEAR_MM or meet(*mine, *theirs) is not None

@@ -5,7 +5,7 @@ from the ground up therefore hide each other correctly however the city is turne
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..rules import CityObject, Piece, Road, open_ends
@@ -29,19 +29,37 @@ class Slice(NamedTuple):
     number: int = 0  # a wall's side, a floor, a band or a column's height
 
 
-def slices(layout: Layout) -> list[Slice]:
+class Group(NamedTuple):
+    """Slices that change together."""
+
+    name: Hashable
+    made_from: object
+    slices: Iterator[Slice]
+
+
+def groups(layout: Layout) -> Iterator[Group]:
     city = layout.city
-    found = [part for thing in city.objects for part in object_slices(layout, thing)]
-    found += plots(layout)
-    for road in city.roads:
-        found += _road(layout, road)
+    for thing in city.objects:
+        yield Group(("object", thing.id), thing, object_slices(layout, thing))
+    yield Group("plots", layout.plots, plots(layout))
+    for road, parking in zip(city.roads, layout.parking, strict=True):
+        yield Group(road.id, (road, parking, road is layout.newest), _road(layout, road))
+    yield Group("flags", layout, _flags(layout))
+
+
+def slices(layout: Layout) -> list[Slice]:
+    found = (part for group in groups(layout) for part in group.slices)
+    return sorted(found, key=lambda part: part.depth)
+
+
+def _flags(layout: Layout) -> Iterator[Slice]:
+    city = layout.city
     if city.turn is not None:
         for seat in set(range(city.players)) - set(city.out):
             for end in open_ends(city, seat):
                 top = Anchor(*end.to_mm, end.to_height * city.sizes.disc_height_mm)
                 flag = "turn-flag" if seat in city.builders else "flag"
-                found.append(Slice(top.z + 12, flag, top, Piece("column", end.id), seat))
-    return sorted(found, key=lambda part: part.depth)
+                yield Slice(top.z + 12, flag, top, Piece("column", end.id), seat)
 
 
 def plots(layout: Layout) -> Iterator[Slice]:

@@ -5,6 +5,8 @@ and the alarm is a small region of its own that lies over the rest.
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from markupsafe import Markup
@@ -13,7 +15,7 @@ from trestle.sdk import Cue, GameView, Json, Pages, Regions, Templates, remember
 
 from .. import rules
 from ..referee.report import HighwayReport
-from ..rules import City
+from ..rules import City, Road
 from . import camera, desk, diorama, marks, plan, tally, trace
 from .cues import standing_cues
 from .layout import Layout
@@ -49,7 +51,7 @@ class _View:
         self.standing = Layout(self.city), game.players, self.city.awards, self.city.supplies
 
     def diorama(self) -> Markup:
-        return self._kept("diorama", self.layout, lambda: {"slices": diorama.slices(self.layout)})
+        return self._kept("diorama", self.layout, lambda: {"solids": self._solids()})
 
     def plan(self) -> Markup:
         def drawn() -> dict[str, object]:
@@ -59,6 +61,12 @@ class _View:
 
     def panel(self, name: str) -> Markup:
         return self._kept(name, self.standing)
+
+    def story(self) -> Markup:
+        roads = self.city.roads
+        return self._kept(
+            "phone/story", self.standing, lambda: {"entries": list(map(self._entry, roads))}
+        )
 
     def facts(self) -> Markup:
         return self._kept(
@@ -93,6 +101,31 @@ class _View:
             return {"report": report, "every_piece": desk.every_piece, "marks": list(pointers)}
 
         return self._kept(f"{page}/{collapse.stage if collapse else 'referee'}", self.game, drawn)
+
+    def _solids(self) -> Markup:
+        """A new road leaves nearly all the slices as they were."""
+        layout, solid = self.layout, _TEMPLATES.macro("art.html", "solid")
+
+        def draw(slices: Iterable[diorama.Slice]) -> list[tuple[float, Markup]]:
+            return [(each.depth, solid(each, layout, camera.turntable)) for each in slices]
+
+        drawn = []
+        for name, made_from, slices in diorama.groups(layout):
+            shown = made_from, layout.city.sizes, layout.ghosts
+            drawn += remembered((self.game.id, "solids", name), shown, partial(draw, slices))
+        return Markup("".join(map(itemgetter(1), sorted(drawn, key=itemgetter(0)))))
+
+    def _entry(self, road: Road) -> Markup:
+        game, city = self.game, self.city
+        shown = (
+            road,
+            [city.roads[crossing.road] for crossing in road.crossings],
+            [claim for claim in city.claims if claim.road == road.id],
+            [rules.was_overruled(city, road, fault) for fault in road.faults],
+            [player.name for player in game.players],
+        )
+        draw = partial(_render, "phone/road.html", game=game, city=city, road=road)
+        return remembered((game.id, "entry", road.id), shown, draw)
 
     def _kept(self, name: str, shown: object, more: Callable[[], Json] = dict) -> Markup:
         known = {"game": self.game, "city": self.city, "layout": self.layout}
@@ -147,7 +180,7 @@ class HighwayPages(Pages):
             "desk": view.desk(),
             "fall": _NOTHING if game.state.collapse else view.panel("phone/fall"),
             "supplies": view.panel("phone/supplies"),
-            "story": view.panel("phone/story"),
+            "story": view.story(),
             "missions": view.panel("phone/missions"),
         }
 

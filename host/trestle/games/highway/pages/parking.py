@@ -1,6 +1,5 @@
 """Where along each road to draw its cars and signs, clear of the crossings."""
 
-import math
 from dataclasses import dataclass
 
 from trestle.sdk import Point
@@ -25,9 +24,7 @@ def park(city: City, road: Road) -> Parking:
     cars = len(road.cars)
     if cars >= len(_BAYS):
         return Parking(tuple((n + 1) / (cars + 2) for n in range(cars)), 1 - 1 / (cars + 2), ())
-    reach_mm = road.length_mm + _CLEAR_MM
-    middle = between(road.from_mm, road.to_mm, 0.5)
-    near = [r for r in city.roads if r is not road and math.dist(middle, r.to_mm) < 1.5 * reach_mm]
+    near = [other for other in city.roads_near(road, _CLEAR_MM) if other is not road]
 
     def room_mm(at: Point) -> float:
         return min([_CLEAR_MM, *(distance_to_line(at, r.from_mm, r.to_mm) for r in near)])

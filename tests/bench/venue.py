@@ -5,6 +5,7 @@ has one core, and everything else the others. Linux only.
 """
 
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -27,6 +28,7 @@ from tests.support.evening import GAMES
 from tests.support.figures import json_option, report
 from tests.support.live_room import LiveRoom, set_up_tables
 from tests.support.processes import HostProcess, Mosquitto
+from trestle.games.highway.sim.habits import MIXES, SINGLE_HABITS
 from trestle.games.highway.sim.party import HighwayParty
 from trestle.games.railroad.sim.party import RailroadParty
 from trestle.hosting.tablet import Tablet
@@ -40,7 +42,8 @@ from trestle.sim.plate import VirtualPlate
 from trestle.store.store import Store
 
 CORES = sorted(os.sched_getaffinity(0))
-AS_A_SERVICE = {"MALLOC_ARENA_MAX": "2"}  # as trestle.service sets it
+SERVICE = Path(__file__).parents[2] / "host" / "deploy" / "trestle.service"
+AS_A_SERVICE = dict(re.findall(r"(?m)^Environment=(MALLOC\w+|GLIBC\w+)=(.*)", SERVICE.read_text()))
 PLAYERS = 4
 PAGES = ("tv", *(f"seats/{seat}" for seat in range(PLAYERS)), "overlay", "tv")
 STEP_S = 0.1
@@ -84,7 +87,7 @@ def prepare(folder, dice):
 
 
 class Cafe:
-    def __init__(self, running, mosquitto, tables):
+    def __init__(self, running, mosquitto, tables, habits=()):
         folder = Path(running.enter_context(TemporaryDirectory()))
         numbers = range(1, tables + 1)
         radios = {n: VirtualRadio(seed=n) for n in numbers if n % 2}
@@ -106,7 +109,7 @@ class Cafe:
         self.sent = running.enter_context(wiretap(set(names)))
         self.probe_dice, self._throws = dice[1], count()
 
-        self._dice, self._plates, self._games = dice, plates, count(tables)
+        self._dice, self._plates, self._games, self._habits = dice, plates, count(tables), habits
         listed = self.host.ask("GET", "/tables")[1:]
         self._seated = [self._sit_down(table, seed_of(int(table["id"]))) for table in listed]
         self.room = running.enter_context(closing(LiveRoom()))
@@ -124,7 +127,9 @@ class Cafe:
         party = (
             RailroadParty(self._dice[n], PLAYERS, n + seed, THINKING_S)
             if self._dice[n]
-            else HighwayParty(self._plates[n], default_rig(), table.view.game, seed, [14])
+            else HighwayParty(
+                self._plates[n], default_rig(), table.view.game, seed, [14], self._habits
+            )
         )
         return table, Tablet(party, caller_at(n), "tablet")
 
@@ -228,9 +233,9 @@ def measure_one_table(mosquitto):
         return percentile_ms(list(cafe.latencies_s(rolls, cafe.close_pages()[1])), 50)
 
 
-def measure_venue(mosquitto, tables, seconds):
+def measure_venue(mosquitto, tables, seconds, habits):
     with ExitStack() as running:
-        cafe = Cafe(running, mosquitto, tables)
+        cafe = Cafe(running, mosquitto, tables, habits)
         process = psutil.Process(cafe.host.process.pid)
         cafe.play(tables * STAGGER_S)
         began_s, began_cpu_s = cafe.room.now_s, sum(process.cpu_times()[:2])
@@ -269,10 +274,18 @@ def measure_venue(mosquitto, tables, seconds):
 @click.command(help=__doc__)
 @click.option("--tables", default=50)
 @click.option("--seconds", default=16, help="How long to measure the full room.")
+@click.option(
+    "--habit",
+    "habits",
+    multiple=True,
+    type=click.Choice([*MIXES, *SINGLE_HABITS]),
+    metavar="NAME",
+    help="Of those at the plates, such as `evening`. With none they are careful.",
+)
 @json_option
-def bench(tables, seconds, as_json):
+def bench(tables, seconds, habits, as_json):
     mosquitto = programs.find("mosquitto") or sys.exit(programs.how_to_get("mosquitto"))
     with on_cores(CORES[1:] or CORES):
         one_table_p50_ms = measure_one_table(mosquitto)
-        figures = measure_venue(mosquitto, tables, seconds)
+        figures = measure_venue(mosquitto, tables, seconds, habits)
     report(figures | {"one_table_p50_ms": one_table_p50_ms}, as_json)

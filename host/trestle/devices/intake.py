@@ -66,7 +66,7 @@ class Intake:
             return Sync(token_at(now_s), self._godice_for(node, now_s))
 
     def event(self, node_id: str, event: DieEvent) -> Ack | None:
-        with self._taking(node_id):
+        with self._taking(node_id), self._transactions.begin():
             if (found := self._boot_of(node_id, event.boot)) is None:
                 return None
             node, boot = found
@@ -79,6 +79,7 @@ class Intake:
         return boot.ack  # for repeats too, since acknowledgements get lost
 
     def samples(self, node_id: str, batch: SampleBatch) -> None:
+        """Most batches show nothing, and so need no transaction."""
         with self._taking(node_id):
             if (found := self._boot_of(node_id, batch.boot)) is None:
                 return
@@ -112,8 +113,7 @@ class Intake:
             if table and table.busy:
                 raise Busy("busy", "Its table is working something out.")
             try:
-                with self._transactions.begin():
-                    yield
+                yield
             except Exception as error:
                 if table is None or isinstance(error, Busy):
                     raise
@@ -209,21 +209,29 @@ class Intake:
             return
         found: list[Observation] = []
         if hardware.scale is None:
+            with self._transactions.begin():
+                spooled = self._store.spool.read(table.id)
             hardware.scale = Scale(hardware.rig)
-            found = hardware.scale.replay(self._store.spool.read(table.id), hardware.usual_node)
+            found = hardware.scale.replay(spooled, hardware.usual_node)
         found += hardware.scale.feed([batch], hardware.usual_node)
         if hardware.scale.newest_s < hardware.calibrating_until_s:
             return
         found = [each for each in found if each.at_s >= hardware.calibrating_until_s]
-        if table.senses != "weight":
-            if table.senses is None:  # another game's dice may be rolling on the plate
+        if (senses := table.senses) == "weight":
+            hardware.scale.unspooled.append(batch)
+        if not found:
+            return
+        with self._transactions.begin():
+            if senses == "weight":
+                self._tell(table, hardware.scale, batch.node_id, found)
+            elif senses is None:  # another game's dice may be rolling on the plate
                 for observation in found:
                     self._black_box.hear(table, observation, in_game=False)
-            return
-        hardware.scale.unspooled.append(batch)
+
+    def _tell(self, table: Recipient, scale: Scale, node_id: str, found: list[Observation]) -> None:
         last, fresh = dict(table.last_weighed), []
         for each in found:
-            if each.at_s >= table.started_s and not hardware.scale.is_repeat(each, last):
+            if each.at_s >= table.started_s and not scale.is_repeat(each, last):
                 last[each.surface] = each
                 fresh.append(each)
                 if each.kind == "fall":
@@ -231,7 +239,7 @@ class Intake:
 
         def with_the_commit() -> None:
             # An observation and the samples behind it reach the disk together.
-            if node := self._inventory.nodes.get(batch.node_id):
+            if node := self._inventory.nodes.get(node_id):
                 self._save(node)
             for observation in fresh:
                 self._black_box.hear(table, observation, in_game=True)

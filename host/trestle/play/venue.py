@@ -32,6 +32,7 @@ from trestle.store.transactions import Callback, Transactions
 
 MAX_TABLES = 200
 ASSESS_EVERY_S = 0.5
+TABLES_EACH_TICK = 20  # in a larger room, each table has every other tick
 NODES_RETURN_S = 10.0  # one that outlived the host can say how long that was off
 _DISK_FULL = Notice("storage", "The host cannot save. Its disk may be full; nothing is lost yet.")
 
@@ -64,6 +65,7 @@ class Venue:
         self._watchers: tuple[Watcher, ...] = ()
         self._tables: dict[str, Table] = {}
         self._assessed_s = clock()
+        self._shift = 0
         self._date_watch = DateWatch(clock, self.transactions.stored_date_ahead_s)
         self.reviews = Reviews(self.games, think, clock)
         self._services = TableServices(
@@ -165,9 +167,12 @@ class Venue:
         if self.clock.running_s > NODES_RETURN_S:
             with self.transactions.lock:
                 self.clock.settle()
-        if self.clock() - self._assessed_s >= ASSESS_EVERY_S:
+        tables = self.tables()
+        shifts = 2 if len(tables) > TABLES_EACH_TICK else 1
+        self._shift = (self._shift + 1) % shifts
+        if self.clock() - self._assessed_s >= ASSESS_EVERY_S * shifts:
             self._assess_all()
-        for table in self.tables():
+        for table in tables[self._shift :: shifts]:
             # The lock for each, so that a tap never waits for the whole room.
             with self.transactions.lock, halting(table):
                 table.tick()

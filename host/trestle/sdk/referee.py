@@ -78,7 +78,7 @@ class Referee(Generic[State]):
         return ()
 
     def tick(self, state: State, now_s: float) -> Sequence[Call]:
-        """Called about ten times a second. Keep it cheap."""
+        """Called five to ten times a second. Keep it cheap."""
         return ()
 
     def command(self, state: State, command: Json, now_s: float) -> Sequence[Call]:

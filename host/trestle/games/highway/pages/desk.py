@@ -72,7 +72,9 @@ def _road(game: GameView, layout: Layout, road: Road) -> Json:
         "cars_agreed": has_agreed_cars(city, road),
         "passes": [{"road": crossing.road, "side": crossing.side} for crossing in road.crossings],
         "rulings": [{"road": ruling.road, "side": ruling.side} for ruling in rulings(city, road)],
-        "near": [near.id for near in city.roads_near(road, _NEAR_MM) if _nearly_crosses(road, near)],
+        "near": [
+            near.id for near in city.roads_near(road, _NEAR_MM) if _nearly_crosses(road, near)
+        ],
     }
 
 

@@ -12,8 +12,8 @@ from .search import Beam, carry_on, is_early
 
 # How far a hypothesis may trail the best, and still be kept.
 _NARROW, _WIDE = 6.5, 13.0
-_USUAL_SURPRISE = 4.0  # seven plain actions in ten cost less
-_PLAIN_STRAIN, _MOST_STRAIN = 4.5, 9.0
+_USUAL_SURPRISE = 4.0  # most plain actions cost less
+_PLAIN_STRAIN, _MOST_STRAIN = 6.0, 9.0
 _MOST_SKIMMED = 6
 
 
@@ -24,6 +24,7 @@ class Trail(Struct, frozen=True, eq=False):
     strain: float = 0.0  # surprise beyond the usual, which plain actions work off
 
     def after(self, change: WeightChange, troubled: bool) -> "Trail":
+        """In the first round the right hypothesis can trail for long, so none of it is skimmed."""
         if troubled:  # the alarm accounts for the surprise, so the past is not in doubt
             return self._searched(change, _WIDE)
         odd = change.alarming or change.unwatched or bool(change.pads)
@@ -33,7 +34,7 @@ class Trail(Struct, frozen=True, eq=False):
         return replace(self._searched(change, _NARROW), skimmed=skimmed)
 
     def fit_to_show(self) -> "Trail":
-        """No further change may come, to complete a stray or to correct the last road."""
+        """Perhaps no further change will come, to complete a stray or to correct the last road."""
         best = self.beam[0]
         strain = self.strain + best.cost_at_rest - best.cost
         return self.looked_over() if strain > _PLAIN_STRAIN or best.city.finished else self

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import count
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -41,11 +42,16 @@ _COST = attrgetter("cost")
 _GUSTS = Load(var_g=0.04**2, var_g_mm=6.0**2)  # a short rest cannot tell one from a level
 
 
-def carry_on(beam: Beam, change: WeightChange, margin: float) -> tuple[Beam, float]:
-    """Those within `margin` of the best, and how much it cost beyond a perfect, certain fit."""
+class Scope(NamedTuple):
+    margin: float  # by which a hypothesis may trail the best
+    at_once: float = math.inf  # the most that several actions in one change may cost
+
+
+def carry_on(beam: Beam, change: WeightChange, scope: Scope) -> tuple[Beam, float]:
+    """Also the surprise: what the best cost, beyond a perfect fit of a certain action."""
     if min(change.waited_s, change.rested_s) < LEVEL_S:
         change = replace(change, load=change.load + _GUSTS)
-    search = _Search(beam, change, margin)
+    search = _Search(beam, change, scope)
     return search.run(), search.surprise
 
 
@@ -62,9 +68,9 @@ def ranked(hypotheses: Iterable[Hypothesis]) -> Beam:
 
 
 class _Search:
-    def __init__(self, beam: Beam, change: WeightChange, margin: float) -> None:
+    def __init__(self, beam: Beam, change: WeightChange, scope: Scope) -> None:
         self.surprise = 0.0
-        self._step, self._margin = change, margin
+        self._step, self._scope = change, scope
         self._width = _WIDTH_IN_SET_UP if is_early(beam[0]) else _WIDTH
         self._queue: list[tuple[float, int, Situation, Guess | Explanation, bool]] = []
         self._order = count()
@@ -96,10 +102,7 @@ class _Search:
                 self._explain(situation, with_something_else(situation, item))
                 if not (guesses and drawings):
                     continue
-                spent = situation.hypothesis.cost + least_cost(item)
-                spent += self._reluctance(situation) * bool(item.pieces)
-                budget = min(self._bound - spent, _DEAREST_ACTION)
-                for guess in next_guesses(situation, item, budget):
+                for guess in next_guesses(situation, item, self._budget(situation, item)):
                     self._offer(situation, guess)
         found = (each for alike in self._found.values() for each in alike.values())
         return tuple(sorted((each for each in found if each.cost <= self._bound), key=_COST))
@@ -122,6 +125,13 @@ class _Search:
                 + self._reluctance(situation)
             )
         self._push(least, situation, guess, True)
+
+    def _budget(self, situation: Situation, guess: Guess) -> float:
+        """For one more action."""
+        left = self._bound - situation.hypothesis.cost - least_cost(guess)
+        if guess.pieces:
+            left = min(left - self._reluctance(situation), self._scope.at_once - guess.cost)
+        return min(left, _DEAREST_ACTION)
 
     def _reluctance(self, situation: Situation) -> float:
         """Several actions at once are tried only while they could come close to the best."""
@@ -150,7 +160,7 @@ class _Search:
         if len(alike) > self._alike:
             del alike[max(alike, key=lambda key: alike[key].cost)]
         costs = sorted([each.cost for kept in self._found.values() for each in kept.values()])
-        self._bound = min([costs[0] + self._margin, *costs[self._width - 1 : self._width]])
+        self._bound = min([costs[0] + self._scope.margin, *costs[self._width - 1 : self._width]])
 
 
 def _roads(hypothesis: Hypothesis, spans: Sequence[Span]) -> object:

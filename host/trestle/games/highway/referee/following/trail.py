@@ -8,10 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from .estimates import WeightChange
-from .search import Beam, carry_on, is_early
+from .search import Beam, Scope, carry_on, is_early
 
-# How far a hypothesis may trail the best, and still be kept.
-_NARROW, _WIDE = 6.5, 13.0
+_NARROW, _WIDE = Scope(margin=6.5, at_once=6.5), Scope(margin=13.0)
 _USUAL_SURPRISE = 4.0  # most plain actions cost less
 _PLAIN_STRAIN, _MOST_STRAIN = 6.0, 9.0
 _MOST_SKIMMED = 6
@@ -47,6 +46,6 @@ class Trail(Struct, frozen=True, eq=False):
             beam, _ = carry_on(beam, change, _WIDE)
         return Trail(beam, (), self.strain)
 
-    def _searched(self, change: WeightChange, margin: float) -> "Trail":
-        beam, surprise = carry_on(self.beam, change, margin)
+    def _searched(self, change: WeightChange, scope: Scope) -> "Trail":
+        beam, surprise = carry_on(self.beam, change, scope)
         return Trail(beam, (), min(max(self.strain + surprise - _USUAL_SURPRISE, 0), _MOST_STRAIN))

@@ -1,5 +1,6 @@
 """One table's slow, broken or refused work costs the others nothing."""
 
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -11,6 +12,7 @@ from trestle.games.highway.referee.referee import HighwayReferee
 from trestle.games.railroad.referee import RailroadReferee
 from trestle.games.railroad.rules import RULES
 from trestle.play.access import OWNER
+from trestle.play.venue import TABLES_EACH_TICK
 from trestle.refusals import Refusal
 from trestle.sdk import timeline
 from trestle.sensing.detector import Detector
@@ -169,3 +171,13 @@ def test_a_fault_in_a_detector_stops_that_table_alone(evening, next_door, monkey
     evening.advance(5)
     assert (evening.notices, next_door.view.game.moves) == (["table-failed"], 1)
     assert evening.errors.pop().exc_info[0] is ZeroDivisionError
+
+
+def test_in_a_large_room_every_table_has_every_other_tick(evening, monkeypatch):
+    for _ in range(TABLES_EACH_TICK):
+        evening.start(GAME, ["Cy"], evening.venue.add_table(OWNER, "").id)
+    evening.start(GAME, ["Ann"])
+    ticks = calls_of(monkeypatch, RailroadReferee, "tick")
+    for _ in range(6):
+        evening.venue.tick()
+    assert list(Counter(referee for referee, *_ in ticks).values()) == [3] * (TABLES_EACH_TICK + 1)

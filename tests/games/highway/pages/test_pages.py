@@ -1,5 +1,6 @@
 """What the pages say and redraw, with no browser."""
 
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -87,3 +88,49 @@ def test_a_signal_is_plotted_from_its_first_level():
     plotted = trace.plot(signal)
     assert (plotted.weight, plotted.alarm_x) == ("0,88 100,88 200,110 300,0 400,88", 300)
     assert trace.plot(structs.replace(signal, weight_g=())) is None
+
+
+def test_remembered_markup_is_never_stale(evening, play):
+    def everything(game):
+        return GAME.pages.tv(game) | GAME.pages.phone(game, 0)
+
+    evening.start("tokyo-highway", ["Aiko", "Ben", "Cleo"], variant="missions")
+    fallen = [{"kind": "column", "id": 4}, {"kind": "object", "id": 0}]
+    moves = [
+        *random_game(3, 3, roads=14, variant="missions").moves,
+        {"type": "correct", "road": 4, "to_mm": [20, 20], "overrule": True},
+        {"type": "object", "id": 0, "kind": "tower", "at_mm": [60, -30]},
+        {"type": "sizes", "disc_height_mm": 9},
+        {"type": "seating", "owners": [1, 2, 0]},
+        {"type": "remove", "road": 13},
+        {"type": "collapse", "pieces": fallen},
+        {"type": "penalty", "player": 0, "payments": []},
+        {"type": "rebuilt"},
+    ]
+    for number, move in enumerate(moves):
+        if number == 12:
+            evening.table.rename(OWNER, 1, "Benedict")
+        game = play(move)
+        fresh = everything(replace(game, id=f"{game.id}-{number}"))
+        assert [name for name, html in everything(game).items() if html != fresh[name]] == []
+
+
+def test_a_new_road_leaves_the_slices_of_most_others_as_they_were(evening, play, monkeypatch):
+    evening.start("tokyo-highway", ["Aiko", "Ben", "Cleo"])
+    *earlier, newest = random_game(1, 3, roads=20).moves
+    GAME.pages.tv(play(*earlier))
+    drawn, draw = [], diorama.column_slices
+    monkeypatch.setattr(diorama, "column_slices", lambda *given: drawn.append(1) or draw(*given))
+    GAME.pages.tv(play(newest))
+    assert 1 <= len(drawn) < len(evening.game.state.roads) / 2
+
+
+def test_a_game_that_leaves_its_table_takes_its_drawings_along(evening, play):
+    evening.serve()
+    evening.start("tokyo-highway", ["Aiko", "Ben"])
+    game = play(*random_game(1, 2, roads=5).moves)
+    drawn = GAME.pages.tv(game)["diorama"]
+    evening.table.stop(OWNER)
+    assert GAME.pages.tv(game)["diorama"] is drawn
+    evening.table.rematch(OWNER)
+    assert GAME.pages.tv(game)["diorama"] is not drawn

@@ -36,7 +36,7 @@ class Screens:
 
     def watch(self, view: TableView, _news: object) -> None:
         """A game that leaves its table takes its drawings along."""
-        before, now = self._game_ids.get(view.id), view.game and view.game.id
+        before, now = self._game_ids.get(view.id), view.game.id if view.game else None
         self._game_ids[view.id] = now
         if before and before != now:
             forget(before)

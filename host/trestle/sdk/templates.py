@@ -1,7 +1,7 @@
 """Jinja, set up alike for the shared pages and for each game's."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
@@ -32,10 +32,6 @@ class Templates:
 
     def render(self, template: str, /, **context: object) -> Markup:
         return Markup(self.jinja.get_template(template).render(context))
-
-    def macro(self, template: str, name: str) -> Callable[..., Markup]:
-        found: Callable[..., Markup] = getattr(self.jinja.get_template(template).module, name)
-        return found
 
 
 def isolating(sentence: str, names: Iterable[str]) -> Markup:

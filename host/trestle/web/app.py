@@ -82,12 +82,11 @@ def create_app(
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _STATIC_FRESH_S
-    app.extensions[EXTENSION] = Site(
-        venue, history, Screens(venue.games), Streams(limits), base_url
-    )
-    venue.watch(app.extensions[EXTENSION].streams.announce)
-    venue.watch(app.extensions[EXTENSION].screens.watch)
-    venue.on_fall = app.extensions[EXTENSION].streams.forewarn
+    screens, streams = Screens(venue.games), Streams(limits)
+    app.extensions[EXTENSION] = Site(venue, history, screens, streams, base_url)
+    venue.watch(streams.announce)
+    venue.watch(screens.watch)
+    venue.on_fall = streams.forewarn
 
     own_name = urlsplit(base_url or "").hostname or "localhost"
     install_guards(app, [own_name, *host_names], limits)

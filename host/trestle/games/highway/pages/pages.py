@@ -104,7 +104,8 @@ class _View:
 
     def _solids(self) -> Markup:
         """A new road leaves nearly all the slices as they were."""
-        layout, solid = self.layout, _TEMPLATES.macro("art.html", "solid")
+        layout = self.layout
+        solid = vars(_TEMPLATES.jinja.get_template("art.html").module)["solid"]
 
         def draw(slices: Iterable[diorama.Slice]) -> list[tuple[float, Markup]]:
             return [(each.depth, solid(each, layout, camera.turntable)) for each in slices]
